@@ -1,0 +1,113 @@
+"""Run Turn Undead from a checkout. The first run sets up what it needs, in .venv and node_modules.
+
+python run.py serve    or any other turn-undead command
+python run.py test     all the tests; further arguments go to pytest
+python run.py check    lint, types and the direction of imports
+python run.py bench    the benchmarks
+"""
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / "python"
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
+
+
+def run(*command: str | Path) -> None:
+    """Run a command in the checkout, and stop if it fails."""
+    if status := subprocess.call(command, cwd=ROOT):
+        sys.exit(status)
+
+
+def set_up(name: str, inputs: list[str], *command: str | Path) -> None:
+    """Run a set-up command, unless it has succeeded since its input files last changed."""
+    digest = hashlib.sha256(b"".join((ROOT / file).read_bytes() for file in inputs)).hexdigest()
+    stamp = VENV / f"{name}-{digest[:12]}.done"
+    if stamp.exists():
+        return
+    print(f"Setting up ({name}). This happens once.", file=sys.stderr)
+    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("Set-up failed. Check your internet connection and run the command again.")
+    stamp.touch()
+
+
+def set_up_python(name: str, project: str) -> None:
+    if not shutil.which("pip", path=PROGRAMS):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    install = ("-m", "pip", "install", "--quiet", "--constraint", "requirements.lock", "--editable", project)
+    set_up(name, ["pyproject.toml", "requirements.lock"], PYTHON, *install)
+
+
+def npm() -> str:
+    return shutil.which("npm") or sys.exit("The tests and checks need Node.js 20 or later.")
+
+
+def set_up_tools() -> None:
+    set_up_python("tools", ".[dev]")
+    set_up("node", ["package-lock.json"], npm(), "ci", "--ignore-scripts")
+
+
+def set_up_browser() -> None:
+    """Name a browser in TURN_UNDEAD_BROWSER: one that is installed, else Debian's, else Playwright's own."""
+    if "TURN_UNDEAD_BROWSER" in os.environ:
+        return
+    if not any(map(shutil.which, BROWSERS)) and may_install_from_debian():
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-y", "-qq", "chromium")
+    if browser := next(filter(None, map(shutil.which, BROWSERS)), None):
+        os.environ["TURN_UNDEAD_BROWSER"] = browser
+    else:
+        run(PYTHON, "-m", "playwright", "install", "chromium")
+
+
+def may_install_from_debian() -> bool:
+    release = Path("/etc/os-release")
+    return release.exists() and "ID=debian" in release.read_text().split() and os.geteuid() == 0
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script is what meets an old Python
+        sys.exit("Turn Undead needs Python 3.11 or later.")
+    command, *rest = arguments or ["serve"]
+    if command == "check":
+        set_up_tools()
+        run(PROGRAMS / "ruff", "check")
+        run(PROGRAMS / "ruff", "format", "--check")
+        run(PROGRAMS / "mypy")
+        run(PROGRAMS / "lint-imports")
+        run(npm(), "run", "--silent", "check")
+    elif command == "test":
+        set_up_tools()
+        set_up_browser()
+        run(PYTHON, "-m", "pytest", "--numprocesses=2", *rest)
+    elif command == "bench":
+        set_up_tools()
+        set_up_browser()
+        run(PYTHON, "-m", "benchmarks", *rest)
+    else:
+        set_up_python("sidecar", ".")
+        # Ctrl-C reaches the sidecar too: let it say goodbye, and wait for it.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        turn_undead = [str(PYTHON), "-m", "turn_undead", command, *rest]
+        if os.name != "nt":
+            os.execv(PYTHON, turn_undead)
+        sys.exit(subprocess.call(turn_undead))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

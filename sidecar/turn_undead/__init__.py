@@ -1,0 +1,1 @@
+"""Turn Undead: the rules sidecar for the Foundry VTT module of the same name."""

@@ -1,0 +1,3 @@
+from turn_undead.terminal.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""Ways to spend a pool of hit dice. None of them spends it on a creature that already flees."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import lcm
+
+from turn_undead.rules.turning import Creature
+
+
+def cost(creatures: Iterable[Creature]) -> int:
+    return sum(creature.hit_dice.number for creature in creatures)
+
+
+def most_creatures(creatures: Sequence[Creature], pool: int) -> list[Creature]:
+    """Fewest hit dice first, ties in the order given."""
+    return _fill(creatures, pool, lambda creature: creature.hit_dice.number)
+
+
+def chosen_first(creatures: Sequence[Creature], pool: int, chosen: Collection[str]) -> list[Creature]:
+    """The selected and targeted creatures, then as many others as fit."""
+    return _fill(creatures, pool, lambda creature: (creature.id not in chosen, creature.hit_dice.number))
+
+
+def nearest_first(creatures: Sequence[Creature], pool: int, distances: Mapping[str, float]) -> list[Creature]:
+    return _fill(creatures, pool, lambda creature: distances[creature.id])
+
+
+def most_hit_dice(
+    creatures: Sequence[Creature], pool: int, chance_to_fall: Callable[[Creature], Fraction]
+) -> list[Creature]:
+    """The pick with the most hit dice expected to be turned or destroyed: an exact knapsack."""
+    chances = [(creature, chance_to_fall(creature)) for creature in creatures if not creature.fleeing]
+    scale = lcm(*{chance.denominator for _, chance in chances})
+    by_cost: dict[int, list[tuple[int, Creature]]] = {}
+    for creature, chance in chances:
+        price = creature.hit_dice.number
+        worth = price * chance.numerator * (scale // chance.denominator)
+        by_cost.setdefault(price, []).append((worth, creature))
+
+    best: list[tuple[int, tuple[Creature, ...]]] = [(0, ())] * (pool + 1)
+    for price, alike in by_cost.items():
+        # The pool buys only so many at one price, and those will be the likeliest to fall.
+        for worth, creature in sorted(alike, key=lambda pair: -pair[0])[: pool // price]:
+            for budget in range(pool, price - 1, -1):
+                worth_before, before = best[budget - price]
+                if worth_before + worth > best[budget][0]:
+                    best[budget] = (worth_before + worth, (*before, creature))
+    return list(best[pool][1])
+
+
+def _fill(
+    creatures: Sequence[Creature], pool: int, order: Callable[[Creature], float | tuple[int, int]]
+) -> list[Creature]:
+    picked = []
+    for creature in sorted(creatures, key=order):
+        if not creature.fleeing and creature.hit_dice.number <= pool:
+            picked.append(creature)
+            pool -= creature.hit_dice.number
+    return picked

@@ -1,0 +1,21 @@
+"""The pairing code, which keeps other programs and web pages from using the sidecar."""
+
+import os
+import secrets
+
+import platformdirs
+
+VARIABLE = "TURN_UNDEAD_PAIRING_CODE"
+
+
+def pairing_code() -> str:
+    """From the environment, or from a file that is made once and that only its owner can read."""
+    if code := os.environ.get(VARIABLE, "").strip():
+        return code
+    path = platformdirs.user_config_path("turn-undead", appauthor=False, ensure_exists=True) / "pairing-code"
+    path.touch(mode=0o600)
+    path.chmod(0o600)
+    if not (code := path.read_text(encoding="utf-8-sig").strip()):
+        code = secrets.token_hex(16)
+        path.write_text(code + "\n", encoding="utf-8")
+    return code

@@ -1,0 +1,59 @@
+"""The part of an actor that a game system asked for. People type anything into sheets: read it leniently."""
+
+import math
+from typing import Annotated, Any
+
+from pydantic import Field, StringConstraints
+from typing_extensions import TypedDict
+
+from turn_undead.rules.hit_dice import HitDice, parse_hit_dice
+from turn_undead.rules.limits import MAX_TEXT
+
+Line = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
+Value = Any
+"""Text, a number, true, or a list of texts. Fields that are null, false or blank are left out."""
+
+
+class Sheet(TypedDict, total=False):
+    name: Line
+    type: Line
+    values: dict[Line, Value]
+    items: Annotated[list[dict[Line, Value]], Field(max_length=5000)]
+    excerpts: Annotated[list[Line], Field(max_length=100)]
+    """Absent when the biography is blank."""
+    actor_overrides: Value
+    token_overrides: Value
+
+
+def text(value: Value) -> str:
+    return str(value).strip()[:MAX_TEXT] if type(value) in (str, int, float) else ""
+
+
+def number(value: Value, limit: float = 1e9) -> float | None:
+    try:
+        parsed = float(text(value))
+    except ValueError:
+        return None
+    return parsed if abs(parsed) <= limit else None
+
+
+def whole(value: Value, limit: float = 1000) -> int | None:
+    parsed = number(value, limit)
+    return None if parsed is None else math.floor(parsed)
+
+
+def level(value: Value) -> int | None:
+    return max(whole(value, limit=1e9) or 0, 0) or None
+
+
+def hit_dice(value: Value) -> HitDice | None:
+    try:
+        return parse_hit_dice(text(value))
+    except ValueError:
+        return None
+
+
+def is_corpse(hit_points: Value, maximum: Value) -> bool:
+    """A summoned creature can be at 0 of 0, and a sheet can leave hit points blank: neither is dead."""
+    left = number(hit_points)
+    return left is not None and left <= 0 and number(maximum) != 0

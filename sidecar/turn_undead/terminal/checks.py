@@ -1,0 +1,55 @@
+"""`turn-undead power-check` and `turn-undead potency-roll`"""
+
+import random
+from argparse import Namespace
+
+from turn_undead.rules import potency_roll, power_check
+from turn_undead.rules.dice import TWO_D6
+from turn_undead.rules.hit_dice import parse_hit_dice
+from turn_undead.terminal.errors import BadInput
+from turn_undead.terminal.output import print_json, print_lines, print_table
+from turn_undead.terminal.resolve import roll_dice
+
+
+def power(options: Namespace) -> None:
+    own, against = _power("--power", options.power) + options.steps, _power("--against", options.against)
+    roll = options.roll or roll_dice(TWO_D6, random.Random(options.seed))
+    report = {
+        "power": own,
+        "against": against,
+        "roll": roll,
+        "chance": str(power_check.chance(own, against)),
+        "outcome": power_check.power_check(own, against, roll),
+    }
+    if options.json:
+        print_json(report)
+    else:
+        print_table([heading.capitalize() for heading in report], [list(report.values())])
+
+
+def potency(options: Namespace) -> None:
+    natural = sum(options.dice) if options.dice else roll_dice(potency_roll.DICE, random.Random(options.seed))
+    try:
+        rolled = potency_roll.potency_roll(
+            natural, options.characteristic, options.highest, options.edges, options.banes, options.weaker
+        )
+    except ValueError as error:
+        raise BadInput(f"--highest: {error}") from None
+    affected = [rolled.affects(score) for score in options.against]
+    if options.json:
+        print_json({"natural": natural, **rolled._asdict(), "affected": affected})
+        return
+    print_lines(f"Dice {natural}, total {rolled.total}: tier {rolled.tier}, potency {rolled.potency}")
+    results = zip(options.against, affected, strict=True)
+    rows = [
+        [number, score, "affected" if hit else "resisted"]
+        for number, (score, hit) in enumerate(results, start=1)
+    ]
+    print_table(["Target", "Score", "Result"], rows)
+
+
+def _power(option: str, written: str) -> int:
+    try:
+        return parse_hit_dice(written).number
+    except ValueError as error:
+        raise BadInput(f"{option}: {error}") from None

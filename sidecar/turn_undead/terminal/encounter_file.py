@@ -1,0 +1,97 @@
+"""The format of an encounter file."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic_core import ErrorDetails
+
+from turn_undead.rules import RULE_SETS
+from turn_undead.rules.limits import MAX_CREATURES, MAX_TEXT
+from turn_undead.systems.overrides import ClericOverrides, CreatureOverrides, Whole
+from turn_undead.terminal.errors import BadInput
+from turn_undead.terminal.files import read_toml
+
+Name = Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, section: Any) -> Any:
+        """`Hit-Dice` is `hit_dice`."""
+        if not isinstance(section, dict):
+            return section
+        tidied = {re.sub(r"[ -]", "_", key.strip().lower()): value for key, value in section.items()}
+        if len(tidied) < len(section):
+            raise ValueError("a key is given twice, spelt in two ways")
+        return tidied
+
+
+class ClericSection(Section, ClericOverrides):
+    name: Name | None = None
+    actor: str | None = None
+
+
+class UndeadSection(Section, CreatureOverrides):
+    name: Name | None = None
+    actor: str | None = None
+    count: Annotated[Whole, Field(ge=1, le=MAX_CREATURES)] = 1
+    fleeing: bool = False
+    resisted: bool = False
+    spend_legendary: bool = False
+
+
+class RollsSection(Section):
+    pool: Whole | None = None
+    turning: Whole | None = None
+    saves: list[Whole] = []
+    bonuses: list[Whole] = []
+    minutes: list[Whole] = []
+
+
+class OptionsSection(Section):
+    shared_duration: bool = False
+    pool_limits_turning: bool = False
+    magic_resistance: bool = True
+
+
+class EncounterFile(Section):
+    rules: str = "save"
+    targets: list[Name] | None = None
+    cleric: ClericSection
+    undead: Annotated[list[UndeadSection], Field(min_length=1, max_length=MAX_CREATURES)]
+    rolls: RollsSection = RollsSection()
+    options: OptionsSection = OptionsSection()
+
+    @field_validator("rules")
+    @classmethod
+    def _known_rules(cls, name: str) -> str:
+        if name.lower() not in RULE_SETS:
+            raise ValueError(f"use one of {', '.join(RULE_SETS)}")
+        return name.lower()
+
+
+def read_encounter_file(path: Path) -> EncounterFile:
+    try:
+        return EncounterFile.model_validate(read_toml(path))
+    except ValidationError as error:
+        raise BadInput(*(f"{path}: {_explain(problem)}" for problem in error.errors()[:10])) from None
+
+
+def _explain(problem: ErrorDetails) -> str:
+    place = problem["loc"]
+    where = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place).lstrip(".")
+    message = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "extra_forbidden":
+        section = EncounterFile.model_fields[str(place[0])].annotation if len(place) > 1 else EncounterFile
+        model: Any = next(iter(get_args(section)), section)
+        message = f"unknown key; the keys here are {', '.join(sorted(model.model_fields))}"
+    elif place == ("undead",) and problem["type"] in ("missing", "list_type"):
+        message = "start each kind of creature with [[undead]], in double brackets"
+    elif place == ("cleric",) and problem["type"] in ("missing", "model_type"):
+        message = "give one [cleric] section, in single brackets"
+    return f"{where}: {message}" if where else message
