@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from turn_undead.foundry.replies import Text, say
 from turn_undead.foundry.requests import SECRET, Scene, Token, World
@@ -18,6 +19,7 @@ METRES_PER_FOOT = 0.3  # a five-foot square is 1.5 m on metric maps
 
 @dataclass(frozen=True)
 class Description:
+    step: Literal["description"]
     wanted: Wanted
     hint: Hint
 
@@ -30,7 +32,7 @@ def system_of(world: World) -> System:
 
 def describe(world: World) -> Description:
     system = system_of(world)
-    return Description(system.wanted, system.hint)
+    return Description("description", system.wanted, system.hint)
 
 
 class Table:

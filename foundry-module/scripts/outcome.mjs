@@ -1,0 +1,89 @@
+/** @file Applying an outcome, all or nothing, and taking it back. */
+import { attemptOn, notice, publicMessage, renderCard, writeGMCard } from "./cards.mjs";
+import { isAt, moveTo, planChanges } from "./changes.mjs";
+import { attemptsOn, fledEntries, writeLedger } from "./ledger.mjs";
+import { inTurn } from "./queue.mjs";
+import { saveOverrides } from "./sheets.mjs";
+import { Fault } from "./text.mjs";
+
+const namesIn = (/** @type {Change[]} */ changes) => changes.map(({ name }) => name);
+
+/**
+ * Three round trips, however many targets: the undo record, then every change at once, then the cards.
+ * @param {OutcomeStep} step
+ * @param {PlacedToken} cleric
+ * @param {Attempt} attempt
+ * @param {ChatMessage} [waiting]  The GM's card from the pick.
+ */
+export async function applyOutcome(step, cleric, attempt, waiting) {
+  const scene = cleric.parent;
+  const changes = planChanges(step, cleric, attempt.id);
+  const gmCard = await renderCard(step.gm_card, scene.id, ["undo", "end_flights", "new_encounter"]);
+  const publicCard = await publicMessage(step, cleric, attempt);
+  const earlier = waiting && { content: waiting.content, attempt: structuredClone(attemptOn(waiting)) };
+
+  // Stored first, so that Undo covers a browser that closes half way.
+  const applied = {
+    ...attempt,
+    answers: { rolls: attempt.answers.rolls, forms: {} },
+    state: /** @type {const} */ ("applied"),
+    changes,
+  };
+  const message = await writeGMCard(await renderCard(notice("applying"), scene.id, ["undo"]), applied, waiting);
+
+  const tokens = (/** @type {{token: string}[]} */ list) => list.flatMap(({ token }) => scene.tokens.get(token) ?? []);
+  const { cleric: key, combat, round, lapse, resisted } = step.record;
+  const entries = {
+    attempts: { [attempt.id]: { cleric: key, token: cleric.id, combat, round, lapse, resisted } },
+    labels: step.labels,
+    fled: fledEntries(tokens(step.effects.filter(({ kind }) => kind === "turn"))),
+  };
+  const settled = step.remembered.flatMap((each) =>
+    tokens([each]).map((token) => saveOverrides(token, each.scope, each.values)),
+  );
+  await Promise.allSettled([moveTo(changes, "after"), writeLedger(scene, entries), ...settled]);
+
+  if (changes.every((change) => isAt(change, "after")) && isRecorded(scene, attempt)) {
+    const posting = publicCard && ChatMessage.create({ ...publicCard, _id: attempt.id }, { keepId: true });
+    await Promise.allSettled([posting, message.update({ content: gmCard })]);
+    if (!publicCard || game.messages.has(attempt.id)) return true;
+  }
+
+  const stuck = await takeBack(applied);
+  if (stuck.length || isRecorded(scene, attempt)) {
+    await message.update({ content: await renderCard(notice("partly_applied", namesIn(stuck)), scene.id, ["undo"]) });
+    throw new Fault("partly_applied");
+  }
+  await (earlier?.attempt ? writeGMCard(earlier.content, earlier.attempt, message) : message.delete());
+  throw new Fault("rolled_back");
+}
+
+/** @param {Scene | undefined} scene @param {Attempt} attempt */
+const isRecorded = (scene, attempt) => Boolean(scene && attemptsOn(scene).some(([id]) => id === attempt.id));
+
+/** Puts back what is still as we left it. @param {Attempt} attempt @returns {Promise<Change[]>} What would not go back. */
+async function takeBack(attempt) {
+  const scene = game.scenes.get(attempt.scene);
+  const ours = attempt.changes.filter((change) => isAt(change, "after"));
+  const forgetting = scene && isRecorded(scene, attempt) && writeLedger(scene, { attempts: { [attempt.id]: null } });
+  await Promise.allSettled([moveTo(ours, "before"), forgetting]);
+  return ours.filter((change) => !isAt(change, "before"));
+}
+
+/** @param {{message: string}} request */
+export function undo(request) {
+  return inTurn(async () => {
+    const message = game.messages.get(request.message);
+    const attempt = attemptOn(message);
+    if (attempt?.state !== "applied") return;
+    // A combatant goes with its combat, which is no news to the GM.
+    const remaining = attempt.changes.filter(({ uuid }) => !uuid.startsWith("Combat.") || fromUuidSync(uuid));
+    const changedSince = remaining.filter((change) => !isAt(change, "after") && !isAt(change, "before"));
+
+    const stuck = await takeBack(attempt);
+    if (stuck.length || isRecorded(game.scenes.get(attempt.scene), attempt)) throw new Fault("undo_failed");
+    const report = await renderCard(notice("undone", namesIn(changedSince)), null);
+    const publicCard = game.messages.get(attempt.id)?.update({ content: await renderCard(notice("undone"), null) });
+    await Promise.all([publicCard, writeGMCard(report, { ...attempt, state: "undone" }, message)]);
+  });
+}

@@ -1,0 +1,180 @@
+/** @file Sets up Foundry's globals, then loads the module from its manifest as Foundry would. */
+import { canvas, draw, targets, view } from "./canvas.mjs";
+import { Collection, element, getProperty, Hooks, onlyKeys, strict, unknown, utils } from "./common.mjs";
+import { Roll, tray } from "./dice.mjs";
+import * as documents from "./documents.mjs";
+import { ApplicationV2, DialogV2, notifications, renderTemplate, showMessage } from "./interface.mjs";
+import { moduleSocket, onEvents, pendingWrites, userId, world, write } from "./server.mjs";
+
+const json = async (path) => (await fetch(path)).json();
+const base = "modules/turn-undead/";
+const manifest = await json(`${base}module.json`);
+const translations = await json(base + manifest.languages[0].path);
+const isV14 = world.generation >= 14;
+const controls = document.querySelector("#controls");
+let phase = "loading";
+
+const i18n = strict("game.i18n", {
+  localize(key) {
+    const text = getProperty(translations, key);
+    if (typeof text !== "string" && key.startsWith("TURNUNDEAD.")) throw unknown(`the translation ${key}`);
+    return typeof text === "string" ? text : key;
+  },
+  format: (key, data) =>
+    i18n.localize(key).replace(/{([^}]+)}/g, (_match, name) => data[name] ?? unknown(`{${name}} in ${key}`)),
+});
+
+const registered = new Map();
+const settings = strict("game.settings", {
+  settings: registered,
+  register(namespace, key, config) {
+    onlyKeys("setting", config, "name", "hint", "scope", "config", "type", "default", "choices", "onChange");
+    if (config.config) [config.name, config.hint, ...Object.values(config.choices ?? {})].forEach(i18n.localize);
+    registered.set(`${namespace}.${key}`, config);
+  },
+  registerMenu(_namespace, _key, { name, label, hint, type, restricted }) {
+    if (!(type.prototype instanceof ApplicationV2))
+      throw new Error("You must provide a menu type that is an application");
+    [label, hint].forEach(i18n.localize);
+    if (game.user.isGM || !restricted)
+      controls.append(element("button", { onclick: () => new type().render(true) }, i18n.localize(name)));
+  },
+  get(namespace, key) {
+    const id = `${namespace}.${key}`;
+    if (!registered.has(id)) throw unknown(`the setting ${id}`);
+    const { scope, default: initial } = registered.get(id);
+    return (scope === "client" ? JSON.parse(localStorage.getItem(id)) : world.settings[id]) ?? initial;
+  },
+  async set(namespace, key, value) {
+    const id = `${namespace}.${key}`;
+    const { scope, onChange } = registered.get(id);
+    if (scope !== "client" && phase !== "ready")
+      throw new Error("You may not set a World-level Setting before the Game is ready.");
+    if (scope !== "client") return write({ action: "setting", key: id, data: value });
+    localStorage.setItem(id, JSON.stringify(value));
+    return onChange?.(value);
+  },
+});
+
+const keybindings = strict("game.keybindings", {
+  register(_namespace, _action, { name, editable: [{ key, modifiers }], onDown }) {
+    if (phase !== "init") throw new Error("You cannot register a Keybinding after the init hook");
+    i18n.localize(name);
+    addEventListener(
+      "keydown",
+      (event) => event.code === key && event.shiftKey === modifiers.includes("Shift") && onDown(),
+    );
+  },
+});
+
+const user = ([id, isGM]) => [
+  id,
+  strict("User", {
+    id,
+    isGM,
+    targets,
+    get active() {
+      return world.online.includes(id);
+    },
+  }),
+];
+const users = new Collection(Object.entries(world.users).map(user));
+Object.defineProperty(users, "activeGM", { get: () => users.find(({ isGM, active }) => isGM && active) ?? null });
+
+const dead = { id: "dead", name: "Dead" };
+const statusEffects = () => (isV14 ? strict("CONFIG.statusEffects", { dead }) : [dead]);
+class ActorDirectory {}
+const { Actor, ChatMessage, Combat, Scene, TokenDocument, collections, fromUuidSync } = documents;
+
+Object.assign(globalThis, { Actor, canvas, ChatMessage, Combat, fromUuidSync, Hooks, Roll, Scene, TokenDocument });
+Object.assign(globalThis, {
+  ui: strict("ui", { notifications }),
+  CONST: strict("CONST", { TOKEN_DISPLAY_MODES: strict("TOKEN_DISPLAY_MODES", { HOVER: 30, ALWAYS: 50 }) }),
+  CONFIG: strict("CONFIG", {
+    statusEffects: statusEffects(),
+    specialStatusEffects: strict("specialStatusEffects", { DEFEATED: "dead", INVISIBLE: "invisible" }),
+    time: strict("CONFIG.time", { roundTime: world.system.id === "dnd5e" ? 6 : 0 }),
+  }),
+  foundry: strict("foundry", {
+    utils,
+    applications: {
+      api: { ApplicationV2, DialogV2 },
+      handlebars: { renderTemplate },
+      sidebar: { tabs: { ActorDirectory } },
+    },
+    helpers: { interaction: { KeyboardManager: { MODIFIER_KEYS: { SHIFT: "Shift" } } } },
+  }),
+  game: strict("game", {
+    i18n,
+    settings,
+    keybindings,
+    users,
+    user: users.get(userId),
+    socket: moduleSocket(manifest),
+    version: `${world.generation} (stand-in)`,
+    release: strict("game.release", { generation: world.generation }),
+    system: strict("game.system", world.system),
+    modules: new Map([[manifest.id, manifest]]),
+    documentTypes: { Actor: ["base", "character", "npc"] },
+    actors: collections.Actor,
+    scenes: collections.Scene,
+    combats: collections.Combat,
+    messages: collections.ChatMessage,
+    time: strict("game.time", {
+      get worldTime() {
+        return world.time;
+      },
+      advance: (seconds) => write({ action: "time", data: seconds }),
+    }),
+  }),
+});
+
+settings.register("core", isV14 ? "messageMode" : "rollMode", {
+  scope: "client",
+  default: isV14 ? "public" : "publicroll",
+});
+if (world.system.id === "dnd5e") settings.register("dnd5e", "rulesVersion", { scope: "world", default: "modern" });
+for (const [uuid, source] of Object.entries(world.documents)) documents.load(uuid, source);
+for (const { src } of manifest.styles) document.head.append(element("link", { rel: "stylesheet", href: base + src }));
+for (const path of manifest.esmodules) await import(`./${base}${path}`);
+
+for (phase of ["init", "i18nInit", "setup"]) {
+  // dnd5e throws away the statuses registered before this point.
+  if (phase === "i18nInit") CONFIG.statusEffects = statusEffects();
+  Hooks.callAll(phase);
+}
+view(game.scenes.contents[0]);
+game.messages.forEach(showMessage);
+
+const sceneControls = { tokens: { tools: {} } };
+Hooks.callAll("getSceneControlButtons", sceneControls);
+for (const { title, visible, onChange } of Object.values(sceneControls.tokens.tools)) {
+  if (visible) controls.append(element("button", { onclick: (event) => onChange(event, true) }, i18n.localize(title)));
+}
+
+/** Choose an entry of an actor's context menu in the sidebar. */
+function useActorMenu(entryId, label) {
+  const [entries, row] = [[], element("li", {})];
+  row.dataset.entryId = entryId;
+  Hooks.callAll("getActorContextOptions", new ActorDirectory(), entries);
+  const entry = entries.find((each) => i18n.localize(isV14 ? each.label : each.name) === label);
+  void (isV14 ? entry.onClick(new PointerEvent("click"), row) : entry.callback(row));
+}
+
+onEvents({
+  online: ({ online }) => (world.online = online),
+  write(done) {
+    if (done.action === "setting") return (world.settings[done.key] = done.data);
+    if (done.action === "time") {
+      world.time += done.data;
+      documents.markExpired();
+      return Hooks.callAll("updateWorldTime", world.time, done.data, {}, done.user);
+    }
+    const document = documents.applyWrite(done);
+    draw();
+    return document;
+  },
+});
+phase = "ready";
+Hooks.callAll("ready");
+globalThis.standin = { tray, view, useActorMenu, pendingWrites, meter: documents.meter };

@@ -1,0 +1,98 @@
+/** @file Dialogs, notifications, templates and the chat log. */
+import { cleanHTML, element, Hooks, onlyKeys, strict } from "./common.mjs";
+
+export class ApplicationV2 {}
+
+export const DialogV2 = strict("DialogV2", {
+  wait({ window, position, classes, content, buttons, render, ...options }) {
+    onlyKeys("DialogV2", options);
+    if (!buttons.length) throw new Error("You must define at least one entry in config.buttons");
+    return new Promise((resolve) => {
+      const end = (result) => (dialog.remove(), resolve(result));
+      const footer = buttons.map(({ action, label, default: autofocus }) =>
+        element("button", { type: "submit", value: action, textContent: game.i18n.localize(label), autofocus }),
+      );
+      const form = element(
+        "form",
+        {},
+        element("div", { innerHTML: cleanHTML(content) }),
+        element("footer", { className: "form-footer" }, ...footer),
+      );
+      form.onsubmit = async (event) => {
+        event.preventDefault();
+        const { action, callback } = buttons[footer.indexOf(event.submitter)];
+        end((await callback?.(event, event.submitter, application)) ?? action);
+      };
+      const close = element("button", {
+        type: "button",
+        textContent: "×",
+        ariaLabel: "Close Window",
+        onclick: () => end(null),
+      });
+      const dialog = element(
+        "dialog",
+        { className: classes.join(" ") },
+        element("header", {}, window.title, close),
+        form,
+      );
+      const application = strict("DialogV2", { element: dialog });
+      dialog.style.width = `${position.width}px`;
+      document.body.append(dialog);
+      dialog.show();
+      render?.(new Event("render"), application);
+    });
+  },
+});
+
+const notify = (message) =>
+  document.querySelector("#notifications").append(element("li", { innerHTML: cleanHTML(message) }));
+export const notifications = strict("ui.notifications", { info: notify, warn: notify, error: notify });
+
+const templates = {};
+
+export async function renderTemplate(path, data) {
+  templates[path] ??= fetch(path).then(async (response) =>
+    Handlebars.compile(await response.text(), { preventIndent: true }),
+  );
+  return (await templates[path])(data);
+}
+
+Handlebars.registerHelper({ eq: (a, b) => a === b, localize: (key, { hash }) => game.i18n.format(key, hash) });
+
+/** As in Foundry, this works on the parsed text, so HTML escaping does not stop it. */
+function enrich(root) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(walker.currentNode);
+  for (const text of texts) {
+    if (/\[\[.*\]\]|[@&]\w+\[.*\]|https?:\/\//.test(text.data))
+      text.replaceWith(element("a", { className: "enriched" }, "(enriched)"));
+  }
+  return root;
+}
+
+export function messageHTML(message) {
+  const content = enrich(
+    element("div", { className: "message-content", innerHTML: message.isContentVisible ? message.content : "???" }),
+  );
+  const className = `chat-message ${message.whisper.length ? "whisper" : ""}`;
+  const html = element(
+    "li",
+    { className, id: message.id },
+    element("header", {}, message.speaker.alias ?? ""),
+    content,
+  );
+  Hooks.callAll("renderChatMessageHTML", message, html, {});
+  return html;
+}
+
+export function showMessage(message) {
+  const [old, html] = [document.getElementById(message.id), message.visible && messageHTML(message)];
+  if (!html) old?.remove();
+  else if (old) old.replaceWith(html);
+  else document.querySelector("#chat").append(html);
+}
+
+Hooks.on("createChatMessage", showMessage);
+Hooks.on("updateChatMessage", showMessage);
+Hooks.on("deleteChatMessage", ({ id }) => document.getElementById(id)?.remove());

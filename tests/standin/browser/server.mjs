@@ -1,0 +1,55 @@
+/** @file The page's connection to the stand-in's server. */
+import { strict, utils } from "./common.mjs";
+
+export const userId = new URLSearchParams(location.search).get("user") ?? "gm";
+const socket = new WebSocket(`ws://${location.host}/socket?user=${userId}`);
+const tickets = new Map();
+const socketListeners = {};
+const backlog = [];
+let handlers;
+let depth = 0;
+
+export const world = await new Promise((resolve) => {
+  socket.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    if (message.event === "world") resolve(message);
+    else if (handlers) receive(message);
+    else backlog.push(message);
+  };
+});
+
+/** Start handling what the server says, including what it said while the page was loading. */
+export function onEvents(given) {
+  handlers = given;
+  backlog.forEach(receive);
+}
+
+function receive(message) {
+  const ticket = tickets.get(message.ticket);
+  if (ticket) depth = Math.max(depth, ticket.depth);
+  tickets.delete(message.ticket);
+  if (message.event === "refused") return ticket.reject(new Error(message.error));
+  if (message.event === "socket")
+    return socketListeners[message.channel]?.forEach((listener) => listener(message.data, message.sender));
+  const result = handlers[message.event](message);
+  ticket?.resolve(result);
+}
+
+export function write(request) {
+  return new Promise((resolve, reject) => {
+    const ticket = utils.randomID();
+    tickets.set(ticket, { resolve, reject, depth: depth + 1 });
+    socket.send(JSON.stringify({ ...request, ticket, depth: depth + 1 }));
+  });
+}
+
+export const pendingWrites = () => tickets.size;
+
+export const moduleSocket = (manifest) =>
+  strict("game.socket", {
+    on: (channel, listener) => (socketListeners[channel] ??= []).push(listener),
+    emit(channel, data, { recipients = null } = {}) {
+      if (!manifest.socket || channel !== `module.${manifest.id}`) return;
+      socket.send(JSON.stringify({ action: "emit", channel, data, recipients }));
+    },
+  });
