@@ -15,7 +15,7 @@ def browser():
 
 @pytest.fixture
 def set_table(browser, sidecar):
-    """Makes tables. An uncaught error on any page, such as a call that the stand-in does not know, fails the test."""
+    """Makes tables. An uncaught error on any page, such as an unknown Foundry call, fails the test."""
     tables = []
     with ExitStack() as stack:
 

@@ -52,7 +52,7 @@ def test_a_stopped_sidecar_is_reported_once_and_needs_no_reload(table):
 
 
 @pytest.mark.parametrize(
-    "step", range(7), ids="describe pool pick describe-again saves minutes outcome".split()
+    "step", range(7), ids=["describe", "pool", "pick", "describe-again", "saves", "minutes", "outcome"]
 )
 def test_a_sidecar_killed_at_any_step_writes_nothing_and_rerolls_nothing(table, impostor, step):
     table.address = impostor.address

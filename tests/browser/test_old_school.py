@@ -15,7 +15,7 @@ def ose(set_table):
 @actors.needs_real_actors
 def test_an_ose_cleric_turns_a_mixed_group_of_real_monsters_in_one_click(ose):
     cleric = ose.cleric(actors.ose_cleric(level=4))
-    names = "wight ghoul zombie skeleton mummy goblin shadow bat-giant-vampire".split()
+    names = ["wight", "ghoul", "zombie", "skeleton", "mummy", "goblin", "shadow", "bat-giant-vampire"]
     monsters = [ose.monsters(1, actors.real(f"ose/{name}"))[0] for name in names]
     gm, player = ose.join(), ose.join("player")
     gm.load_dice(8, 8)

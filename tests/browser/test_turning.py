@@ -169,9 +169,7 @@ def test_macros_can_start_veto_and_follow_a_turning(table):
     gm.run("Hooks.once('turn-undead.preTurn', () => false)")
     assert gm.run("return api.turn(fromUuidSync(arg))", cleric) is False
     gm.load_dice(6, 1)
-    gm.run(
-        "Hooks.on('turn-undead.turned', (cleric, effects) => (globalThis.seen = [cleric.name, effects[0].kind]))"
-    )
+    gm.run("Hooks.on('turn-undead.turned', (who, [{ kind }]) => (globalThis.seen = [who.name, kind]))")
     gm.run("globalThis.result = api.turn(fromUuidSync(arg))", cleric)
     gm.confirm()
     assert gm.run("return [await result, seen]") == [True, ["Gadriel", "destroy"]]
@@ -238,7 +236,10 @@ def test_the_card_takes_its_colour_from_the_theme(table):
     gm = table.join()
     gm.load_dice(*GADRIEL_DICE)
     gm.turn(cleric)
-    colours = "(card) => [...new Set([card, ...card.querySelectorAll('p, dt, dd, summary, span')].map((each) => getComputedStyle(each).color))]"  # noqa: E501
+    colours = """(card) => {
+        const texts = [card, ...card.querySelectorAll("p, dt, dd, summary, span")];
+        return [...new Set(texts.map((each) => getComputedStyle(each).color))];
+    }"""
     dark = gm.public_card.evaluate(colours)
     gm.run("document.body.classList.add('theme-light')")
     light = gm.public_card.evaluate(colours)

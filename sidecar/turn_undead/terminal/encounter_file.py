@@ -13,7 +13,7 @@ from turn_undead.systems.overrides import ClericOverrides, CreatureOverrides, Wh
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.files import read_toml
 
-Name = Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]
+Name = Annotated[str, Field(max_length=MAX_TEXT)]
 
 
 class Section(BaseModel):

@@ -1,5 +1,6 @@
 """Reading the files that people give us."""
 
+import io
 import json
 import tomllib
 from collections.abc import Callable
@@ -19,7 +20,13 @@ def read_actor(path: Path) -> Facts:
 
 
 def read_toml(path: Path) -> Any:
-    return _read(path, "an encounter file (TOML)", lambda data: tomllib.loads(data.decode("utf-8-sig")))
+    return _read(path, "an encounter file (TOML)", _parse_toml)
+
+
+def _parse_toml(data: bytes) -> Any:
+    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    # Text pasted from a web page brings no-break spaces, which look like any other.
+    return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
 
 
 def _read(path: Path, kind: str, parse: Callable[[bytes], Parsed]) -> Parsed:

@@ -1,0 +1,126 @@
+import pytest
+
+from tests.actors import dnd5e_cleric, dnd5e_monster, item
+from tests.standin.world import merge
+from turn_undead.systems import dnd5e
+from turn_undead.systems.export import read_export, sheet_of
+
+
+def monster(settings=None, **system):
+    changes = {f"system.{path.replace('__', '.')}": value for path, value in system.items()}
+    return dnd5e.read(sheet_of(merge(dnd5e_monster(), changes), dnd5e.SYSTEM.wanted), settings or {})
+
+
+def test_a_multiclass_cleric_turns_by_cleric_levels_with_the_proficiency_of_all():
+    facts = read_export(dnd5e_cleric(level=2, other_levels=7))
+    assert (facts.level, facts.proficiency, facts.save_dc, facts.hit_dice.number) == (2, 4, 15, 9)
+
+
+def test_identifiers_come_before_names():
+    items = [item("class", "Kleriker", "cleric", levels=4), item("equipment", "Heiliges Symbol", "emblem")]
+    cleric = read_export(dnd5e_cleric() | {"items": items})
+    assert (cleric.level, cleric.holy_symbol) == (4, True)
+    source = {"compendiumSource": "Compendium.dnd5e.actors24.Actor.mmGhoul000000000"}
+    goule = read_export(dnd5e_monster("Goule", traits=["turn-resistance"]) | {"_stats": source})
+    assert (goule.ghoul, goule.traits) == (True, {"turn_resistance"})
+
+
+def test_names_serve_where_identifiers_are_blank():
+    items = [
+        item("feat", name) for name in ("Turning Defiance", "Legendary Resistance (3/Day)", "TURN IMMUNITY")
+    ]
+    traits = read_export(dnd5e_monster() | {"items": [*items, item("loot", "Magic Resistance")]}).traits
+    assert traits == {"turning_defiance", "legendary_resistance", "turn_immunity"}
+
+
+@pytest.mark.parametrize(
+    ("gear", "counts"),
+    [
+        (item("loot", "Silver holy symbol of the dawn", "x"), True),
+        (item("equipment", "Amulet of Health", "amulet-of-health"), False),
+        (item("loot", "Component: Reliquary", "component-reliquary"), False),
+        (item("feat", "Holy Symbol"), False),
+    ],
+)
+def test_holy_symbols(gear, counts):
+    assert read_export(dnd5e_cleric() | {"items": [gear]}).holy_symbol is counts
+
+
+@pytest.mark.parametrize(
+    ("value", "custom", "undead"),
+    [
+        ("custom", "Undead (shapechanger)", True),
+        ("custom", "Not undead", False),
+        ("custom", "Spectral Guardian", False),
+        ("fey", "Undead", False),
+        ("(lycanthrope)", "", False),
+        (None, None, False),
+    ],
+)
+def test_only_the_creature_type_says_undead(value, custom, undead):
+    assert monster(details__type={"value": value, "custom": custom}).undead is undead
+
+
+def test_an_exported_character_has_the_type_of_its_race():
+    assert read_export(dnd5e_cleric() | {"items": [item("race", "Reborn", type={"value": "undead"})]}).undead
+
+
+@pytest.mark.parametrize(
+    ("formula", "dice"), [("5d8 + 5", 5), ("d8", 1), ("(3D8)+1", 3), ("40", None), ("", None)]
+)
+def test_hit_dice_never_come_from_hit_points(formula, dice):
+    read = monster(attributes__hp__formula=formula).hit_dice
+    assert (read and read.number) == dice
+
+
+@pytest.mark.parametrize(
+    ("left", "most", "dead"),
+    [(0, 9, True), (0, None, True), (0, 0, False), (None, None, False), (1, 9, False)],
+)
+def test_corpses(left, most, dead):
+    assert monster(attributes__hp={"value": left, "max": most}).dead is dead
+
+
+@pytest.mark.parametrize(
+    ("system", "bonus"),
+    [
+        ({"abilities__wis": {"value": 13, "proficient": 1}, "details__cr": 9}, "+5"),
+        ({"abilities__wis": {"proficient": 0.5}, "attributes__prof": 3}, "+1"),
+        ({"bonuses__abilities__save": "1 + 1d4", "abilities__wis__bonuses__save": "+2"}, "+3 + 1d4"),
+        ({"rolls__ability__save__bonus": "-1d4", "abilities__wis__save__roll__bonus": "2"}, "+2 - 1d4"),
+        ({"rolls__ability__save__bonus": "1d4", "bonuses__abilities__save": "1d4"}, "+0 + 1d4"),
+        ({"bonuses__abilities__save": "max(1, 3)[Aura] - (1d4 - floor(5 / 2))"}, "+5 - 1d4"),
+    ],
+)
+def test_each_part_of_a_save_counts_once(system, bonus):
+    assert str(monster(**system).save.bonus) == bonus
+
+
+@pytest.mark.parametrize(
+    "formula", ["2d4kh", "2 * 1d4", "@mystery", "1/0", "1,5", "99d6", "1e999", "open('x')", "(" * 150]
+)
+def test_a_bonus_that_cannot_be_read_is_not_guessed(formula):
+    assert monster(bonuses__abilities__save=formula).save is None
+
+
+def test_roll_modes_and_bounds_in_both_versions():
+    save = monster(
+        abilities__wis__save__roll={"mode": 1, "min": 5},
+        rolls__ability__save={"mode": -1, "min": 8, "max": 15},
+    ).save
+    assert save[1:5] == (True, True, 8, 15)
+
+
+@pytest.mark.parametrize(
+    ("rules", "immune", "flat"), [("modern", [], -4), ("modern", ["exhaustion"], 0), ("legacy", [], 0)]
+)
+def test_exhaustion(rules, immune, flat):
+    assert (
+        monster({"rulesVersion": rules}, attributes__exhaustion=2, traits__ci__value=immune).save.bonus.flat
+        == flat
+    )
+
+
+@pytest.mark.parametrize(("legres", "left"), [({"max": 3, "spent": 1}, 2), ({"max": 3, "value": 0}, 0)])
+def test_legendary_uses_left(legres, left):
+    assert monster(resources__legres=legres).legendary_uses == left

@@ -1,0 +1,48 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.actors import dnd5e_monster
+from turn_undead.systems import SYSTEMS
+from turn_undead.systems.export import read_export
+from turn_undead.systems.generic import generic_system
+from turn_undead.systems.overrides import Overrides, with_stored_overrides
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8) | st.just(10**400),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
+    max_leaves=3,
+)
+
+
+def with_flag(actor, **overrides):
+    return read_export(actor | {"flags": {"turn-undead": {"overrides": overrides}}})
+
+
+def test_an_overridden_save_keeps_the_sheets_dice():
+    ghoul = dnd5e_monster(wisdom=18)
+    ghoul["system"]["bonuses"] = {"abilities": {"save": "-1d4"}}
+    assert str(with_flag(ghoul, save_modifier="1").save.bonus) == "+1 - 1d4"
+
+
+def test_a_damaged_override_is_passed_over():
+    facts = with_flag(dnd5e_monster(), hit_dice="lots", level=True, dc=15, version=1)
+    assert (facts.hit_dice.number, facts.level, facts.dc) == (2, None, 15)
+
+
+@given(st.sampled_from([*SYSTEMS.values(), generic_system("a", "b", "c")]), st.data())
+def test_whatever_is_typed_into_a_sheet_is_read_without_an_error(system, data):
+    def values(keys):
+        return st.dictionaries(st.sampled_from(sorted(keys)), ANYTHING)
+
+    sheet = {
+        "name": data.draw(st.text(max_size=20)),
+        "type": data.draw(st.sampled_from(["npc", "monster", "character"])),
+        "values": data.draw(values({*system.wanted.values, *system.wanted.formulas})),
+        "items": [
+            {"type": kind} | data.draw(values(["name", "id", "levels"]))
+            for kind in system.wanted.item_types[:3]
+        ],
+        "actor_overrides": data.draw(values(Overrides.model_fields) | ANYTHING),
+    }
+    facts = with_stored_overrides(system.read(sheet, {}), sheet)
+    assert facts.hit_dice is None or 1 <= facts.hit_dice.number <= 1000

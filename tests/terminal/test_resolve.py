@@ -1,0 +1,149 @@
+import json
+
+import pytest
+
+from tests.actors import ROOT, dnd5e_cleric, dnd5e_monster
+
+GADRIEL = (ROOT / "examples/gadriel.toml").read_text()
+CLERIC = "[cleric]\nlevel = 3\ndc = 13\n"
+GHOUL = "[[undead]]\nname = 'Ghoul'\nhit_dice = 2\n"
+
+
+def outcomes(report):
+    return [creature["outcome"] for creature in report["creatures"]]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        GADRIEL,
+        "\ufeff" + GADRIEL.replace("\n", "\r\n"),
+        GADRIEL.replace('rules = "save"', 'Rules = " SAVE "')
+        .replace("hit_dice", "Hit-Dice")
+        .replace("[cleric]", "[Cleric]"),
+        GADRIEL.replace("level = 3", 'level = "3"').replace("save_modifier = 0", 'save_modifier = "+0"'),
+        GADRIEL.replace("\n", "\r").replace(" ", "\N{NO-BREAK SPACE}"),
+    ],
+    ids=["clean", "windows", "letter case", "quoted numbers", "pasted"],
+)
+def test_gadriel(terminal, saved):
+    report = terminal.json("resolve", terminal.file(saved))
+    assert (report["dc"], report["pool"], report["unspent"]) == (13, 17, 1)
+    assert [creature["name"] for creature in report["creatures"]] == [f"Ghoul {n}" for n in range(1, 11)]
+    assert outcomes(report) == ["turned"] * 5 + ["destroyed"] + ["resisted"] * 2 + ["untargeted"] * 2
+    assert [creature["minutes"] for creature in report["creatures"]] == [21, 18, 6, 36, 25] + [None] * 5
+
+
+def test_rolls_go_to_targets_in_file_order_and_leftovers_are_reported(terminal):
+    wight = "[[undead]]\nhit_dice = 3\nsave_modifier = '1 - 1d4'\n"
+    path = terminal.file(
+        f"{CLERIC}{wight}{GHOUL}[rolls]\npool = 6\nsaves = [6, 20, 9]\nbonuses = [4]\nturning = 7"
+    )
+    report = terminal.json("resolve", path)
+    assert outcomes(report) == ["destroyed", "resisted"]
+    assert report["unused_rolls"] == {"saves": [9], "turning": [7]}
+    assert "Not used: rolls.saves [9]" in terminal.text("resolve", path)
+
+
+def test_a_seed_replays_the_dice(terminal):
+    path = terminal.file(f"{CLERIC}{GHOUL}count = 10")
+    first, again, other = (terminal.json("resolve", path, "--seed", seed) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_a_file_says_who_flees_has_resisted_or_is_a_target(terminal):
+    group = "".join(
+        f"[[undead]]\nname = '{name}'\nhit_dice = 1\n{key}\n"
+        for name, key in zip("ABCD", ["fleeing = true", "resisted = true", "undead = false", ""], strict=True)
+    )
+    rolls = "[rolls]\nsaves = [1]"
+    assert outcomes(terminal.json("resolve", terminal.file(CLERIC + group + rolls))) == [
+        "untargeted",
+        "ineligible",
+        "ineligible",
+        "destroyed",
+    ]
+    named = terminal.file("targets = ['a']\n" + CLERIC + group + rolls)
+    assert outcomes(terminal.json("resolve", named)) == [
+        "destroyed",
+        "ineligible",
+        "ineligible",
+        "untargeted",
+    ]
+
+
+@pytest.mark.parametrize(("key", "outcome"), [("", "turned"), ("spend_legendary = true", "resisted")])
+def test_actors_are_read_from_beside_the_file_and_keys_override_them(terminal, key, outcome):
+    terminal.file(json.dumps(dnd5e_cleric(level=1)).encode("utf-16"), "cleric.json")
+    terminal.file(
+        json.dumps(dnd5e_monster("Lich", "18d8", wisdom=14, legendary=3)).encode("utf-8-sig"), "lich.json"
+    )
+    text = f"[cleric]\nactor = 'cleric.json'\nlevel = 3\n[[undead]]\nactor = 'lich.json'\n{key}\n"
+    text += "[rolls]\npool = 18\nsaves = [10]"
+    report = terminal.json("resolve", terminal.file(text))
+    assert (report["dc"], report["creatures"][0]["save"], outcomes(report)) == (13, 12, [outcome])
+
+
+def test_the_classic_chart(terminal):
+    report = terminal.json("resolve", ROOT / "examples/crypt.toml")
+    assert outcomes(report) == ["destroyed"] * 2 + ["turned"] * 2 + ["untargeted", "unaffected"]
+    assert (report["dc"], report["pool"], report["unspent"]) == (None, 7, 1)
+
+
+@pytest.mark.parametrize("command", ["resolve", "odds"])
+def test_names_stay_text(terminal, command):
+    path = terminal.file(
+        CLERIC + 'name = "[red]\\u001b[2J"\n[[undead]]\nname = "[bold]a[/x]\\u001b[2J"\nhit_dice = 1'
+    )
+    printed = terminal.text(command, path)
+    assert "[bold]a[/x]" in printed
+    assert "\x1b" not in printed
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            CLERIC + GHOUL + "hitdice = 2",
+            "undead[1].hitdice: unknown key; the keys here are actor, advantage",
+        ),
+        (CLERIC + "wisdom = 2\n" + GHOUL, "cleric.wisdom: unknown key"),
+        ("seed = 1\n" + CLERIC + GHOUL, "seed: unknown key; the keys here are cleric"),
+        (CLERIC + GHOUL + "Name = 'Twice'", "given twice"),
+        ("rules = 'ad&d'\n" + CLERIC + GHOUL, "rules: use one of save, potency, bx"),
+        (CLERIC + GHOUL.replace("[[undead]]", "[undead]"), "double brackets"),
+        (GHOUL, "give one [cleric] section"),
+        (
+            CLERIC.replace("3\n", "101\n", 1) + GHOUL,
+            "cleric.level: Input should be less than or equal to 100",
+        ),
+        (CLERIC.replace("3\n", "true\n", 1) + GHOUL, "cleric.level: use a whole number"),
+        ("[cleric]\ndc = 13\n" + GHOUL, "cleric.level"),
+        ("[cleric]\nlevel = 3\nproficiency = 2\n" + GHOUL, "need dc, or proficiency and wisdom_modifier"),
+        (CLERIC + "holy_symbol = false\n" + GHOUL, "cleric.holy_symbol"),
+        (CLERIC + "[[undead]]\nname = 'Ghoul'", "undead[1].hit_dice: Ghoul needs hit dice"),
+        (CLERIC + GHOUL.replace("2", "'7-9'"), "undead[1].hit_dice: use hit dice such as"),
+        (CLERIC + GHOUL + "save_modifier = 1.5", "undead[1].save_modifier: use a whole number"),
+        (CLERIC + (GHOUL + "count = 1001\n") * 2, "the limit is 2000 creatures"),
+        (CLERIC + GHOUL + "actor = 'gone.json'", "undead[1].actor"),
+        (CLERIC + GHOUL + "[rolls]\npool = 37", "rolls.pool: 6d6 cannot show 37; use 6 to 36"),
+        (CLERIC + GHOUL + "[rolls]\nsaves = [0]", "rolls.saves: 1d20 cannot show 0"),
+        (CLERIC + GHOUL + "[rolls]\nsaves = [20]\nminutes = [5]", "rolls.minutes: 6d6 cannot show 5"),
+        ("targets = ['Wight']\n" + CLERIC + GHOUL, '"Wight" must name exactly one creature'),
+        (
+            "targets = ['Ghoul']\n" + CLERIC + GHOUL + "resisted = true",
+            "Ghoul cannot be targeted: resisted before",
+        ),
+        (
+            "targets = ['Ghoul']\n" + CLERIC + GHOUL.replace("2", "7") + "[rolls]\npool = 6",
+            "they cost 7 HD, but the pool is 6",
+        ),
+        ("[cleric", "cannot be read as an encounter file"),
+        (GADRIEL.encode("utf-16"), "not UTF-8"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_bad_input_names_the_file_the_field_and_what_is_allowed(terminal, text, message):
+    printed = terminal.refusal("resolve", terminal.file(text))
+    assert "encounter.toml" in printed
+    assert message in printed
