@@ -18,7 +18,8 @@ def milliseconds(*arguments):
 
 def odds():
     kinds = (
-        f"[[undead]]\ncount = 5\nhit_dice = {1 + n % 9}\nsave_modifier = {n % 7}\nadvantage = {str(n % 3 == 0).lower()}\n"
+        f"[[undead]]\ncount = 5\nhit_dice = {1 + n % 9}\nsave_modifier = {n % 7}\n"
+        f"advantage = {str(n % 3 == 0).lower()}\n"
         for n in range(20)
     )
     with tempfile.TemporaryDirectory() as folder:

@@ -44,8 +44,7 @@ declare global {
     item_types: string[];
     item_values: Record<string, string>;
     biography: string | null;
-    keywords: string[];
-    reach: number;
+    keywords: Record<string, [before: number, after: number]>;
     settings: string[];
   }
   interface Feature {

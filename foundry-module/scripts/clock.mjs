@@ -16,9 +16,9 @@ export async function keepTime(occasion) {
   if (game.user.isGM && chores(occasion).size && (await elect()) === TAB) await catchUp(occasion);
 }
 
-/** @param {Occasion} [occasion] */
+/** A chore that fails is found again next time, and holds nothing up. @param {Occasion} [occasion] */
 export function catchUp(occasion) {
-  return inTurn(() => Promise.all([...chores(occasion).values()].map((chore) => chore())));
+  return inTurn(() => Promise.allSettled([...chores(occasion).values()].map((chore) => chore())));
 }
 
 /** @param {Occasion} [occasion] @returns {Chores} */
@@ -34,7 +34,8 @@ function chores({ ended, newEncounter } = {}) {
     for (const actor of actorsThatFled(scene)) {
       for (const stored of flightsOf(actor)) {
         const flight = withRoundsCounted(stored, combat);
-        const isOver = flight.end === null ? changed[flight.attempt] === null : flight.end <= game.time.worldTime;
+        const encounterIsOver = scene === newEncounter || changed[flight.attempt] === null;
+        const isOver = flight.end === null ? encounterIsOver : flight.end <= game.time.worldTime;
         const chore = () => writeFlight(actor, flight.cleric, isOver ? null : flight);
         if (isOver || flight !== stored) found.set(actor.uuid + flight.cleric, chore);
         inUse ||= !isOver;

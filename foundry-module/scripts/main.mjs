@@ -29,7 +29,10 @@ Hooks.once("init", () => {
   game.keybindings.register(ID, "turn", {
     name: "TURNUNDEAD.Title",
     editable: [{ key: "KeyU", modifiers: [foundry.helpers.interaction.KeyboardManager.MODIFIER_KEYS.SHIFT] }],
-    onDown: () => Boolean(api.turn()),
+    onDown() {
+      void api.turn();
+      return true;
+    },
   });
 });
 

@@ -57,6 +57,7 @@ function shapes(sent) {
         formulas: mapOf(isPath),
         item_values: mapOf(isPath),
         biography: orNull(isPath),
+        keywords: mapOf(listOf(isNumber)),
       }),
       hint: shape({ cleric_words: listOf(isText), features: listOf(shape({ activities: listOf(isText) })) }),
     }),

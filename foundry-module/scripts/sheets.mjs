@@ -33,14 +33,15 @@ function valuesOf(document, paths) {
 }
 
 /** @param {Actor} actor @param {Wanted} wanted */
-function excerptsOf(actor, { biography, keywords, reach }) {
+function excerptsOf(actor, { biography, keywords }) {
   const markup = biography && foundry.utils.getProperty(actor, biography);
   if (typeof markup !== "string") return undefined;
   const parsed = new DOMParser().parseFromString(markup.replaceAll("<", " <"), "text/html");
   const prose = (parsed.body.textContent ?? "").replace(/\s+/g, " ").trim();
-  const found = prose.matchAll(new RegExp(keywords.map((word) => word.replace(/[^\w ]/g, "")).join("|"), "gi"));
-  const excerpts = [...found].map(({ index, 0: word }) =>
-    prose.slice(Math.max(index - reach, 0), index + word.length + reach),
+  const excerpts = Object.entries(keywords).flatMap(([word, [before, after]]) =>
+    [...prose.matchAll(new RegExp(word, "gi"))].map(({ index }) =>
+      prose.slice(Math.max(index - before, 0), index + word.length + after),
+    ),
   );
   return prose ? excerpts.slice(0, 100) : undefined;
 }

@@ -1,7 +1,13 @@
 /** @file Sight is worked out where the click happens: a GM's browser cannot tell what a player sees. */
 
 /** The centre, and part way to each corner, so that a creature half behind a wall is seen. */
-const SAMPLES = [0, 1, 2, 3].map((corner) => [corner % 2 ? 0.25 : -0.25, corner < 2 ? 0.25 : -0.25]).concat([[0, 0]]);
+const SAMPLES = [
+  [0, 0],
+  [-0.25, -0.25],
+  [-0.25, 0.25],
+  [0.25, -0.25],
+  [0.25, 0.25],
+];
 
 /** @param {Token} viewer @returns {Aim} */
 export function aimOf(viewer) {

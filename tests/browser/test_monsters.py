@@ -258,3 +258,12 @@ def test_live_actors_read_as_their_exports_do(set_table, impostor, folder):
             assert live.save.bonus.flat == stored.save.bonus.flat + 1
         else:
             assert live == stored
+
+
+@pytest.mark.parametrize(("settings", "dice"), [({}, "2d20kh"), ({"magic_resistance": False}, "1d20")])
+def test_magic_resistance_gives_advantage_unless_set_not_to(table, settings, dice):
+    cleric, _ = table.cleric(), table.monsters(1, actors.dnd5e_monster(traits=["magic-resistance"]))
+    table.configure(**settings)
+    gm = table.join()
+    gm.turn(cleric)
+    assert gm.rolled[1] == dice

@@ -1,9 +1,13 @@
 """A scene's snapshot, read: the facts about each token, and what each may be called in front of players."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
+
+from pydantic_core import to_json
 
 from turn_undead.foundry.replies import Text, say
 from turn_undead.foundry.requests import SECRET, Scene, Token, World
@@ -11,7 +15,7 @@ from turn_undead.rules.facts import Facts
 from turn_undead.systems import SYSTEMS
 from turn_undead.systems.generic import generic_system
 from turn_undead.systems.overrides import with_stored_overrides
-from turn_undead.systems.system import Hint, System, Wanted
+from turn_undead.systems.system import Hint, Reader, System, Wanted
 
 METRES = ("m", "meter", "meters", "metre", "metres")
 METRES_PER_FOOT = 0.3  # a five-foot square is 1.5 m on metric maps
@@ -35,15 +39,20 @@ def describe(world: World) -> Description:
     return Description("description", system.wanted, system.hint)
 
 
+@lru_cache(maxsize=256)
+def _read(read: Reader, sheet_json: bytes, settings_json: bytes) -> Facts:
+    """Cached by content: every step of an attempt brings the same sheets again."""
+    sheet = json.loads(sheet_json)
+    return with_stored_overrides(read(sheet, json.loads(settings_json)), sheet)
+
+
 class Table:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.system = system_of(scene)
         self.actor = next(token for token in scene.tokens if token.id == scene.actor)
-        self.facts: list[Facts] = [
-            with_stored_overrides(self.system.read(sheet, scene.system_settings), sheet)
-            for sheet in scene.sheets
-        ]
+        settings = to_json(scene.system_settings)
+        self.facts = [_read(self.system.read, to_json(sheet), settings) for sheet in scene.sheets]
         """By sheet."""
 
     def from_feet(self, feet: float) -> float:

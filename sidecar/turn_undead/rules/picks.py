@@ -37,15 +37,25 @@ def most_hit_dice(
         worth = price * chance.numerator * (scale // chance.denominator)
         by_cost.setdefault(price, []).append((worth, creature))
 
-    best: list[tuple[int, tuple[Creature, ...]]] = [(0, ())] * (pool + 1)
+    # `best[budget]` is the most that a budget buys of the creatures so far.
+    best = [0] * (pool + 1)
+    history: list[tuple[Creature, list[int]]] = []
     for price, alike in by_cost.items():
         # The pool buys only so many at one price, and those will be the likeliest to fall.
         for worth, creature in sorted(alike, key=lambda pair: -pair[0])[: pool // price]:
-            for budget in range(pool, price - 1, -1):
-                worth_before, before = best[budget - price]
-                if worth_before + worth > best[budget][0]:
-                    best[budget] = (worth_before + worth, (*before, creature))
-    return list(best[pool][1])
+            history.append((creature, best))
+            pairs = zip(best[price:], best, strict=False)
+            best = best[:price] + [
+                rest + worth if rest + worth > without else without for without, rest in pairs
+            ]
+
+    picked = []
+    for creature, before in reversed(history):
+        if best[pool] > before[pool]:
+            picked.append(creature)
+            pool -= creature.hit_dice.number
+        best = before
+    return picked
 
 
 def _fill(

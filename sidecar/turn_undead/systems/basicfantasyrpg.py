@@ -6,6 +6,7 @@ from turn_undead.rules.facts import Facts
 from turn_undead.systems import old_school
 from turn_undead.systems.sheet import Sheet, Value, hit_dice
 from turn_undead.systems.system import Hint, System, Wanted
+from turn_undead.systems.undead_signs import KEYWORDS
 
 PATHS = {
     "hd": "system.hitDice.number",
@@ -16,9 +17,7 @@ PATHS = {
     "level": "system.level.value",
     "wis": "system.abilities.wis.value",
 }
-WANTED = Wanted(
-    values=PATHS, item_types=("feature", "item"), biography="system.biography", keywords=("undead",)
-)
+WANTED = Wanted(values=PATHS, item_types=("feature", "item"), biography="system.biography", keywords=KEYWORDS)
 
 
 def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:

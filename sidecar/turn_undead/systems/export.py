@@ -45,8 +45,11 @@ def sheet_of(actor: Mapping[str, Any], wanted: Wanted) -> Sheet:
     if isinstance(markup, str) and (
         prose := " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
     ):
-        found = re.finditer("|".join(map(re.escape, wanted.keywords)), prose, re.I)
-        sheet["excerpts"] = [prose[max(m.start() - wanted.reach, 0) : m.end() + wanted.reach] for m in found]
+        sheet["excerpts"] = [
+            prose[max(found.start() - before, 0) : found.end() + after]
+            for word, (before, after) in wanted.keywords.items()
+            for found in re.finditer(word, prose, re.I)
+        ]
     return sheet
 
 

@@ -1,6 +1,7 @@
 """Any other game system, read through the data paths that the GM has given in the settings."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from turn_undead.rules.facts import Facts
 from turn_undead.systems.sheet import Sheet, Value, hit_dice, is_corpse, level
@@ -8,6 +9,7 @@ from turn_undead.systems.system import System, Wanted
 from turn_undead.systems.undead_signs import undead_sign
 
 
+@lru_cache(maxsize=8)
 def generic_system(hit_dice_path: str = "", level_path: str = "", hit_points_path: str = "") -> System:
     given = {"hit_dice": hit_dice_path, "level": level_path, "hp": hit_points_path}
     paths = {

@@ -7,6 +7,7 @@ from turn_undead.rules.facts import Facts
 from turn_undead.systems import old_school
 from turn_undead.systems.sheet import Sheet, Value, hit_dice
 from turn_undead.systems.system import Hint, System, Wanted
+from turn_undead.systems.undead_signs import KEYWORDS
 
 PATHS = {
     "hd": "system.hp.hd",
@@ -21,7 +22,7 @@ WANTED = Wanted(
     values=PATHS,
     item_types=("ability", "item"),
     biography="system.details.biography",
-    keywords=("undead", "hit dice"),
+    keywords=KEYWORDS | {"hit dice": (0, 8)},
 )
 
 

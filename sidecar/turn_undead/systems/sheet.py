@@ -30,6 +30,8 @@ def text(value: Value) -> str:
 
 
 def number(value: Value, limit: float = 1e9) -> float | None:
+    if value is None:
+        return None
     try:
         parsed = float(text(value))
     except ValueError:

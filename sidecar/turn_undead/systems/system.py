@@ -7,6 +7,9 @@ from typing import NamedTuple
 from turn_undead.rules.facts import Facts
 from turn_undead.systems.sheet import Sheet, Value
 
+Reader = Callable[[Sheet, Mapping[str, Value]], Facts]
+"""From a sheet and the game system's own settings."""
+
 
 @dataclass(frozen=True)
 class Wanted:
@@ -19,9 +22,8 @@ class Wanted:
     item_types: tuple[str, ...] = ()
     item_values: dict[str, str] = field(default_factory=dict)
     biography: str | None = None
-    keywords: tuple[str, ...] = ()
-    """Only the text within `reach` characters of these words is copied from the biography."""
-    reach: int = 40
+    keywords: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """Only these words are copied from the biography, each with so many characters before and after."""
     settings: tuple[str, ...] = ()
     """World settings of the game system."""
 
@@ -47,7 +49,7 @@ class Hint:
 class System(NamedTuple):
     ids: tuple[str, ...]
     wanted: Wanted
-    read: Callable[[Sheet, Mapping[str, Value]], Facts]
+    read: Reader
     signature: str = ""
     """A data path that only this system's actors have, for exports that do not name their system."""
     rule_set: str = "save"

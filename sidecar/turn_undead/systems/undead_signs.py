@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 CLASSICS = {"skeleton", "zombie", "ghoul", "ghast", "wight", "wraith", "mummy", "spectre", "vampire", "ghost"}
+KEYWORDS = {"undead": (32, 24)}
 _SPELLINGS = {"specter": "spectre", "mummies": "mummy"}
 _SUGGESTIVE = re.compile(
     rf"\b({'|'.join(CLASSICS)}|specter|spectral|skeletal|vampiric|mummi|undead|lich\b|banshee|revenant|phantom)"
@@ -55,7 +56,7 @@ def undead_sign(name: str, abilities: Sequence[str] = (), excerpts: Sequence[str
 
 
 def _affirms(mention: str, kind: str) -> bool:
-    subject = (
-        rf"\b(they|it|{re.escape(kind) or 'it'}s?) (is|are) (an? |the )?((mindless|intelligent) )?undead"
-    )
-    return bool(re.search(rf"{subject}|\b(like|as with) all undead, (they|it)\b|\bundead: ", mention))
+    """Only a sentence about the creature itself: "it is undead" may as well be about its victim."""
+    by_name = rf"(the |an? )?{re.escape(kind)}s? (is|are) (an? |the )?((mindless|intelligent) )?undead"
+    claim = rf"{by_name}(?![ -](hunt|slay|kill))|(like|as with) all undead, (they|it)\b"
+    return bool(re.search(rf"(^|[.!?] )({claim})", mention))
