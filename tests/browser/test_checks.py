@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests import actors
+from tests.test_manual import blocks
 
 
 def test_a_gm_finds_the_power_check_and_the_sheets_fill_it_in(table):
@@ -80,3 +81,14 @@ def test_both_checks_are_in_the_macro_api(table):
     gm.told("Target exactly one")
     assert not player.run(given + "return api.powerCheck(both)", tokens)
     player.told("Only a GM")
+
+
+def test_the_manuals_macro(table):
+    hero, [ghoul] = table.cleric(), table.monsters(1)
+    gm, player = table.join(), table.join("player")
+    gm.select(hero)
+    gm.target(ghoul)
+    gm.load_dice(2, 8)
+    [macro] = blocks("js")
+    gm.page.evaluate(f"async () => {{ {macro} }}")
+    expect(player.cards).to_contain_text(["Success against", "Affected"])

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from turn_undead.rules.potency_roll import potency_roll
+from turn_undead.rules.potency_roll import DICE, MAX_SCORE, potency_roll
 from turn_undead.rules.power_check import chance, power_check
 
 
@@ -59,3 +59,7 @@ def test_potency_follows_the_highest_characteristic_and_a_tie_resists():
     assert potency_roll(12, 0) == (12, 2, -1)
     with pytest.raises(ValueError, match=r"^the highest characteristic cannot be below the one rolled$"):
         potency_roll(10, 2, highest=1)
+
+
+def test_the_potency_roll_is_2d10_with_scores_up_to_5():
+    assert (str(DICE), MAX_SCORE) == ("2d10", 5)

@@ -1,6 +1,6 @@
 import pytest
 
-from turn_undead.rules.facts import Facts
+from turn_undead.rules.facts import DEFIANCE_FEET, Facts
 from turn_undead.rules.turning import Options, Save
 
 
@@ -57,3 +57,18 @@ def test_the_dc():
     assert Facts("", proficiency=3, wisdom_modifier=2, dc_bonus=1).save_dc == 14
     assert Facts("", proficiency=3, wisdom_modifier=2, dc=10).save_dc == 10
     assert Facts("", proficiency=3).save_dc is None
+
+
+def test_nothing_is_assumed_of_a_creature():
+    plain = Facts("")
+    assert (plain.legendary_uses, plain.presumed_living) == (0, False)
+    assert plain.helping_traits(Options(), near_ghast=True) == []
+
+
+def test_the_gm_granting_advantage_leaves_traits_in_force():
+    fiend = Facts("", traits=frozenset({"greater_magic_resistance"}), advantage=True)
+    assert fiend.turning_save(Options()).certain
+
+
+def test_turn_defiance_reaches_30_feet():
+    assert DEFIANCE_FEET == 30

@@ -134,3 +134,11 @@ def test_only_having_resisted_bars_a_creature():
         None,
         "resisted_before",
     ]
+
+
+def test_one_creature_beyond_the_pool_does_not_spare_the_others():
+    assert play([Creature("wraith", HitDice(9)), *ghouls(1)], [8], pick=None)[0] == PickNeeded(8)
+
+
+def test_an_unbounded_die_counts_from_1_to_20():
+    assert [result.total for result in play(ghouls(2), [6, 1, 20])[0].results] == [1, 20]

@@ -97,7 +97,8 @@ def test_each_part_of_a_save_counts_once(system, bonus):
 
 
 @pytest.mark.parametrize(
-    "formula", ["2d4kh", "2 * 1d4", "@mystery", "1/0", "1,5", "99d6", "1e999", "open('x')", "(" * 150]
+    "formula",
+    ["2d4kh", "2 * 1d4", "@mystery", "1/0", "1,5", "99d6", "1e999", "open('x')", "(" * 150, "10+" * 90 + "1"],
 )
 def test_a_bonus_that_cannot_be_read_is_not_guessed(formula):
     assert monster(bonuses__abilities__save=formula).save is None

@@ -53,7 +53,7 @@ def parse_bonus(*formulas: str) -> Bonus:
 
 def _parse(formula: str) -> ast.expr:
     """As a Python expression, never run, with [labels] dropped and then `2d4` written `[2, 4]`."""
-    if len(formula) > MAX_TEXT:
+    if len(formula) >= MAX_TEXT:  # it may have been cut short on the way here
         raise ValueError
     plain = re.sub(r"\[[^\]]*\]", "", formula).translate(_SIGNS).lower().strip()
     paired = re.sub(r"\b(\d*)d(\d+)\b", lambda dice: f"[{int(dice[1] or 1)}, {int(dice[2])}]", plain)

@@ -1,0 +1,64 @@
+"""The manual's examples run, and it stays in step with the product."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from docs import schema
+from tests.actors import ROOT
+from turn_undead.terminal.cli import main
+
+PAGES = {
+    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+TEXTS = json.loads((ROOT / "foundry-module/lang/en.json").read_bytes())["TURNUNDEAD"]
+
+
+def blocks(language):
+    return [block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.S)]
+
+
+EXAMPLES = [example for block in blocks("console") for example in block.split("$ ")[1:]]
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.splitlines()[0])
+def test_terminal_examples_print_what_they_show(example, capsys, monkeypatch):
+    command, *shown = example.splitlines()
+    monkeypatch.chdir(ROOT)
+    main(shlex.split(re.sub(r"^(python3 run.py|turn-undead) ", "", command)))
+    printed = (line.split() for line in capsys.readouterr().out.splitlines())
+    assert [line for line in shown if line.strip() != "..." and line.split() not in printed] == []
+
+
+def test_the_encounter_file_example(tmp_path, capsys):
+    [example] = blocks("toml")
+    (tmp_path / "example.toml").write_text(example)
+    main(["resolve", str(tmp_path / "example.toml"), "--json"])
+    report = json.loads(capsys.readouterr().out)
+    # DC 8 + 4 + 3 + 1. The wight saves 11 + 1 - 2; the pool pays 3 + 18.
+    assert (report["dc"], report["unspent"], report["unused_rolls"]) == (16, 39, {})
+    results = [(each["outcome"], each["save"]) for each in report["creatures"]]
+    assert results == [("turned", 10), ("untargeted", None), ("resisted", 4)]
+
+
+def test_every_fault_and_refusal_is_in_the_troubleshooting_table():
+    rows = re.findall(r"^\| (.*?) \|", PAGES[ROOT / "docs/troubleshooting.md"], re.M)
+    patterns = [".*".join(re.escape(part.strip()) for part in row.split("…")) for row in rows]
+    messages = [*TEXTS["Fault"].values(), *TEXTS["Refusal"].values()]
+    assert [each for each in messages if not any(re.match(pattern, each) for pattern in patterns)] == []
+
+
+def test_links_lead_somewhere():
+    links = [
+        (path, link)
+        for path, text in PAGES.items()
+        for link in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', text)
+    ]
+    assert len(links) > 20
+    assert [link for path, link in links if not (path.parent / link).exists()] == []
+
+
+def test_the_schema_is_current():
+    assert json.loads(schema.PATH.read_bytes()) == schema.schema()
