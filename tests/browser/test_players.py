@@ -1,5 +1,7 @@
 """Players without permissions, several GMs and tabs, and requests that lie."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -112,7 +114,7 @@ def test_an_illegal_pick_is_offered_again_and_changes_nothing(table):
     cleric, ghouls, hidden = table.cleric(), table.monsters(4), table.monsters(1, hidden=True)
     gm, player, other = table.join(), table.join("player"), table.join("player2")
     gm.load_dice(6)
-    message = forge(player, "start", request(cleric, *ghouls))["result"]["message"]
+    message = forge(player, "start", request(cleric, *ghouls, *hidden))["result"]["message"]
     for pick in (ghouls, hidden, ghouls[:1] * 2, [cleric]):
         answer = forge(player, "continue", {"message": message, "pick": [id_of(each) for each in pick]})
         assert answer["result"]["picker"]["notes"] == [{"key": "Note.pick_again"}]
@@ -120,6 +122,16 @@ def test_an_illegal_pick_is_offered_again_and_changes_nothing(table):
     assert stolen["fault"]["key"] == "Fault.not_allowed"
     assert gm.rolled == ["6d6"]
     assert table.states(ghouls + hidden) == [""] * 5
+
+
+def test_a_player_cannot_take_over_the_gms_pick_with_its_secrets(table):
+    cleric, [hidden] = table.cleric(), table.monsters(1, hidden=True)
+    gm, player = table.join(), table.join("player")
+    gm.select(cleric, hidden)
+    gm.click_turn(cleric)
+    assert gm.ticked() == [id_of(hidden)]
+    answer = forge(player, "continue", {"message": table.messages[0]["_id"], "pick": [id_of(hidden)]})
+    assert answer["fault"]["key"] == "Fault.not_allowed"
 
 
 def test_a_players_message_is_no_attempt_and_a_player_cannot_undo(table):
@@ -231,10 +243,12 @@ def test_the_player_and_the_gm_confirming_together_turn_once(table):
     assert player.ticked()
     gm.press("Pick for them")
     assert gm.ticked()
-    table.world.delay = 0.3
+    table.world.delay = 1.5
     with gm.expecting_outcome():
-        player.press("Turn them")
         gm.press("Turn them")
+        player.press("Turn them")
+        expect(player.notifications).to_contain_text(re.compile("already under way|attempt is over"))
+        table.world.delay = 0
     player.settle()
     assert gm.rolled == ["6d6", "1d20", "6d6"]
     expect(player.cards).to_have_count(1)
