@@ -6,7 +6,7 @@ const FOUNDRY =
 const foundry = Object.fromEntries(FOUNDRY.split(" ").map((name) => [name, "readonly"]));
 
 export default [
-  { ignores: [".venv/", "mutants/"] },
+  { ignores: [".venv/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: { ...globals.browser, ...foundry } },

@@ -82,12 +82,15 @@ export function hearsOthers() {
 export async function elect({ paired = false, preferred } = {}) {
   /** @type {Tab[]} */
   const tabs = [];
+  /** @type {Set<User>} */
+  const unheard = new Set(game.users.filter(({ isGM, active }) => isGM && active));
   /** @type {(tab: Tab, user: User, finish: () => void) => void} */
   const consider = (tab, user, finish) => {
-    if (!user.isGM || tab.rank < Number(paired)) return;
-    tabs.push(tab);
-    if (tab.id === preferred) finish();
-    else if (!preferred) setTimeout(finish, STRAGGLERS_MS);
+    unheard.delete(user);
+    if (user.isGM && tab.rank >= Number(paired)) tabs.push(tab);
+    if (tabs.some(({ id }) => id === preferred)) finish();
+    // Every GM has answered, but one may have a second tab.
+    else if (!preferred && tabs.length && !unheard.size) setTimeout(finish, STRAGGLERS_MS);
   };
   await exchange({ rollCall: true }, consider, (finish) => {
     consider(thisTab(), game.user, finish);

@@ -62,6 +62,16 @@ def test_turned_ends_on_the_second_on_any_scene_after_a_reload_with_no_sidecar(e
     assert [write["action"] for write in table.world.writes].count("delete") == 1
 
 
+def test_one_client_writes_even_when_a_gm_has_a_slow_line(table):
+    gm, _, ghoul, _ = turned_ghoul(table)
+    table.join("gm2")
+    table.world.lag = {"gm": 0.5}
+    table.world.delay = 1
+    gm.advance(600)
+    until(lambda: table.states([ghoul]) == [""])
+    assert [write["action"] for write in table.world.writes].count("delete") == 1
+
+
 def test_a_flight_that_ran_out_while_nobody_watched_ends_on_load(table):
     gm, _, ghoul, _ = turned_ghoul(table)
     table.world.time += 4000

@@ -50,9 +50,10 @@ def test_two_gms_pressing_undo_together_undo_once(table):
     gm, cleric, ghouls, _ = gadriel(table)
     gm.turn(cleric)
     other = table.join("gm2")
-    table.world.delay = 0.3
+    table.world.delay = 2
     for seat in (gm, other):
         seat.press("Undo")
+    table.world.delay = 0
     until(lambda: table.states(ghouls) == [""] * 10)
     gm.settle(1)
     assert [write["action"] for write in table.world.writes].count("delete") == 6
@@ -145,13 +146,13 @@ def test_a_browser_that_closes_half_way_leaves_an_undo(table):
     gm, cleric, ghouls, _ = gadriel(table)
     gm.click_turn(cleric)
     assert gm.ticked()
-    table.world.delay = 1
+    table.world.delay = 2
     gm.press("Turn them")
     until(lambda: any(table.states(ghouls)))
     table.world.delay = 0
     table.world.refuse = lambda write: write.get("kind") == "ChatMessage"
     gm.reload()
-    gm.settle(1.2)
+    gm.settle(2.2)
     table.world.refuse = lambda write: False
     expect(gm.cards).to_contain_text(["it was interrupted"])
     undo(gm)

@@ -85,6 +85,8 @@ class World:
         self.writes = []
         """Each write asked for by a page, with its depth: how many round trips in sequence led up to it."""
         self.delay = 0
+        self.lag = {}
+        """By user, the seconds that their socket messages take."""
         self.refuse = lambda write: False
         self._pages = {}
 
@@ -187,6 +189,7 @@ class World:
                     if message["action"] != "emit":
                         writing.create_task(self._handle_write(page, message))
                         continue
+                    await asyncio.sleep(self.lag.get(user, 0))
                     wanted = message["recipients"] or self.users
                     others = [
                         other for other, name in self._pages.items() if other is not page and name in wanted
