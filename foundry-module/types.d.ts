@@ -165,6 +165,7 @@ declare global {
     uuid: string;
     /** A data path, a status id or a cleric. */
     key: string;
+    token: string;
     name: string;
   }
   interface Attempt extends Progress, Aim {

@@ -43,7 +43,11 @@ export function startAttempt(request, sender) {
   return advance(attempt, sender, waiting);
 }
 
-/** Without a pick, this offers the picker again. @param {Record<string, unknown>} request @param {User} sender */
+/**
+ * Without a pick, this offers the picker again.
+ * @param {Record<string, unknown>} request
+ * @param {User} sender
+ */
 export function continueAttempt({ message: id, pick }, sender) {
   const message = game.messages.get(String(id));
   const attempt = stillPicking(message);
@@ -53,7 +57,10 @@ export function continueAttempt({ message: id, pick }, sender) {
   return advance({ ...attempt, tab: TAB }, sender, message);
 }
 
-/** A copy of the attempt on a message, if its pool is still there to spend. @param {ChatMessage} [message] */
+/**
+ * A copy of the attempt on a message, if its pool is still there to spend.
+ * @param {ChatMessage} [message]
+ */
 function stillPicking(message) {
   const attempt = attemptOn(message);
   if (attempt?.state !== "picking" || !attempt.record) return undefined;

@@ -14,18 +14,30 @@ export function renderCard(card, scene, actions = []) {
   });
 }
 
-/** A card of our own, with no more than a title and a note. @param {string} key @param {string[]} [names] */
+/**
+ * A card of our own, with no more than a title and a note.
+ * @param {string} key
+ * @param {string[]} [names]
+ */
 export function notice(key, names = []) {
   const list = [...new Set(names)].join(", ");
   return { title: { key: `Notice.${key}` }, notes: list ? [{ key: `Notice.${key}_list`, args: { list } }] : [] };
 }
 
-/** Any player can post a message with our flags on it: only a GM's is believed. @param {ChatMessage} [message] */
+/**
+ * Any player can post a message with our flags on it: only a GM's is believed.
+ * @param {ChatMessage} [message]
+ */
 export function attemptOn(message) {
   return message?.author?.isGM ? message.getFlag(ID, "attempt") : undefined;
 }
 
-/** Post the GM's card, or rewrite it. @param {string} content @param {Attempt} [attempt] @param {ChatMessage} [message] */
+/**
+ * Post the GM's card, or rewrite it.
+ * @param {string} content
+ * @param {Attempt} [attempt]
+ * @param {ChatMessage} [message]
+ */
 export async function writeGMCard(content, attempt, message) {
   const data = { content, flags: { [ID]: { attempt } } };
   if (message) await message.update(data);

@@ -4,7 +4,13 @@ import { flightsOf, writeFlight } from "./flights.mjs";
 import { combatantsOn, creatureKey } from "./snapshot.mjs";
 import { Fault, say } from "./text.mjs";
 
-/** @type {Record<Change["kind"], {read(document: any, key: string): any, write(document: any, key: string, value: any): unknown}>} */
+/**
+ * @typedef {object} Kind
+ * @property {(document: any, key: string) => any} read
+ * @property {(document: any, key: string, value: any) => unknown} write
+ */
+
+/** @type {Record<Change["kind"], Kind>} */
 const KINDS = {
   value: {
     read: (document, path) => foundry.utils.getProperty(document._source, path) ?? null,
@@ -35,7 +41,8 @@ export function planChanges(step, cleric, attempt) {
     const plan = (kind, document, key, after) => {
       const before = KINDS[kind].read(document, key);
       if (kind === "value" && before && typeof before === "object") throw new Fault("not_a_number", { path: key });
-      if (before !== after) changes.push({ kind, uuid: document.uuid, name: token.name, key, before, after });
+      if (before !== after)
+        changes.push({ kind, uuid: document.uuid, token: effect.token, name: token.name, key, before, after });
     };
 
     if (effect.kind === "turn") {
@@ -53,7 +60,11 @@ export function planChanges(step, cleric, attempt) {
   return changes;
 }
 
-/** A flight is known by its attempt, since counting rounds moves its end. @param {Change} change @param {Side} side */
+/**
+ * A flight is known by its attempt, since counting rounds moves its end.
+ * @param {Change} change
+ * @param {Side} side
+ */
 export function isAt(change, side) {
   const document = fromUuidSync(change.uuid);
   if (!document) return false;

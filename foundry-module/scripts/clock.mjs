@@ -26,7 +26,9 @@ function chores({ ended, newEncounter } = {}) {
   /** @type {Chores} */
   const found = new Map();
   const combats = [...game.combats, ...(ended ? [ended] : [])].filter(({ started }) => started);
-  for (const scene of game.scenes.filter((each) => Boolean(each.getFlag(ID, "ledger")))) {
+  const scenes = game.scenes.filter((scene) => Boolean(scene.getFlag(ID, "ledger")));
+  const recorded = new Set(scenes.flatMap(attemptsOn).map(([id]) => id));
+  for (const scene of scenes) {
     const changed = changedAttempts(scene, combats, scene === newEncounter);
     const combat = combats.find(({ combatants }) => combatants.some(({ sceneId }) => sceneId === scene.id));
     let inUse = attemptsOn(scene).some(([id]) => changed[id] !== null);
@@ -34,7 +36,7 @@ function chores({ ended, newEncounter } = {}) {
     for (const actor of actorsThatFled(scene)) {
       for (const stored of flightsOf(actor)) {
         const flight = withRoundsCounted(stored, combat);
-        const encounterIsOver = scene === newEncounter || changed[flight.attempt] === null;
+        const encounterIsOver = !recorded.has(flight.attempt) || changed[flight.attempt] === null;
         const isOver = flight.end === null ? encounterIsOver : flight.end <= game.time.worldTime;
         const chore = () => writeFlight(actor, flight.cleric, isOver ? null : flight);
         if (isOver || flight !== stored) found.set(actor.uuid + flight.cleric, chore);
@@ -83,10 +85,14 @@ export async function endFlights(scene) {
   notify({ key: "Done.end_flights" });
 }
 
-/** A fleeing token that is copied, or moved to another scene, takes its flight along. @param {TokenDocument} token */
+/**
+ * A fleeing token that is copied, or moved to another scene, takes its flight along.
+ * @param {TokenDocument} token
+ */
 export async function followNewToken(token) {
   if (!game.user.isGM || !flightsOf(token.actor).length || (await elect()) !== TAB) return;
-  await inTurn(() => token.parent && writeLedger(token.parent, { fled: fledEntries([token]) }));
+  const { id, parent: scene } = /** @type {PlacedToken} */ (token);
+  await inTurn(() => writeLedger(scene, { fled: fledEntries(scene, [{ token: id }]) }));
   await catchUp();
 }
 

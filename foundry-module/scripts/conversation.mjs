@@ -17,7 +17,10 @@ export const newProgress = () => ({ answers: { rolls: {}, forms: {} }, dice: [] 
 const send = (method, params) =>
   isPaired() ? call(method, params) : askGM("call", { method, params }, { paired: true });
 
-/** Learn what to read from actors, and leave a hint in the world for the players' browsers. @returns {Promise<Wanted>} */
+/**
+ * Learn what to read from actors, and leave a hint in the world for the players' browsers.
+ * @returns {Promise<Wanted>}
+ */
 export async function describe() {
   const { wanted, hint } = checked(await send("describe", worldSnapshot()), ["description"]);
   if (JSON.stringify(hint) !== JSON.stringify(game.settings.get(ID, "hint"))) await game.settings.set(ID, "hint", hint);

@@ -22,8 +22,11 @@ export function actorsThatFled(scene) {
   return new Set(entries.flatMap(([token, actor]) => scene.tokens.get(token)?.actor ?? game.actors.get(actor) ?? []));
 }
 
-/** @param {TokenDocument[]} tokens */
-export const fledEntries = (tokens) => Object.fromEntries(tokens.map(({ id, actorId }) => [id, actorId]));
+/** @param {Scene} scene @param {{token: string}[]} fleeing */
+export function fledEntries(scene, fleeing) {
+  const tokens = fleeing.flatMap(({ token }) => scene.tokens.get(token) ?? []);
+  return Object.fromEntries(tokens.map(({ id, actorId }) => [id, actorId]));
+}
 
 /** @param {AttemptRecord} record */
 export function hasLapsed({ lapse }) {

@@ -1,6 +1,7 @@
 /** @file Applying an outcome, all or nothing, and taking it back. */
 import { attemptOn, notice, publicMessage, renderCard, writeGMCard } from "./cards.mjs";
 import { isAt, moveTo, planChanges } from "./changes.mjs";
+import { catchUp } from "./clock.mjs";
 import { attemptsOn, fledEntries, writeLedger } from "./ledger.mjs";
 import { inTurn } from "./queue.mjs";
 import { saveOverrides } from "./sheets.mjs";
@@ -31,17 +32,7 @@ export async function applyOutcome(step, cleric, attempt, waiting) {
   };
   const message = await writeGMCard(await renderCard(notice("applying"), scene.id, ["undo"]), applied, waiting);
 
-  const tokens = (/** @type {{token: string}[]} */ list) => list.flatMap(({ token }) => scene.tokens.get(token) ?? []);
-  const { cleric: key, combat, round, lapse, resisted } = step.record;
-  const entries = {
-    attempts: { [attempt.id]: { cleric: key, token: cleric.id, combat, round, lapse, resisted } },
-    labels: step.labels,
-    fled: fledEntries(tokens(step.effects.filter(({ kind }) => kind === "turn"))),
-  };
-  const settled = step.remembered.flatMap((each) =>
-    tokens([each]).map((token) => saveOverrides(token, each.scope, each.values)),
-  );
-  await Promise.allSettled([moveTo(changes, "after"), writeLedger(scene, entries), ...settled]);
+  await Promise.allSettled([moveTo(changes, "after"), ...remember(step, cleric, attempt.id)]);
 
   if (changes.every((change) => isAt(change, "after")) && isRecorded(scene, attempt)) {
     const posting = publicCard && ChatMessage.create({ ...publicCard, _id: attempt.id }, { keepId: true });
@@ -58,21 +49,47 @@ export async function applyOutcome(step, cleric, attempt, waiting) {
   throw new Fault("rolled_back");
 }
 
+/**
+ * Write the attempt into the scene's ledger, and what the GM settled onto actors and tokens.
+ * @param {OutcomeStep} step @param {PlacedToken} cleric @param {string} id
+ */
+function remember({ record, labels, effects, remembered }, cleric, id) {
+  const scene = cleric.parent;
+  const { cleric: key, combat, round, lapse, resisted } = record;
+  const attempts = { [id]: { cleric: key, token: cleric.id, combat, round, lapse, resisted } };
+  const fled = fledEntries(
+    scene,
+    effects.filter(({ kind }) => kind === "turn"),
+  );
+  const settled = remembered.map(({ token, scope, values }) => {
+    const document = scene.tokens.get(token);
+    return document && saveOverrides(document, scope, values);
+  });
+  return [writeLedger(scene, { attempts, labels, fled }), ...settled];
+}
+
 /** @param {Scene | undefined} scene @param {Attempt} attempt */
 const isRecorded = (scene, attempt) => Boolean(scene && attemptsOn(scene).some(([id]) => id === attempt.id));
 
-/** Puts back what is still as we left it. @param {Attempt} attempt @returns {Promise<Change[]>} What would not go back. */
+/**
+ * Puts back what is still as we left it.
+ * @param {Attempt} attempt
+ * @returns {Promise<Change[]>} What would not go back.
+ */
 async function takeBack(attempt) {
   const scene = game.scenes.get(attempt.scene);
   const ours = attempt.changes.filter((change) => isAt(change, "after"));
-  const forgetting = scene && isRecorded(scene, attempt) && writeLedger(scene, { attempts: { [attempt.id]: null } });
+  // The ledger may have been cleared since, and the clock must hear of any flight that comes back.
+  const returning = ours.filter(({ kind, before }) => kind === "flight" && before);
+  const forgetting =
+    scene && writeLedger(scene, { attempts: { [attempt.id]: null }, fled: fledEntries(scene, returning) });
   await Promise.allSettled([moveTo(ours, "before"), forgetting]);
   return ours.filter((change) => !isAt(change, "before"));
 }
 
 /** @param {{message: string}} request */
-export function undo(request) {
-  return inTurn(async () => {
+export async function undo(request) {
+  await inTurn(async () => {
     const message = game.messages.get(request.message);
     const attempt = attemptOn(message);
     if (attempt?.state !== "applied") return;
@@ -86,4 +103,5 @@ export function undo(request) {
     const publicCard = game.messages.get(attempt.id)?.update({ content: await renderCard(notice("undone"), null) });
     await Promise.all([publicCard, writeGMCard(report, { ...attempt, state: "undone" }, message)]);
   });
+  await catchUp();
 }

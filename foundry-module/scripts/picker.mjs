@@ -3,7 +3,11 @@ import { showDialog } from "./forms.mjs";
 import { render } from "./templates.mjs";
 import { say } from "./text.mjs";
 
-/** @param {Picker} picker @param {string} scene @returns {Promise<string[] | undefined>} The tokens picked. */
+/**
+ * @param {Picker} picker
+ * @param {string} scene
+ * @returns {Promise<string[] | undefined>} The tokens picked.
+ */
 export async function showPicker(picker, scene) {
   const content = await render("picker", { ...picker, scene });
   const buttons = [{ value: "turn", label: { key: "Picker.confirm" } }];

@@ -9,7 +9,11 @@ import { Fault } from "./text.mjs";
 import { actingToken } from "./turn.mjs";
 import { rollMode } from "./versions.mjs";
 
-/** Any other option answers a field of the form, which is then skipped. @param {string} method @param {CheckOptions} [options] */
+/**
+ * Any other option answers a field of the form, which is then skipped.
+ * @param {string} method
+ * @param {CheckOptions} [options]
+ */
 export async function check(method, { token: given, targets = [...game.user.targets], scores = [], ...typed } = {}) {
   if (!game.user.isGM) throw new Fault("gm_only");
   const token = actingToken(given);

@@ -18,7 +18,11 @@ export function mayTurn({ actor, document }) {
   return name === "" || words.some((word) => String(name).toLowerCase().includes(word));
 }
 
-/** The token given, or else a selected one. @param {TokenLike} [given] @param {(token: Token) => boolean} [prefer] */
+/**
+ * The token given, or else a selected one.
+ * @param {TokenLike} [given]
+ * @param {(token: Token) => boolean} [prefer]
+ */
 export function actingToken(given, prefer = () => true) {
   const selected = canvas.tokens?.controlled ?? [];
   const token = given instanceof TokenDocument ? given.object : (given ?? selected.find(prefer) ?? selected[0]);
@@ -49,7 +53,10 @@ export async function seeThrough(offer) {
   return seeThrough(await askGM("continue", { message: offer.message, pick }, { paired: true, preferred: offer.tab }));
 }
 
-/** Whether a dnd5e activity is the sheet's own Turn Undead, and the GM wants it to be ours. @param {Activity} activity */
+/**
+ * Whether a dnd5e activity is the sheet's own Turn Undead, and the GM wants it to be ours.
+ * @param {Activity} activity
+ */
 export function isTurningFeature({ id, name, item }) {
   const matches = (/** @type {Feature} */ { item: identifier, activities }) =>
     item.identifier === identifier && (!activities.length || activities.includes(id) || activities.includes(name));

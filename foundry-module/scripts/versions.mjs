@@ -8,7 +8,10 @@ export function registerStatus(status) {
   else Object.assign(CONFIG.statusEffects, { [status.id]: status });
 }
 
-/** What the effect shows as time left. Our flag, not this, decides when it ends. @param {number | null} end */
+/**
+ * What the effect shows as time left. Our flag, not this, decides when it ends.
+ * @param {number | null} end
+ */
 export function durationUntil(end) {
   const now = Math.floor(game.time.worldTime);
   const seconds = end === null ? null : Math.max(Math.ceil(end - now), 0);

@@ -31,7 +31,13 @@ def test_format_1(table):
         "fled": {id_of(ghoul): table.world.documents[ghoul]["actorId"] for ghoul in ghouls[:2]},
     }
     table.world.documents[table.scene]["flags"] = {"turn-undead": {"ledger": ledger}}
-    change = {"kind": "flight", "uuid": table.actor_uuid(ghouls[0]), "name": "Ghoul", "key": key}
+    change = {
+        "kind": "flight",
+        "uuid": table.actor_uuid(ghouls[0]),
+        "token": id_of(ghouls[0]),
+        "name": "Ghoul",
+        "key": key,
+    }
     stored = {
         "version": 1,
         "id": attempt,

@@ -157,3 +157,28 @@ def test_a_browser_that_closes_half_way_leaves_an_undo(table):
     expect(gm.cards).to_contain_text(["it was interrupted"])
     undo(gm)
     assert table.states(ghouls) == [""] * 10
+
+
+@pytest.mark.parametrize("rules", ["save", "bx"])
+def test_a_flight_brought_back_after_its_encounter_still_ends(table, rules):
+    cleric, [ghoul] = table.cleric(), table.monsters(1)
+    table.configure(rule_set=rules)
+    gm = table.join()
+    if rules == "save":
+        gm.load_dice(6, 8, 10, 6, 1)
+        gm.turn(cleric)
+        gm.click_turn(cleric)
+        gm.box(ghoul).check()
+        gm.confirm()
+    else:
+        gm.turn_in_one_click(cleric)
+        gm.update(table.actor_uuid(cleric), {"flags.turn-undead.overrides.level": 9})
+        gm.turn_in_one_click(cleric)
+    assert table.states([ghoul]) == ["dead"]
+    gm.press("New encounter")
+    gm.told("has begun")
+    undo(gm)
+    if rules == "save":
+        assert table.seconds_left(ghoul) == [600]
+        gm.advance(600)
+    until(lambda: table.states([ghoul]) == [""])
