@@ -48,6 +48,7 @@ def test_basic_fantasy_monsters_with_blank_hit_points(set_table):
     gm.turn_in_one_click(cleric)
     assert table.states(monsters) == ["dead", "turned", ""]
     gm.press("Undo")
+    expect(gm.cards.first).to_contain_text("taken back")
     until(lambda: not any(table.states(monsters)))
     assert gm.run("return fromUuidSync(arg).actor.system.hitPoints.value", monsters[0]) is None
 
