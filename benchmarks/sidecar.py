@@ -87,20 +87,23 @@ def steps():
         greeted(ours) as one,
         greeted(echo) as other,
     ):
+
+        def side_by_side(texts):
+            pairs = [(exchange(one, text), exchange(other, text)) for text in texts]
+            return map(median, zip(*pairs, strict=True))
+
         for count in (10, 100, 1000):
             requests = turning(count)
             for step, text in requests.items():
-                pairs = [(exchange(one, text), exchange(other, text)) for _ in range(200)]
-                mine, baseline = map(median, zip(*pairs, strict=True))
+                mine, baseline = side_by_side([text] * 200)
                 total[count] = total.get(count, 0) + mine
                 yield Figure(f"`{step}` step, {count:,} tokens", mine, baseline, "ms", 3)
             fresh = [
                 requests["roll"].replace('"values":{', f'"values":{{"new":{count + n / 1000},')
                 for n in range(200)
             ]
-            pairs = [(exchange(one, text), exchange(other, text)) for text in fresh]
             name = f"`roll` step, {count:,} tokens, sheets not seen before"
-            yield Figure(name, *map(median, zip(*pairs, strict=True)), "ms", 3)
+            yield Figure(name, *side_by_side(fresh), "ms", 3)
             peak[count] = max(map(peak_kilobytes, requests.values()))
     yield Figure("Time per token, 1,000 against 100", total[1000], total[100] * 10, "µs", 1.3)
     yield Figure("Memory per token, 1,000 against 100", peak[1000] / 1000, peak[100] / 100, "kB", 1.3)

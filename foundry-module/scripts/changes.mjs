@@ -74,14 +74,15 @@ export function isAt(change, side) {
 }
 
 /**
- * Write all the changes together. A write can fail, or be vetoed without a word, so look afterwards.
+ * Write all the changes together. A write can fail, or be vetoed without a word, so ask `notAt` afterwards.
  * @param {Change[]} changes
  * @param {Side} side
- * @returns {Promise<Change[]>} Those that did not get there.
  */
 export async function moveTo(changes, side) {
   const write = async (/** @type {Change} */ change) =>
     KINDS[change.kind].write(fromUuidSync(change.uuid), change.key, change[side]);
   await Promise.allSettled(changes.map(write));
-  return changes.filter((change) => !isAt(change, side));
 }
+
+/** @param {Change[]} changes @param {Side} side */
+export const notAt = (changes, side) => changes.filter((change) => !isAt(change, side));

@@ -7,7 +7,7 @@ import { askGM } from "./relay.mjs";
 import { saveOverrides } from "./sheets.mjs";
 import { Fault, notify, reporting, say } from "./text.mjs";
 import { check, editOverrides } from "./tools.mjs";
-import { mayTurn, seeThrough, turnUndead } from "./turn.mjs";
+import { mayTurn, resume, turnUndead } from "./turn.mjs";
 
 /** @param {Scene | null | undefined} scene */
 function gmScene(scene) {
@@ -54,11 +54,7 @@ export function addHudButton({ object: token }, html) {
 /** @type {Record<string, (message: ChatMessage, button: HTMLElement) => unknown>} */
 const CARD_ACTIONS = {
   undo: (message) => askGM("undo", { message: message.id }, { preferred: attemptOn(message)?.tab }),
-  async finish(message) {
-    return seeThrough(
-      await askGM("continue", { message: message.id }, { paired: true, preferred: attemptOn(message)?.tab }),
-    );
-  },
+  finish: (message) => resume(message.id, attemptOn(message)?.tab),
   drop: (message) => attemptOn(message)?.state === "picking" && message.delete(),
   end_flights: (message) => endFlights(gmScene(game.scenes.get(attemptOn(message)?.scene ?? ""))),
   new_encounter: (message) => newEncounter(gmScene(game.scenes.get(attemptOn(message)?.scene ?? ""))),

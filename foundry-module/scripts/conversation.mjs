@@ -39,9 +39,10 @@ const ERRANDS = {
   /** @param {{sources: string[], targets: string[]}} step */
   async measure({ sources, targets }, { answers }, scene) {
     const tokens = (/** @type {string[]} */ ids) => ids.flatMap((id) => scene?.tokens.get(id) ?? []);
+    const from = tokens(sources);
+    const nearest = (answers.nearest ??= {});
     for (const target of /** @type {PlacedToken[]} */ (tokens(targets))) {
-      const nearest = Math.min(...tokens(sources).map((source) => distance(target, source)));
-      answers.nearest = { ...answers.nearest, [target.id]: nearest };
+      nearest[target.id] = Math.min(...from.map((source) => distance(target, source)));
     }
   },
   /** @param {{key: string, form: Form}} step */

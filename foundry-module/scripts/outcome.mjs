@@ -1,6 +1,6 @@
 /** @file Applying an outcome, all or nothing, and taking it back. */
 import { attemptOn, notice, publicMessage, renderCard, writeGMCard } from "./cards.mjs";
-import { isAt, moveTo, planChanges } from "./changes.mjs";
+import { isAt, moveTo, notAt, planChanges } from "./changes.mjs";
 import { catchUp } from "./clock.mjs";
 import { attemptsOn, fledEntries, writeLedger } from "./ledger.mjs";
 import { inTurn } from "./queue.mjs";
@@ -34,7 +34,7 @@ export async function applyOutcome(step, cleric, attempt, waiting) {
 
   await Promise.allSettled([moveTo(changes, "after"), ...remember(step, cleric, attempt.id)]);
 
-  if (changes.every((change) => isAt(change, "after")) && isRecorded(scene, attempt)) {
+  if (!notAt(changes, "after").length && isRecorded(scene, attempt)) {
     const posting = publicCard && ChatMessage.create({ ...publicCard, _id: attempt.id }, { keepId: true });
     await Promise.allSettled([posting, message.update({ content: gmCard })]);
     if (!publicCard || game.messages.has(attempt.id)) return true;
@@ -84,7 +84,7 @@ async function takeBack(attempt) {
   const forgetting =
     scene && writeLedger(scene, { attempts: { [attempt.id]: null }, fled: fledEntries(scene, returning) });
   await Promise.allSettled([moveTo(ours, "before"), forgetting]);
-  return ours.filter((change) => !isAt(change, "before"));
+  return notAt(ours, "before");
 }
 
 /** @param {{message: string}} request */

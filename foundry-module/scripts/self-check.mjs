@@ -1,6 +1,6 @@
 /** @file Trying, inside the GM's own Foundry, what the module assumes of it. It works on a scratch scene. */
 import { attemptOn, notice, renderCard, writeGMCard } from "./cards.mjs";
-import { moveTo, planChanges } from "./changes.mjs";
+import { moveTo, notAt, planChanges } from "./changes.mjs";
 import { ID, STATUS } from "./constants.mjs";
 import { describe } from "./conversation.mjs";
 import { showForm } from "./forms.mjs";
@@ -90,8 +90,10 @@ async function thereAndBack({ actor, cleric, ghoul }, effects, hasWorked) {
     effects: effects.map((effect) => ({ ...effect, token: ghoul.id })),
   });
   const changes = planChanges(step, cleric, "probe");
-  const applied = !(await moveTo(changes, "after")).length && hasWorked() && actor.statuses.size === 0;
-  return !(await moveTo(changes, "before")).length && applied;
+  await moveTo(changes, "after");
+  const applied = !notAt(changes, "after").length && hasWorked() && actor.statuses.size === 0;
+  await moveTo(changes, "before");
+  return !notAt(changes, "before").length && applied;
 }
 
 export async function selfCheck() {

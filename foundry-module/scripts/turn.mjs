@@ -46,11 +46,18 @@ export async function turnUndead(given) {
 }
 
 /** @param {Offer | true} offer @returns {Promise<boolean>} False if the picker was closed. */
-export async function seeThrough(offer) {
+async function seeThrough(offer) {
   if (offer === true) return true;
   const pick = await showPicker(offer.picker, offer.scene);
-  if (!pick) return false;
-  return seeThrough(await askGM("continue", { message: offer.message, pick }, { paired: true, preferred: offer.tab }));
+  return pick ? resume(offer.message, offer.tab, pick) : false;
+}
+
+/**
+ * Go on with the attempt that waits on a GM's card. Without a pick, the picker opens on this screen.
+ * @param {string | null} message @param {string} [tab] @param {string[]} [pick]
+ */
+export async function resume(message, tab, pick) {
+  return seeThrough(await askGM("continue", { message, pick }, { paired: true, preferred: tab }));
 }
 
 /**

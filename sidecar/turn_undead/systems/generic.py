@@ -9,7 +9,7 @@ from turn_undead.systems.system import System, Wanted
 from turn_undead.systems.undead_signs import undead_sign
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=8)  # readings are cached by reader, so the same paths must give the same one
 def generic_system(hit_dice_path: str = "", level_path: str = "", hit_points_path: str = "") -> System:
     given = {"hit_dice": hit_dice_path, "level": level_path, "hp": hit_points_path}
     paths = {
