@@ -7,11 +7,11 @@ from typing import get_args
 from turn_undead import module_files
 from turn_undead.foundry.checks import PotencyForm, PowerForm
 from turn_undead.rules import RULE_SETS
-from turn_undead.rules.power_check import PowerOutcome
+from turn_undead.rules.checks.power_check import PowerOutcome
 from turn_undead.rules.turning import Bar
 from turn_undead.systems.overrides import Overrides
 
-SCRIPTS = "\n".join(path.read_text(encoding="utf-8") for path in module_files.FOLDER.glob("scripts/*.mjs"))
+SCRIPTS = "\n".join(path.read_text(encoding="utf-8") for path in module_files.FOLDER.glob("scripts/**/*.mjs"))
 PYTHON = "\n".join(
     path.read_text(encoding="utf-8") for path in module_files.FOLDER.parent.glob("sidecar/**/*.py")
 )

@@ -1,12 +1,12 @@
 /** @file The GM's side of an attempt. From a request it takes only which tokens are meant, and checks those. */
-import { attemptOn, renderCard, writeGMCard } from "./cards.mjs";
-import { catchUp } from "./clock.mjs";
+import { attemptOn, renderCard, writeGMCard } from "./world/cards.mjs";
+import { catchUp } from "./world/clock.mjs";
 import { FORMAT, ID } from "./constants.mjs";
 import { converse, newProgress } from "./conversation.mjs";
-import { attemptsOn, hasLapsed } from "./ledger.mjs";
+import { attemptsOn, hasLapsed } from "./world/record.mjs";
 import { applyOutcome } from "./outcome.mjs";
 import { TAB } from "./relay.mjs";
-import { combatOf, creatureKey, sceneSnapshot } from "./snapshot.mjs";
+import { combatOf, creatureKey, sceneSnapshot } from "./table/snapshot.mjs";
 import { Fault } from "./text.mjs";
 
 /** The clerics whose attempt this tab is working on. */

@@ -1,11 +1,11 @@
 /** @file Calling the sidecar until it has all that it needs: it says what to roll, measure or ask next. */
 import { ID } from "./constants.mjs";
-import { showForm } from "./forms.mjs";
+import { showForm } from "./ui/forms.mjs";
 import { inTurn } from "./queue.mjs";
 import { askGM } from "./relay.mjs";
-import { checked } from "./replies.mjs";
-import { call, isPaired, SidecarFault } from "./sidecar.mjs";
-import { distance, worldSnapshot } from "./snapshot.mjs";
+import { checked } from "./sidecar/replies.mjs";
+import { call, isPaired, SidecarFault } from "./sidecar/socket.mjs";
+import { distance, worldSnapshot } from "./table/snapshot.mjs";
 import { Fault } from "./text.mjs";
 
 const MAX_STEPS = 30;

@@ -1,14 +1,14 @@
 /** @file Connects Foundry's hooks to the module. */
 import { continueAttempt, startAttempt } from "./attempt.mjs";
-import { followNewToken, keepTime, remind } from "./clock.mjs";
-import { connectionFault, ConnectionMenu } from "./connection-page.mjs";
+import { followNewToken, keepTime, remind } from "./world/clock.mjs";
+import { connectionFault, ConnectionMenu } from "./ui/connection-page.mjs";
 import { ICON, ID, STATUS } from "./constants.mjs";
-import { activateCard, addHudButton, api, showMenu } from "./controls.mjs";
-import { endFlightsIfHurt, noteHealth } from "./flights.mjs";
+import { activateCard, addHudButton, api, showMenu } from "./ui/controls.mjs";
+import { endFlightsIfHurt, noteHealth } from "./world/flights.mjs";
 import { undo } from "./outcome.mjs";
 import { listen } from "./relay.mjs";
 import { registerSettings } from "./settings.mjs";
-import { call, disconnect, isPaired } from "./sidecar.mjs";
+import { call, disconnect, isPaired } from "./sidecar/socket.mjs";
 import { registerHelpers } from "./templates.mjs";
 import { notify } from "./text.mjs";
 import { isTurningFeature } from "./turn.mjs";

@@ -1,10 +1,10 @@
 /** @file Applying an outcome, all or nothing, and taking it back. */
-import { attemptOn, notice, publicMessage, renderCard, writeGMCard } from "./cards.mjs";
-import { isAt, moveTo, notAt, planChanges } from "./changes.mjs";
-import { catchUp } from "./clock.mjs";
-import { attemptsOn, fledEntries, writeLedger } from "./ledger.mjs";
+import { attemptOn, notice, publicMessage, renderCard, writeGMCard } from "./world/cards.mjs";
+import { isAt, moveTo, notAt, planChanges } from "./world/changes.mjs";
+import { catchUp } from "./world/clock.mjs";
+import { attemptsOn, fledEntries, writeLedger } from "./world/record.mjs";
 import { inTurn } from "./queue.mjs";
-import { saveOverrides } from "./sheets.mjs";
+import { saveOverrides } from "./table/sheets.mjs";
 import { Fault } from "./text.mjs";
 
 const namesIn = (/** @type {Change[]} */ changes) => changes.map(({ name }) => name);

@@ -3,7 +3,7 @@
  * apart, so whoever needs something done calls the roll and chooses among the tabs that answer.
  */
 import { ID } from "./constants.mjs";
-import { isConnected, isPaired, SidecarFault } from "./sidecar.mjs";
+import { isConnected, isPaired, SidecarFault } from "./sidecar/socket.mjs";
 import { Fault, notify, phraseFor } from "./text.mjs";
 
 export const TAB = foundry.utils.randomID();

@@ -1,10 +1,10 @@
 /** @file The GM's tools that the sidecar describes: the two checks, and the form of overrides. */
 import { refuse } from "./attempt.mjs";
-import { publicMessage, renderCard, writeGMCard } from "./cards.mjs";
+import { publicMessage, renderCard, writeGMCard } from "./world/cards.mjs";
 import { converse, newProgress } from "./conversation.mjs";
-import { saveOverrides, sheetOf } from "./sheets.mjs";
-import { aimOf } from "./sight.mjs";
-import { sceneSnapshot } from "./snapshot.mjs";
+import { saveOverrides, sheetOf } from "./table/sheets.mjs";
+import { aimOf } from "./table/sight.mjs";
+import { sceneSnapshot } from "./table/snapshot.mjs";
 import { Fault } from "./text.mjs";
 import { actingToken } from "./turn.mjs";
 import { rollMode } from "./versions.mjs";

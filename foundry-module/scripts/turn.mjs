@@ -1,8 +1,8 @@
 /** @file The side of whoever clicks: ask a GM's tab, and make the pick on this screen. */
 import { ID } from "./constants.mjs";
-import { showPicker } from "./picker.mjs";
+import { showPicker } from "./ui/picker.mjs";
 import { askGM } from "./relay.mjs";
-import { aimOf } from "./sight.mjs";
+import { aimOf } from "./table/sight.mjs";
 import { Fault, notify } from "./text.mjs";
 import { rollMode } from "./versions.mjs";
 

@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from turn_undead.rules.potency_roll import DICE, MAX_SCORE, potency_roll
-from turn_undead.rules.power_check import chance, power_check
+from turn_undead.rules.checks.potency_roll import DICE, MAX_SCORE, potency_roll
+from turn_undead.rules.checks.power_check import chance, power_check
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from tests import actors
-from turn_undead.rules import bx, potency
 from turn_undead.rules.hit_dice import parse_hit_dice
+from turn_undead.rules.sets import bx, potency
 from turn_undead.rules.turning import Answers, Cleric, Creature, Options
 
 CHART = actors.SHARED.parent / "reference" / "bx-turning-table.json"

@@ -1,8 +1,8 @@
 import pytest
 
-from turn_undead.rules import save
 from turn_undead.rules.dice import Bonus, Dice
 from turn_undead.rules.hit_dice import HitDice
+from turn_undead.rules.sets import save
 from turn_undead.rules.turning import (
     Answers,
     Cleric,

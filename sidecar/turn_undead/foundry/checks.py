@@ -20,8 +20,8 @@ from turn_undead.foundry.replies import (
 )
 from turn_undead.foundry.requests import Scene, Token
 from turn_undead.foundry.table import Labels, Table
-from turn_undead.rules import potency_roll as potency
-from turn_undead.rules import power_check as power
+from turn_undead.rules.checks import potency_roll as potency
+from turn_undead.rules.checks import power_check as power
 from turn_undead.rules.dice import TWO_D6
 from turn_undead.rules.hit_dice import parse_hit_dice
 from turn_undead.rules.turning import Answers, Roll

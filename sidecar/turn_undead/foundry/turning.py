@@ -19,7 +19,7 @@ from turn_undead.foundry.replies import (
 from turn_undead.foundry.requests import Turn
 from turn_undead.foundry.table import Labels, Table
 from turn_undead.rules import RULE_SETS
-from turn_undead.rules.save import flight_end
+from turn_undead.rules.sets.save import flight_end
 from turn_undead.rules.turning import (
     Answers,
     Cleric,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.save import difficulty
+from turn_undead.rules.sets.save import difficulty
 from turn_undead.rules.turning import Bar, Options, Save
 
 Trait = Literal[

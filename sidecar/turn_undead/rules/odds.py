@@ -12,7 +12,7 @@ import icepool
 
 from turn_undead.rules.dice import Dice
 from turn_undead.rules.picks import cost, most_creatures
-from turn_undead.rules.save import outcome_of
+from turn_undead.rules.sets.save import outcome_of
 from turn_undead.rules.turning import (
     Answers,
     Cleric,

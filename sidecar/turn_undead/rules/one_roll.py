@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from turn_undead.rules.checks.power_check import Needed, beats
 from turn_undead.rules.dice import TWO_D6
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.picks import cost
-from turn_undead.rules.power_check import Needed, beats
 from turn_undead.rules.turning import (
     Answers,
     Bar,

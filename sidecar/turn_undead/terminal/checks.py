@@ -3,7 +3,7 @@
 import random
 from argparse import Namespace
 
-from turn_undead.rules import potency_roll, power_check
+from turn_undead.rules.checks import potency_roll, power_check
 from turn_undead.rules.dice import TWO_D6
 from turn_undead.rules.hit_dice import parse_hit_dice
 from turn_undead.terminal.errors import BadInput

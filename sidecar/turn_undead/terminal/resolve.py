@@ -8,7 +8,7 @@ from typing import Any
 
 from turn_undead.rules import RULE_SETS, picks
 from turn_undead.rules.dice import TWO_D6, Dice
-from turn_undead.rules.save import MINUTES
+from turn_undead.rules.sets.save import MINUTES
 from turn_undead.rules.turning import (
     Answers,
     Creature,

@@ -1,6 +1,6 @@
 """The `potency` rules: a power check of the cleric's level against hit dice."""
 
-from turn_undead.rules import power_check
+from turn_undead.rules.checks import power_check
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.one_roll import OneRoll
 

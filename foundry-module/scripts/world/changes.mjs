@@ -1,8 +1,8 @@
 /** @file An outcome as a list of changes, each with its value before and after. Undo is the same list, backwards. */
-import { FORMAT, ID } from "./constants.mjs";
+import { FORMAT, ID } from "../constants.mjs";
 import { flightsOf, writeFlight } from "./flights.mjs";
-import { combatantsOn, creatureKey } from "./snapshot.mjs";
-import { Fault, say } from "./text.mjs";
+import { combatantsOn, creatureKey } from "../table/snapshot.mjs";
+import { Fault, say } from "../text.mjs";
 
 /**
  * @typedef {object} Kind

@@ -1,10 +1,10 @@
 /** @file The GM's settings page: the sidecar's address and code, whether it answers, and the self-check. */
-import { ID } from "./constants.mjs";
-import { describe } from "./conversation.mjs";
+import { ID } from "../constants.mjs";
+import { describe } from "../conversation.mjs";
 import { showForm } from "./forms.mjs";
 import { selfCheck } from "./self-check.mjs";
-import { connect } from "./sidecar.mjs";
-import { phraseFor, reporting } from "./text.mjs";
+import { connect } from "../sidecar/socket.mjs";
+import { phraseFor, reporting } from "../text.mjs";
 
 /** @returns {Promise<Phrase | undefined>} What is wrong with the connection, if anything. */
 export function connectionFault() {

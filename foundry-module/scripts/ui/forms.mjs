@@ -1,7 +1,7 @@
 /** @file Dialogs. */
-import { ID } from "./constants.mjs";
-import { render } from "./templates.mjs";
-import { say } from "./text.mjs";
+import { ID } from "../constants.mjs";
+import { render } from "../templates.mjs";
+import { say } from "../text.mjs";
 
 /**
  * @param {Words} title

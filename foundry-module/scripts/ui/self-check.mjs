@@ -1,16 +1,16 @@
 /** @file Trying, inside the GM's own Foundry, what the module assumes of it. It works on a scratch scene. */
-import { attemptOn, notice, renderCard, writeGMCard } from "./cards.mjs";
-import { moveTo, notAt, planChanges } from "./changes.mjs";
-import { ID, STATUS } from "./constants.mjs";
-import { describe } from "./conversation.mjs";
+import { attemptOn, notice, renderCard, writeGMCard } from "../world/cards.mjs";
+import { moveTo, notAt, planChanges } from "../world/changes.mjs";
+import { ID, STATUS } from "../constants.mjs";
+import { describe } from "../conversation.mjs";
 import { showForm } from "./forms.mjs";
-import { attemptsOn, writeLedger } from "./ledger.mjs";
-import { hearsOthers } from "./relay.mjs";
-import { sheetOf } from "./sheets.mjs";
-import { aimOf } from "./sight.mjs";
-import { combatOf, distance } from "./snapshot.mjs";
-import { Fault, say } from "./text.mjs";
-import { rollMode } from "./versions.mjs";
+import { attemptsOn, writeLedger } from "../world/record.mjs";
+import { hearsOthers } from "../relay.mjs";
+import { sheetOf } from "../table/sheets.mjs";
+import { aimOf } from "../table/sight.mjs";
+import { combatOf, distance } from "../table/snapshot.mjs";
+import { Fault, say } from "../text.mjs";
+import { rollMode } from "../versions.mjs";
 
 const NAME = "Turn Undead self-check [[1d1]]";
 

@@ -1,7 +1,7 @@
 /** @file The Turned effect. Its id is the cleric's, so a creature cannot have two from one cleric. */
-import { ICON, ID, STATUS } from "./constants.mjs";
-import { asHTML, say } from "./text.mjs";
-import { durationUntil } from "./versions.mjs";
+import { ICON, ID, STATUS } from "../constants.mjs";
+import { asHTML, say } from "../text.mjs";
+import { durationUntil } from "../versions.mjs";
 
 /** @param {Actor | null | undefined} actor @returns {Flight[]} */
 export function flightsOf(actor) {

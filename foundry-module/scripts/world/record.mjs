@@ -2,7 +2,7 @@
  * @file A scene's one flag: the attempts of the current encounter, the numbers that players know creatures by,
  * and which tokens have fled. Every entry has its own key, so two writers never overwrite each other.
  */
-import { FORMAT, ID } from "./constants.mjs";
+import { FORMAT, ID } from "../constants.mjs";
 
 /** @param {Scene} scene @param {Partial<Ledger>} entries  Merged in; a null attempt is forgotten. */
 export function writeLedger(scene, entries) {

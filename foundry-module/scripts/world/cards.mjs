@@ -1,7 +1,7 @@
 /** @file Chat cards: the public one, and the GM's, which also holds the attempt. */
-import { ID } from "./constants.mjs";
-import { render } from "./templates.mjs";
-import { Fault, say } from "./text.mjs";
+import { ID } from "../constants.mjs";
+import { render } from "../templates.mjs";
+import { Fault, say } from "../text.mjs";
 
 const gmIds = () => game.users.filter(({ isGM }) => isGM).map(({ id }) => id);
 

@@ -1,6 +1,6 @@
 /** @file Any local program can hold the sidecar's port, so its replies are checked before they are acted on. */
-import { SidecarFault } from "./sidecar.mjs";
-import { say } from "./text.mjs";
+import { SidecarFault } from "./socket.mjs";
+import { say } from "../text.mjs";
 
 /** @typedef {(value: any) => boolean} Check */
 

@@ -1,12 +1,12 @@
 /** @file Ending flights and encounters. None of this needs the sidecar, which set the deadlines beforehand. */
 import { attemptOn } from "./cards.mjs";
-import { ID, STATUS } from "./constants.mjs";
+import { ID, STATUS } from "../constants.mjs";
 import { flightsOf, withRoundsCounted, writeFlight } from "./flights.mjs";
-import { actorsThatFled, attemptsOn, fledEntries, hasLapsed, writeLedger } from "./ledger.mjs";
-import { inTurn } from "./queue.mjs";
-import { elect, TAB } from "./relay.mjs";
-import { combatOf } from "./snapshot.mjs";
-import { notify } from "./text.mjs";
+import { actorsThatFled, attemptsOn, fledEntries, hasLapsed, writeLedger } from "./record.mjs";
+import { inTurn } from "../queue.mjs";
+import { elect, TAB } from "../relay.mjs";
+import { combatOf } from "../table/snapshot.mjs";
+import { notify } from "../text.mjs";
 
 /** @typedef {{ended?: Combat, newEncounter?: Scene}} Occasion */
 /** @typedef {Map<string, () => Promise<unknown>>} Chores  By what they write to, which keeps each to one write. */

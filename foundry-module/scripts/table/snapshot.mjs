@@ -1,7 +1,7 @@
 /** @file The table as the sidecar sees it. Only documents are read, so the scene need not be the one on screen. */
-import { ID } from "./constants.mjs";
-import { flightsOf } from "./flights.mjs";
-import { setting, sidecarSettings } from "./settings.mjs";
+import { ID } from "../constants.mjs";
+import { flightsOf } from "../world/flights.mjs";
+import { setting, sidecarSettings } from "../settings.mjs";
 import { sheetOf } from "./sheets.mjs";
 
 /** Linked tokens of one actor are one creature. @param {TokenDocument} token */

@@ -1,13 +1,13 @@
 /** @file Everything that can be clicked: the token HUD, the GM's menu, and the buttons on cards. */
-import { attemptOn } from "./cards.mjs";
-import { endFlights, newEncounter } from "./clock.mjs";
-import { ICON, ID } from "./constants.mjs";
+import { attemptOn } from "../world/cards.mjs";
+import { endFlights, newEncounter } from "../world/clock.mjs";
+import { ICON, ID } from "../constants.mjs";
 import { showForm } from "./forms.mjs";
-import { askGM } from "./relay.mjs";
-import { saveOverrides } from "./sheets.mjs";
-import { Fault, notify, reporting, say } from "./text.mjs";
-import { check, editOverrides } from "./tools.mjs";
-import { mayTurn, resume, turnUndead } from "./turn.mjs";
+import { askGM } from "../relay.mjs";
+import { saveOverrides } from "../table/sheets.mjs";
+import { Fault, notify, reporting, say } from "../text.mjs";
+import { check, editOverrides } from "../tools.mjs";
+import { mayTurn, resume, turnUndead } from "../turn.mjs";
 
 /** @param {Scene | null | undefined} scene */
 function gmScene(scene) {

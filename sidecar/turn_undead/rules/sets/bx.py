@@ -1,6 +1,6 @@
 """The `bx` rules: the classic chart, which is the power check against a column's rank."""
 
-from turn_undead.rules import power_check
+from turn_undead.rules.checks import power_check
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.one_roll import OneRoll
 

@@ -1,5 +1,5 @@
 /** @file Copying from an actor the fields that the sidecar asked for. */
-import { FORMAT, ID } from "./constants.mjs";
+import { FORMAT, ID } from "../constants.mjs";
 
 /** @param {Actor} actor @param {Wanted} wanted @param {TokenDocument} [token] */
 export function sheetOf(actor, wanted, token) {

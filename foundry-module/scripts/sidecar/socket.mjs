@@ -1,6 +1,6 @@
 /** @file The websocket to the sidecar. It connects on demand, so a restarted sidecar needs no reload. */
-import { ID } from "./constants.mjs";
-import { Fault } from "./text.mjs";
+import { ID } from "../constants.mjs";
+import { Fault } from "../text.mjs";
 
 const PROTOCOL = 1;
 const PATIENCE_MS = 5000;

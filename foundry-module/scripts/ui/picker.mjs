@@ -1,7 +1,7 @@
 /** @file Choosing targets with a pool of hit dice. */
 import { showDialog } from "./forms.mjs";
-import { render } from "./templates.mjs";
-import { say } from "./text.mjs";
+import { render } from "../templates.mjs";
+import { say } from "../text.mjs";
 
 /**
  * @param {Picker} picker

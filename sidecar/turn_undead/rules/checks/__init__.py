@@ -1,0 +1,1 @@
+"""The two checks that are not turnings."""
