@@ -49,9 +49,7 @@ def test_only_the_dice_count_and_less_than_one_is_one(written, number):
     assert parse_hit_dice(written) == HitDice(number, starred=False)
 
 
-@pytest.mark.parametrize(
-    ("written", "shown"), [("2*", "2*"), ("2+2**", "2*"), ("5+1*", "5"), ("½*", "1"), ("2", "2")]
-)
+@pytest.mark.parametrize(("written", "shown"), [("2*", "2*"), ("2+2**", "2*"), ("5+1*", "5"), ("½*", "1"), ("2", "2")])
 def test_the_asterisk_matters_only_at_two(written, shown):
     assert str(parse_hit_dice(written)) == shown
 

@@ -1,48 +1,42 @@
-import json
+"""The `potency` and `bx` rules."""
+
 from itertools import product
 
 import pytest
 
-from tests import actors
+from tests.rules.playing import initials, play
 from turn_undead.rules.hit_dice import parse_hit_dice
-from turn_undead.rules.sets import bx, potency
-from turn_undead.rules.turning import Answers, Cleric, Creature, Options
+from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.turning import Cleric, Creature
 
-CHART = actors.SHARED.parent / "reference" / "bx-turning-table.json"
-HIT_DICE = ["1", "2", "2*", "3", "4", "5", "6", "7", "8", "9"]
+potency, bx = "potency", "bx"
+RANKS = {"1": 1, "2": 2, "2*": 3, "3": 4, "4": 5, "5": 6, "6": 7, "7": 8, "8": 8, "9": 8}
+"""The classic chart is the potency formula, fed one of these in place of hit dice."""
 
 
-def resolve(rules, level, group, roll=12, pool=12, **options):
+def resolve(rules, level, group, roll=12, pool=12, bonus=0, **options):
     creatures = [Creature(str(n), parse_hit_dice(each)) for n, each in enumerate(group)]
-    answers = Answers({"turning 2d6": roll, "pool 2d6": pool})
-    return rules.RULES.resolve(Cleric(level), creatures, answers, Options(**options))
+    return play(rules, Cleric(level, bonus=bonus), creatures, [roll, pool], **options)[0]
 
 
-def initials(verdict):
-    """d destroyed, t turned, - unaffected, . untargeted"""
-    signs = {"destroyed": "d", "turned": "t", "unaffected": "-", "untargeted": "."}
-    return "".join(signs[result.outcome] for result in verdict.results)
-
-
-@pytest.mark.skipif(not CHART.exists(), reason="the chart is not beside the checkout")
-def test_bx_matches_all_88_cells_on_every_roll():
-    chart, cells = json.loads(CHART.read_bytes()), 0
-    for row, entries in chart["rowsByClericLevel"].items():
-        for column, cell in zip(chart["hitDiceColumns"], entries, strict=True):
-            cells += 1
-            levels = [11, 12, 100] if row == "11+" else [int(row)]
-            for level, hit_dice, roll in product(
-                levels, "789" if column == "7-9" else [column], range(2, 13)
-            ):
-                expected = cell.lower() if isinstance(cell, str) else "t" if roll >= cell else "-"
-                assert initials(resolve(bx, level, [hit_dice], roll)) == expected
-    assert cells == 88
+@pytest.mark.parametrize("level", [*range(1, 13), 100])
+def test_every_cell_of_the_classic_chart_on_every_roll(level):
+    for (hit_dice, rank), roll in product(RANKS.items(), range(2, 13)):
+        gap = rank - min(level, 11)
+        expected = "d" if gap <= -3 else "t" if gap < 0 or roll >= 7 + 2 * gap else "-"
+        assert initials(resolve(bx, level, [hit_dice], roll)) == expected, (hit_dice, roll)
 
 
 def test_potency_differs_from_the_chart_in_34_of_110_cases():
-    cases = list(product(range(1, 12), map(parse_hit_dice, HIT_DICE)))
-    assert len(cases) == 110
-    assert sum(bx.needed(*case) != potency.needed(*case) for case in cases) == 34
+    cases = [(level, Creature("", parse_hit_dice(dice))) for level in range(1, 12) for dice in RANKS]
+    assert (sum(RULE_SETS[bx].cell(*case) != RULE_SETS[potency].cell(*case) for case in cases), len(cases)) == (34, 110)
+
+
+@pytest.mark.parametrize("rules", [potency, bx])
+def test_a_bonus_moves_the_roll_but_no_automatic_or_impossible_result(rules):
+    assert [initials(resolve(rules, 1, [1], roll=6, bonus=bonus)) for bonus in (0, 1)] == ["-", "t"]
+    assert initials(resolve(rules, 1, [9], bonus=50)) == "-"
+    assert initials(resolve(rules, 4, [1, 2], roll=2, bonus=-50)) == "dt"
 
 
 @pytest.mark.parametrize(
@@ -58,7 +52,7 @@ def test_potency_differs_from_the_chart_in_34_of_110_cases():
 )
 def test_potency_at_level_5_against_1_to_8_hit_dice(roll, expected, reach):
     verdict = resolve(potency, 5, range(1, 9), roll)
-    assert (initials(verdict), verdict.reach.number, verdict.roll, verdict.pool) == (
+    assert (initials(verdict), int(verdict.reach), verdict.roll, verdict.pool) == (
         expected,
         reach,
         roll,
@@ -69,14 +63,14 @@ def test_potency_at_level_5_against_1_to_8_hit_dice(roll, expected, reach):
 
 @pytest.mark.parametrize(
     ("level", "roll", "reach"),
-    [(1, 6, "None"), (1, 7, "1"), (1, 9, "2"), (1, 11, "2*"), (3, 9, "3"), (20, 2, "9")],
+    [(1, 6, "0"), (1, 7, "1"), (1, 9, "2"), (1, 11, "2*"), (3, 9, "3"), (20, 2, "9")],
 )
 def test_how_far_a_roll_reaches_on_the_chart_says_nothing_of_who_is_there(level, roll, reach):
     assert {str(resolve(bx, level, [each], roll).reach) for each in (1, "3*", 8, 20)} == {reach}
 
 
 def test_a_first_level_potency_roll_reaches_one_hit_die_on_a_7():
-    assert [str(resolve(potency, 1, [1], roll).reach) for roll in (6, 7)] == ["None", "1"]
+    assert [str(resolve(potency, 1, [1], roll).reach) for roll in (6, 7)] == ["0", "1"]
 
 
 @pytest.mark.parametrize(
@@ -117,13 +111,11 @@ def test_under_potency_the_pool_limits_only_destruction_unless_set_to():
 
 @pytest.mark.parametrize("rules", [potency, bx])
 def test_both_dice_are_rolled_even_when_the_result_is_certain(rules):
-    step = rules.RULES.resolve(Cleric(20), [Creature("a", parse_hit_dice(1))], Answers(), Options())
-    assert [roll.key for roll in step.rolls] == ["turning 2d6", "pool 2d6"]
+    assert play(rules, Cleric(20), [Creature("a")], [2, 2])[1] == [["2d6", "2d6"]]
 
 
 @pytest.mark.parametrize("rules", [potency, bx])
 def test_those_fleeing_are_skipped_unless_they_could_be_destroyed_and_nobody_is_immune(rules):
     skeleton = Creature("a", parse_hit_dice(1), fleeing=True)
-    assert [rules.RULES.bar(Cleric(level), skeleton, False) for level in (3, 4)] == ["already_fleeing", None]
-    assert rules.RULES.bar(Cleric(3), skeleton._replace(fleeing=False), True) is None
-    assert (rules.RULES.has_saves, rules.RULES.pool(Cleric(3)).key) == (False, "pool 2d6")
+    assert [RULE_SETS[rules].bar(Cleric(level), skeleton, False) for level in (3, 4)] == ["already_fleeing", None]
+    assert RULE_SETS[rules].bar(Cleric(3), skeleton._replace(fleeing=False), True) is None

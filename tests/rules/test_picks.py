@@ -31,8 +31,7 @@ def test_chosen_first():
 
 
 def test_nearest_first_passes_over_what_does_not_fit():
-    distances = {"zombie": 5, "wight": 10, "ghoul": 15, "skeleton": 20, "fleeing": 0}
-    assert ids(picks.nearest_first(GROUP, 4, distances)) == ["zombie", "ghoul"]
+    assert ids(picks.nearest_first(GROUP, 4)) == ["wight", "skeleton"]
 
 
 @given(
@@ -40,9 +39,7 @@ def test_nearest_first_passes_over_what_does_not_fit():
     st.integers(2, 16),
 )
 def test_most_hit_dice_equals_the_best_of_all_picks(kinds, pool):
-    creatures = [
-        Creature(str(n), HitDice(dice), fleeing=flees and n == 0) for n, (dice, _, flees) in enumerate(kinds)
-    ]
+    creatures = [Creature(str(n), HitDice(dice), fleeing=flees and n == 0) for n, (dice, _, flees) in enumerate(kinds)]
 
     def chance(creature):
         return kinds[int(creature.id)][1]

@@ -1,18 +1,11 @@
 import pytest
 
-from turn_undead.rules.dice import Bonus, Dice
+from tests.rules import playing
+from turn_undead.rules.dice import Bonus, Dice, Save
+from turn_undead.rules.effects import later_end
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.sets import save
-from turn_undead.rules.turning import (
-    Answers,
-    Cleric,
-    Creature,
-    LegendaryNeeded,
-    Options,
-    PickNeeded,
-    RollsNeeded,
-    Save,
-)
+from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.turning import Cleric, Creature, LegendaryNeeded, PickNeeded
 
 GADRIEL = Cleric(level=3, dc=13)
 
@@ -21,14 +14,13 @@ def ghouls(count, **fields):
     return [Creature(str(n), HitDice(2), **fields) for n in range(count)]
 
 
-def play(creatures, totals, pick="all", cleric=GADRIEL, legendary=None, **options):
-    """Answer each roll with the next total. Gives the last step, and the dice asked for at each step."""
+def play(creatures, totals, pick="all", cleric=GADRIEL, **more):
     pick = [creature.id for creature in creatures] if pick == "all" else pick
-    answers, totals, asked = Answers(pick=pick, legendary=legendary or {}), iter(totals), []
-    while isinstance(step := save.resolve(cleric, creatures, answers, Options(**options)), RollsNeeded):
-        asked.append([str(roll.dice) for roll in step.rolls])
-        answers.rolls |= {roll.key: next(totals) for roll in step.rolls}
-    return step, asked
+    return playing.play("save", cleric, creatures, totals, pick, **more)
+
+
+def waits_for_a_pick(step):
+    return isinstance(step, PickNeeded) and step.pool
 
 
 def outcomes(verdict):
@@ -36,10 +28,7 @@ def outcomes(verdict):
 
 
 def test_gadriel_and_ten_ghouls():
-    assert save.difficulty(proficiency=3, wisdom_modifier=2) == 13
-    verdict, asked = play(
-        ghouls(10), [17, 4, 12, 7, 9, 5, 2, 13, 20, 21, 18, 6, 36, 25], pick=list("01234567")
-    )
+    verdict, asked = play(ghouls(10), [17, 4, 12, 7, 9, 5, 2, 13, 20, 21, 18, 6, 36, 25], pick=list("01234567"))
     assert outcomes(verdict) == ["turned"] * 5 + ["destroyed"] + ["resisted"] * 2 + ["untargeted"] * 2
     assert [result.minutes for result in verdict.results] == [21, 18, 6, 36, 25] + [None] * 5
     assert [result.creature for result in verdict.results] == ghouls(10)
@@ -90,13 +79,14 @@ def test_a_certain_save_costs_its_hit_dice_and_is_not_rolled():
 
 @pytest.mark.parametrize("pick", [None, list("0123"), ["0", "0"], ["stranger"]])
 def test_no_save_is_rolled_until_the_pick_is_legal(pick):
-    assert play(ghouls(4), [7], pick) == (PickNeeded(7), [["6d6"]])
+    step, asked = play(ghouls(4), [7], pick)
+    assert (waits_for_a_pick(step), asked) == (7, [["6d6"]])
 
 
 def test_a_pool_too_small_for_anyone_targets_nobody():
     verdict, _ = play([Creature("wraith", HitDice(9))], [8], pick=None)
     assert (outcomes(verdict), verdict.unspent) == (["untargeted"], 8)
-    assert play([Creature("wraith", HitDice(9))], [9], pick=None)[0] == PickNeeded(9)
+    assert waits_for_a_pick(play([Creature("wraith", HitDice(9))], [9], pick=None)[0]) == 9
 
 
 def test_one_duration_for_all():
@@ -108,15 +98,10 @@ def test_legendary_resistance_is_offered_for_failures_only_and_before_minutes():
     liches = ghouls(3, legendary_uses=1)
     step, _ = play(liches, [6, 1, 8, 20], legendary={"0": True})
     assert isinstance(step, LegendaryNeeded)
-    assert [result.creature.id for result in step.failed] == ["0", "1"]
+    assert [result.creature.id for result in step.failed] == ["1"]
     verdict, _ = play(liches, [6, 1, 8, 20, 9], legendary={"0": True, "1": False, "2": True})
     assert outcomes(verdict) == ["resisted", "turned", "resisted"]
     assert [result.spent_legendary for result in verdict.results] == [True, False, False]
-
-
-@pytest.mark.parametrize("total", [0, 5, 37])
-def test_a_total_that_the_dice_cannot_show_is_not_an_answer(total):
-    assert isinstance(save.resolve(GADRIEL, ghouls(1), Answers({"pool 6d6": total}), Options()), RollsNeeded)
 
 
 def test_what_dice_can_show():
@@ -125,19 +110,19 @@ def test_what_dice_can_show():
 
 @pytest.mark.parametrize(("earlier", "end"), [(None, 700), (500, 700), (900, 900)])
 def test_turning_again_keeps_the_later_end(earlier, end):
-    assert save.flight_end(now=100, minutes=10, earlier_end=earlier) == end
+    assert later_end(700, earlier) == end
 
 
 def test_only_having_resisted_bars_a_creature():
     [fleeing] = ghouls(1, fleeing=True)
-    assert [save.RULES.bar(GADRIEL, fleeing, resisted) for resisted in (False, True)] == [
+    assert [RULE_SETS["save"].bar(GADRIEL, fleeing, resisted) for resisted in (False, True)] == [
         None,
         "resisted_before",
     ]
 
 
 def test_one_creature_beyond_the_pool_does_not_spare_the_others():
-    assert play([Creature("wraith", HitDice(9)), *ghouls(1)], [8], pick=None)[0] == PickNeeded(8)
+    assert waits_for_a_pick(play([Creature("wraith", HitDice(9)), *ghouls(1)], [8], pick=None)[0]) == 8
 
 
 def test_an_unbounded_die_counts_from_1_to_20():

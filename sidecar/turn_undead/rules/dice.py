@@ -34,3 +34,28 @@ class Bonus(NamedTuple):
 
 
 TWO_D6 = Dice(2, 6)
+D20 = Dice(1, 20)
+
+
+class Save(NamedTuple):
+    """A d20 roll and all that modifies it: a saving throw, or a priest's casting check."""
+
+    bonus: Bonus = Bonus()
+    advantage: bool = False
+    disadvantage: bool = False
+    floor: int = 1
+    ceiling: int = 20
+    certain: bool = False
+    """Succeeds without a roll."""
+
+    @property
+    def d20(self) -> Dice:
+        if self.advantage == self.disadvantage:
+            return D20
+        return Dice(2, 20, "kh" if self.advantage else "kl")
+
+    def bounded(self, d20: int) -> int:
+        return max(self.floor, min(d20, self.ceiling))
+
+    def plus(self, number: int) -> "Save":
+        return self._replace(bonus=self.bonus._replace(flat=self.bonus.flat + number))

@@ -1,12 +1,12 @@
-"""What is known of one actor, and what that means for a turning."""
+"""What is known of one actor."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from fractions import Fraction
+from typing import Literal, NamedTuple
 
+from turn_undead.rules.dice import Save
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.sets.save import difficulty
-from turn_undead.rules.turning import Bar, Options, Save
 
 Trait = Literal[
     "turn_resistance",
@@ -16,28 +16,71 @@ Trait = Literal[
     "greater_magic_resistance",
     "legendary_resistance",
 ]
-DEFIANCE_FEET = 30
+Radiant = Literal["resistant", "vulnerable", "immune"]
+Resource = Literal["channel_divinity", "spell"]
+
+
+class Uses(NamedTuple):
+    """Something on a sheet that can be used up, and where the game system keeps count of it."""
+
+    left: int
+    path: str
+    step: int | None
+    """What using one adds to the number at `path`. None if `path` is a tick box, which using it ticks."""
+    item: str | None = None
+    most: int | None = None
+
+
+class Source(NamedTuple):
+    """Where a fact came from."""
+
+    word: str
+    path: str = ""
 
 
 @dataclass(frozen=True)
 class Facts:
-    """None means unknown, except for `level` and the GM's rulings, where it means there is none."""
+    """None means unknown, except for `level` and the GM's rulings, where it means that there is none."""
 
     name: str
+    character: bool = False
+    """A player character, whose name is no secret."""
     undead: bool | None = None
     presumed_living: bool = False
     """Nothing says that it is undead, but the game system has no field that could."""
+    fiend: bool = False
+    kind: str | None = None
+    """Which of the classic undead its name makes it, in English."""
+    words: frozenset[str] = frozenset()
+    """What another creature's trait could call it."""
     dead: bool = False
-    ghoul: bool = False
     hit_dice: HitDice | None = None
+    challenge: Fraction | None = None
+    hit_points: int | None = None
+    temporary_hit_points: int = 0
+    radiant: frozenset[Radiant] = frozenset()
+    condition_immunities: frozenset[str] = frozenset()
+    speed: float | None = None
+    """The best of walking and flying, in feet a round."""
     save: Save | None = Save()  # noqa: RUF009 - a named tuple, so immutable
+    charisma_check: Save | None = Save()  # noqa: RUF009
     traits: frozenset[Trait] = frozenset()
-    legendary_uses: int = 0
+    kin: frozenset[str] = frozenset()
+    """Words for those whom its Turn Defiance helps."""
+    unclear_feature: str | None = None
+    """The name of a feature that speaks of turning in a way that could not be read."""
+    legendary: Uses | None = None
 
     level: int | None = None
     proficiency: int | None = None
     wisdom_modifier: int | None = None
+    charisma_modifier: int | None = None
+    spell_dc_bonus: int = 0
+    casting: Save | None = Save()  # noqa: RUF009
+    """What the sheet adds to a spellcasting check, beyond the ability."""
+    turns_the_unholy: bool = False
     holy_symbol: bool | None = None
+    resources: Mapping[Resource, Uses] = field(default_factory=dict)
 
     # The GM's rulings, which no sheet has a field for.
     advantage: bool | None = None
@@ -46,45 +89,15 @@ class Facts:
     dc: int | None = None
     dc_bonus: int | None = None
 
-    sources: Mapping[str, str] = field(default_factory=dict)
-    """Where each fact came from: a data path, or a word such as "name"."""
+    sources: Mapping[str, Source] = field(default_factory=dict)
 
     @property
-    def save_dc(self) -> int | None:
-        base = self.dc
-        if base is None and self.proficiency is not None and self.wisdom_modifier is not None:
-            base = difficulty(self.proficiency, self.wisdom_modifier)
-        return None if base is None else base + (self.dc_bonus or 0)
+    def legendary_uses(self) -> int:
+        return self.legendary.left if self.legendary else 0
 
     @property
     def is_immune(self) -> bool:
         return "turn_immunity" in self.traits if self.immune is None else self.immune
 
-    @property
-    def bar(self) -> Bar | None:
-        """Why no rule set can affect this creature."""
-        if self.dead:
-            return "dead"
-        if not self.undead:
-            return "unsure" if self.undead is None else "living"
-        return "immune" if self.is_immune else None
-
-    def helping_traits(self, options: Options, near_ghast: bool) -> list[Trait]:
-        """The traits that help this creature's save."""
-        helping: list[Trait] = ["turn_resistance", "turning_defiance"]
-        if self.advantage is False:
-            return []
-        if options.magic_resistance:
-            helping += ["magic_resistance", "greater_magic_resistance"]
-        traits = self.traits | {"turning_defiance"} if near_ghast and self.ghoul else self.traits
-        return [trait for trait in helping if trait in traits]
-
-    def turning_save(self, options: Options, near_ghast: bool = False) -> Save:
-        """The sheet's save, with traits and the GM's rulings counted."""
-        save = self.save or Save()
-        traits = self.helping_traits(options, near_ghast)
-        return save._replace(
-            advantage=save.advantage or bool(traits) if self.advantage is None else self.advantage,
-            disadvantage=save.disadvantage if self.disadvantage is None else self.disadvantage,
-            certain="greater_magic_resistance" in traits,
-        )
+    def is_overridden(self, fact: str) -> bool:
+        return fact in self.sources and self.sources[fact].word in ("actor", "token", "answer", "file")

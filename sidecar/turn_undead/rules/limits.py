@@ -2,8 +2,14 @@
 
 MAX_LEVEL = 100
 MAX_HIT_DICE = 1000
+MAX_HIT_POINTS = 1_000_000
 MAX_CREATURES = 2000
 MAX_MODIFIER = 1000
 MAX_BONUS_DICE = 20
 MAX_FACES = 100
+MAX_SPEED = 1000
 MAX_TEXT = 200
+
+
+class BeyondLimit(ValueError):
+    """Its message names the limit."""

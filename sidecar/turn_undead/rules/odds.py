@@ -1,31 +1,27 @@
-"""Exact odds. Nothing is sampled. Import this on use: icepool is slow to load."""
+"""Exact odds. Nothing is sampled: chances are counted in whole numbers of ways."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, product
-from math import prod
+from itertools import accumulate
+from math import lcm, prod
+from operator import sub
 from typing import NamedTuple
 
-import icepool
+from turn_undead.rules.dice import Bonus, Dice, Save
+from turn_undead.rules.limits import BeyondLimit
+from turn_undead.rules.turning import Chances, Creature, Outcome
 
-from turn_undead.rules.dice import Dice
-from turn_undead.rules.picks import cost, most_creatures
-from turn_undead.rules.sets.save import outcome_of
-from turn_undead.rules.turning import (
-    Answers,
-    Cleric,
-    Creature,
-    Options,
-    Outcome,
-    RollsNeeded,
-    RuleSet,
-    Save,
-    Verdict,
-)
+SAVE_OUTCOMES: tuple[Outcome, ...] = ("destroyed", "turned", "resisted")
+MAX_DIGITS = 10_000
+"""In the denominator of one exact fraction: 2,000 saves with advantage and Bane need 6,400."""
+MAX_KINDS = 200
+"""Of creature that differ in their chances."""
 
-Chances = Mapping[Outcome, Fraction]
+Report = Callable[[float], None]
+"""Told what fraction of the work is done."""
 
 
 class Odds(NamedTuple):
@@ -37,92 +33,151 @@ class Odds(NamedTuple):
         return Fraction(sum(chances.get(outcome, 0) for chances in self.creatures.values()))
 
 
-@lru_cache(maxsize=512)
-def save_chances(save: Save, dc: int) -> Chances:
-    """The chances of one creature that has been targeted."""
+class Case(NamedTuple):
+    """One way that the cleric's dice can fall. Given it, each creature's fate is independent of the others'."""
+
+    chance: Fraction
+    chances_of: Callable[[Creature], Chances]
+
+
+def ways_of(dice: Dice) -> dict[int, int]:
+    """By total."""
+    if not dice.keep:
+        return dict(zip(dice.totals, _add_dice([1], dice), strict=True))
+    highest = [face**dice.number - (face - 1) ** dice.number for face in dice.totals]
+    return dict(zip(dice.totals, highest if dice.keep == "kh" else reversed(highest), strict=True))
+
+
+def _add_dice(ways: list[int], dice: Dice) -> list[int]:
+    """Adding a die sums each run of as many neighbouring totals as it has faces."""
+    for _ in range(dice.number):
+        running = list(accumulate([0] * dice.faces + ways + [0] * (dice.faces - 1)))
+        ways = list(map(sub, running[dice.faces :], running))
+    return ways
+
+
+def bonus_ways(bonus: Bonus, ways: Sequence[int] = (1,), lowest: int = 0) -> dict[int, int]:
+    """The totals of a bonus, added to totals that start at `lowest` and come up in these `ways`."""
+    summed = list(ways)
+    for dice in bonus.plus + bonus.minus:
+        summed = _add_dice(summed, dice)
+    lowest += bonus.flat + sum(dice.totals[0] for dice in bonus.plus) - sum(dice.totals[-1] for dice in bonus.minus)
+    return dict(enumerate(summed, start=lowest))
+
+
+@lru_cache(maxsize=64)
+def _running_ways(save: Save) -> tuple[int, list[int]]:
+    """The lowest total, and for each total from there the ways to roll less."""
+    d20: Counter[int] = Counter()
+    for face, ways in ways_of(save.d20).items():
+        d20[save.bounded(face)] += ways
+    totals = bonus_ways(save.bonus, list(d20.values()), lowest=min(d20))
+    return min(totals), list(accumulate(totals.values(), initial=0))
+
+
+def save_chances(creature: Creature, judge: Callable[[Creature, int], Outcome]) -> Chances:
+    """`judge` gives the outcome of a total, and a higher total is never worse for the creature."""
+    save = creature.save
     if save.certain:
         return {"destroyed": Fraction(0), "turned": Fraction(0), "resisted": Fraction(1)}
-    total = _die(save.d20).map(lambda d20: save.bounded(d20)) + save.bonus.flat
-    for dice in save.bonus.plus:
-        total += _die(dice)
-    for dice in save.bonus.minus:
-        total -= _die(dice)
-    outcomes = total.map(lambda number: outcome_of(number, dc))
-    return {outcome: outcomes.probability(outcome) for outcome in ("destroyed", "turned", "resisted")}
+    lowest, below = _running_ways(save.plus(-save.bonus.flat))
+    totals = range(lowest + save.bonus.flat, lowest + save.bonus.flat + len(below) - 1)
+    edges = [
+        below[bisect_left(totals, rank, key=lambda total: SAVE_OUTCOMES.index(judge(creature, total)))]
+        for rank in range(len(SAVE_OUTCOMES) + 1)
+    ]
+    return {outcome: Fraction(edges[n + 1] - edges[n], below[-1]) for n, outcome in enumerate(SAVE_OUTCOMES)}
 
 
-def odds(
-    rules: RuleSet, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None = None
-) -> Odds:
-    """The odds under the suggested pick. A `pool` is taken as rolled."""
-    pools = _die(rules.pool(cleric).dice) if pool is None else icepool.Die([pool])
-    if rules.has_saves:
-        return _odds_with_saves(cleric, creatures, pools)
-    return _odds_of_one_roll(rules, cleric, creatures, options, pools)
+def odds_of_cases(creatures: Sequence[Creature], cases: Sequence[Case], report: Report) -> Odds:
+    """Where every creature is a target."""
+    kinds = Counter(creature._replace(id="") for creature in creatures)
+    _check_kinds(len({kind.save for kind in kinds}))
+    by_kind: dict[Creature, dict[Outcome, Fraction]] = {kind: defaultdict(Fraction) for kind in kinds}
+    # Cases that give every creature the same chances of an outcome are counted together.
+    alike: dict[Outcome, dict[frozenset[tuple[Fraction, int]], Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    for case in cases:
+        chances = {kind: case.chances_of(kind) for kind in kinds}
+        for kind, own in chances.items():
+            for outcome, chance in own.items():
+                by_kind[kind][outcome] += case.chance * chance
+        for outcome in SAVE_OUTCOMES:
+            groups: Counter[Fraction] = Counter()
+            for kind, number in kinds.items():
+                groups[chances[kind].get(outcome, Fraction(0))] += number
+            alike[outcome][frozenset(groups.items())] += case.chance
+
+    counts: dict[Outcome, dict[int, Fraction]] = {}
+    denominators = {each: _denominator(dict(each)) for weights in alike.values() for each in weights}
+    for done, (outcome, weights) in enumerate(alike.items()):
+        common = lcm(*(denominators[each] * weight.denominator for each, weight in weights.items()))
+        ways = [0] * (len(creatures) + 1)
+        for step, (each, weight) in enumerate(weights.items()):
+            report((done + step / len(weights)) / len(alike))
+            scale = common // (denominators[each] * weight.denominator) * weight.numerator
+            for number, count in _count_ways(dict(each)).items():
+                ways[number] += count * scale
+        counts[outcome] = _as_chances(ways, common)
+    return Odds({creature.id: by_kind[creature._replace(id="")] for creature in creatures}, counts)
 
 
-def _odds_with_saves(cleric: Cleric, creatures: Sequence[Creature], pools: icepool.Die[int]) -> Odds:
-    # Fewest hit dice first means that every pool buys a prefix of one queue.
-    queue = most_creatures(creatures, min(cost(creatures), pools.max_outcome()))
-    prices = list(accumulate(creature.hit_dice.number for creature in queue))
-    bought = pools.map(lambda pool: sum(price <= pool for price in prices))
+def _count_ways(groups: Mapping[Fraction, int]) -> dict[int, int]:
+    """The ways for exactly so many to succeed, given how many creatures have each chance of it.
 
-    each: dict[str, Chances] = {creature.id: {"untargeted": Fraction(1)} for creature in creatures}
-    for place, creature in enumerate(queue, start=1):
-        targeted = bought.probability(">=", place)
-        saves = save_chances(creature.save, cleric.dc)
-        each[creature.id] = {outcome: targeted * saves[outcome] for outcome in saves} | {
-            "untargeted": 1 - targeted
-        }
-
-    def count(outcome: Outcome) -> dict[int, Fraction]:
-        coins = (_coin(save_chances(creature.save, cleric.dc)[outcome]) for creature in queue)
-        prefixes = list(accumulate(coins, initial=icepool.Die([0])))
-        return _distribution(bought.map(lambda length: prefixes[length]))
-
-    return Odds(each, {outcome: count(outcome) for outcome in ("destroyed", "turned", "resisted")})
+    They are the coefficients of P = ∏ (fail + succeed·x)ⁿ. With Q = ∏ (fail + succeed·x), Q·P' = R·P for an R
+    of the same small degree, so each coefficient follows from the few before it.
+    """
+    doubtful = {chance: number for chance, number in groups.items() if 0 < chance < 1}
+    q, r, first = [1], [0], 1
+    for chance, number in doubtful.items():
+        succeed, fail = chance.numerator, chance.denominator - chance.numerator
+        r = [each + number * succeed * other for each, other in zip(_times(r, fail, succeed), [*q, 0], strict=True)]
+        q, first = _times(q, fail, succeed), first * fail**number
+    ways = [first]
+    for k in range(sum(doubtful.values())):
+        terms = ((r[j] - (k - j) * q[j + 1]) * ways[k - j] for j in range(min(k + 1, len(doubtful))))
+        ways.append(sum(terms) // ((k + 1) * q[0]))
+    return dict(enumerate(ways, start=groups.get(Fraction(1), 0)))
 
 
-def _odds_of_one_roll(
-    rules: RuleSet, cleric: Cleric, creatures: Sequence[Creature], options: Options, pools: icepool.Die[int]
-) -> Odds:
-    """Play out every way that the dice can fall."""
-    first = rules.resolve(cleric, creatures, Answers(), options)
-    assert isinstance(first, RollsNeeded)
-    dice = {roll.key: pools if roll.purpose == "pool" else _die(roll.dice) for roll in first.rolls}
-
-    ways: dict[str, Counter[Outcome]] = defaultdict(Counter)
-    counts: dict[Outcome, Counter[int]] = {"destroyed": Counter(), "turned": Counter()}
-    everything = 0
-    for totals in product(*dice.values()):
-        weight = prod(die[total] for die, total in zip(dice.values(), totals, strict=True))
-        verdict = rules.resolve(cleric, creatures, Answers(dict(zip(dice, totals, strict=True))), options)
-        assert isinstance(verdict, Verdict)
-        everything += weight
-        for result in verdict.results:
-            ways[result.creature.id][result.outcome] += weight
-        for outcome, count in counts.items():
-            count[sum(result.outcome == outcome for result in verdict.results)] += weight
-
-    return Odds(
-        {
-            id: {outcome: Fraction(n, everything) for outcome, n in tally.items()}
-            for id, tally in ways.items()
-        },
-        {outcome: _distribution(icepool.Die(count)) for outcome, count in counts.items()},
-    )
+def counts_in_a_queue(
+    queue: Sequence[Chances], lengths: Mapping[int, int], report: Report
+) -> dict[Outcome, dict[int, Fraction]]:
+    """Where only the first so many of a queue are targets. `lengths` has the ways for each number of them."""
+    counts = {}
+    for done, outcome in enumerate(SAVE_OUTCOMES):
+        chances = [each[outcome] for each in queue]
+        _denominator(Counter(chances))
+        # From the back: the count among those from here on, given that the queue reaches this far.
+        ways, scale = [lengths.get(len(queue), 0)], 1
+        for place in reversed(range(len(queue))):
+            report((done + (1 - place / len(queue)) ** 3) / len(SAVE_OUTCOMES))
+            chance = chances[place]
+            ways = _times(ways, chance.denominator - chance.numerator, chance.numerator)
+            scale *= chance.denominator
+            ways[0] += lengths.get(place, 0) * scale
+        counts[outcome] = _as_chances(ways, scale * sum(lengths.values()))
+    return counts
 
 
-def _die(dice: Dice) -> icepool.Die[int]:
-    die = icepool.d(dice.faces)
-    if dice.keep:
-        return die.highest(dice.number) if dice.keep == "kh" else die.lowest(dice.number)
-    return dice.number @ die
+def _times(polynomial: list[int], constant: int, slope: int) -> list[int]:
+    return [constant * own + slope * lower for own, lower in zip([*polynomial, 0], [0, *polynomial], strict=True)]
 
 
-def _coin(chance: Fraction) -> icepool.Die[int]:
-    return icepool.Die({1: chance.numerator, 0: chance.denominator - chance.numerator})
+def _as_chances(ways: list[int], every: int) -> dict[int, Fraction]:
+    return {number: Fraction(count, every) for number, count in enumerate(ways) if count}
 
 
-def _distribution(die: icepool.Die[int]) -> dict[int, Fraction]:
-    return {number: die.probability(number) for number in die}
+def _denominator(groups: Mapping[Fraction, int]) -> int:
+    _check_kinds(len(groups))
+    denominator = prod(chance.denominator**number for chance, number in groups.items())
+    if denominator >= 10**MAX_DIGITS:
+        raise BeyondLimit(
+            f"the exact fractions would pass the limit of {MAX_DIGITS:,} digits; use fewer creatures or bonus dice"
+        )
+    return int(denominator)
+
+
+def _check_kinds(number: int) -> None:
+    if number > MAX_KINDS:
+        raise BeyondLimit(f"exact odds are limited to {MAX_KINDS} different saves")

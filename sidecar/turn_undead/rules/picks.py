@@ -1,6 +1,6 @@
 """Ways to spend a pool of hit dice. None of them spends it on a creature that already flees."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from math import lcm
 
@@ -21,8 +21,9 @@ def chosen_first(creatures: Sequence[Creature], pool: int, chosen: Collection[st
     return _fill(creatures, pool, lambda creature: (creature.id not in chosen, creature.hit_dice.number))
 
 
-def nearest_first(creatures: Sequence[Creature], pool: int, distances: Mapping[str, float]) -> list[Creature]:
-    return _fill(creatures, pool, lambda creature: distances[creature.id])
+def nearest_first(creatures: Sequence[Creature], pool: int) -> list[Creature]:
+    """At a table, that is the order given."""
+    return _fill(creatures, pool, lambda creature: 0)
 
 
 def most_hit_dice(
@@ -45,9 +46,7 @@ def most_hit_dice(
         for worth, creature in sorted(alike, key=lambda pair: -pair[0])[: pool // price]:
             history.append((creature, best))
             pairs = zip(best[price:], best, strict=False)
-            best = best[:price] + [
-                rest + worth if rest + worth > without else without for without, rest in pairs
-            ]
+            best = best[:price] + [rest + worth if rest + worth > without else without for without, rest in pairs]
 
     picked = []
     for creature, before in reversed(history):

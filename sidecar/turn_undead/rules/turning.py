@@ -6,56 +6,47 @@ Calling it again with the same answers gives the same result, so a retry never r
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from turn_undead.rules.dice import Bonus, Dice
+from turn_undead.rules.dice import Dice, Save
+from turn_undead.rules.facts import Radiant, Trait
 from turn_undead.rules.hit_dice import HitDice
 
 Outcome = Literal["destroyed", "turned", "resisted", "unaffected", "untargeted", "ineligible"]
-Bar = Literal["living", "unsure", "dead", "immune", "resisted_before", "already_fleeing"]
-"""Why a creature is ineligible."""
-Purpose = Literal["pool", "turning", "save", "bonus", "minutes"]
+Chances = Mapping[Outcome, Fraction]
+Purpose = Literal["pool", "turning", "save", "bonus", "minutes", "damage", "turns"]
+Cell = int | Literal["D", "T", "-"]
+"""As on a turning chart: the roll needed, destroyed or damaged, turned on any roll, or out of reach."""
 
 
 class Cleric(NamedTuple):
     level: int
     dc: int = 0
-    """Read only by rule sets with saves."""
-
-
-class Save(NamedTuple):
-    bonus: Bonus = Bonus()
-    advantage: bool = False
-    disadvantage: bool = False
-    floor: int = 1
-    ceiling: int = 20
-    certain: bool = False
-    """Succeeds without a roll."""
-
-    @property
-    def d20(self) -> Dice:
-        if self.advantage == self.disadvantage:
-            return Dice(1, 20)
-        return Dice(2, 20, "kh" if self.advantage else "kl")
-
-    def bounded(self, d20: int) -> int:
-        return max(self.floor, min(d20, self.ceiling))
+    """With `bonus` counted in, where the rule set has a DC."""
+    bonus: int = 0
+    """The cleric's own bonus and the place's modifier."""
+    wisdom_modifier: int = 0
+    casting: Save = Save()
+    unholy: bool = False
+    """This is a paladin's Turn the Unholy."""
 
 
 class Creature(NamedTuple):
-    """An undead that the attempt may affect."""
+    """One that the attempt may affect. Facts that its rule set does not use keep their defaults."""
 
     id: str
-    hit_dice: HitDice
+    hit_dice: HitDice = HitDice(1)
     save: Save = Save()
     fleeing: bool = False
     legendary_uses: int = 0
-
-
-class Options(NamedTuple):
-    shared_duration: bool = False
-    pool_limits_turning: bool = False
-    magic_resistance: bool = True
+    traits: tuple[Trait, ...] = ()
+    """Those that help its save."""
+    kind: str | None = None
+    challenge: Fraction | None = None
+    hit_points: int = 0
+    """With temporary hit points."""
+    radiant: frozenset[Radiant] = frozenset()
 
 
 class Roll(NamedTuple):
@@ -65,8 +56,8 @@ class Roll(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Names the dice too, so that a total rolled before a sheet changed is not read as another roll."""
-        return f"{self.purpose} {self.dice} {self.owner}".rstrip()
+        """Leaves the dice out, so that a roll still stands when a sheet changes after it."""
+        return f"{self.purpose} {self.owner}".rstrip()
 
 
 @dataclass
@@ -78,7 +69,7 @@ class Answers:
     """Whether the GM spends a use, by creature."""
 
     def missing(self, *rolls: Roll) -> list[Roll]:
-        return [roll for roll in rolls if self.rolls.get(roll.key, 0) not in roll.dice.totals]
+        return [roll for roll in rolls if roll.key not in self.rolls]
 
     def __getitem__(self, roll: Roll) -> int:
         return self.rolls[roll.key]
@@ -88,22 +79,32 @@ class Result(NamedTuple):
     creature: Creature
     outcome: Outcome
     minutes: int | None = None
+    rounds: int | None = None
+    """A turned creature with neither minutes nor rounds flees until the encounter ends."""
+    damage: int | None = None
     d20: int | None = None
     total: int | None = None
     spent_legendary: bool = False
-    needed: int | Literal["T", "D", "-", "off_chart"] | None = None
-    """What a single roll had to reach, as on the classic chart."""
+    needed: Cell | Literal["off_chart"] | None = None
 
 
 class Verdict(NamedTuple):
     results: list[Result]
     """One for each creature, in the order given."""
-    pool: int
-    unspent: int
+    pool: int | None = None
+    unspent: int | None = None
     dc: int | None = None
     roll: int | None = None
-    reach: HitDice | None = None
-    """The most hit dice that `roll` beats."""
+    """The cleric's turning roll, as the dice show it."""
+    total: int | None = None
+    """That roll with its modifiers, if it has any."""
+    reach: str | None = None
+    """The most hit dice that the roll beats."""
+    damage: int | None = None
+    spends: bool = False
+    """It uses up the rule set's resource."""
+    rest_minutes: int = 0
+    """For how long the cleric cannot try again."""
 
 
 class RollsNeeded(NamedTuple):
@@ -112,20 +113,12 @@ class RollsNeeded(NamedTuple):
 
 class PickNeeded(NamedTuple):
     pool: int
+    chances: Callable[[Creature], Chances]
+    """Of a creature that is picked."""
 
 
 class LegendaryNeeded(NamedTuple):
     failed: list[Result]
 
 
-Step = RollsNeeded | PickNeeded | LegendaryNeeded | Verdict
-
-
-class RuleSet(NamedTuple):
-    name: str
-    resolve: Callable[[Cleric, Sequence[Creature], Answers, Options], Step]
-    bar: Callable[[Cleric, Creature, bool], Bar | None]
-    """Why these rules pass over a creature, given whether it has resisted this cleric before."""
-    pool: Callable[[Cleric], Roll]
-    has_saves: bool
-    """Rules with saves have a pick, and need a DC and a holy symbol."""
+Progress = RollsNeeded | PickNeeded | LegendaryNeeded | Verdict

@@ -1,15 +1,17 @@
 """The power check: one side rolls 2d6, and the difference in power says what it needs."""
 
 from fractions import Fraction
-from itertools import product
 from typing import Literal
 
-Needed = int | Literal["D", "T", "-"]
-"""A 2d6 total, or as on the classic chart: overwhelms ("D"), wins on any roll ("T"), cannot win ("-")."""
+from turn_undead.rules.charts import beats
+from turn_undead.rules.dice import TWO_D6
+from turn_undead.rules.odds import ways_of
+from turn_undead.rules.turning import Cell
+
 PowerOutcome = Literal["outmatched", "failure", "success", "overwhelming"]
 
 
-def needed(power: int, against: int) -> Needed:
+def needed(power: int, against: int) -> Cell:
     difference = against - power
     if difference <= -3:
         return "D"
@@ -18,20 +20,16 @@ def needed(power: int, against: int) -> Needed:
     return "-" if difference >= 3 else 7 + 2 * difference
 
 
-def beats(roll: int, target: Needed) -> bool:
-    return roll >= target if isinstance(target, int) else target != "-"
-
-
 def power_check(power: int, against: int, roll: int) -> PowerOutcome:
-    target = needed(power, against)
-    if target == "-":
+    cell = needed(power, against)
+    if cell == "-":
         return "outmatched"
-    if target == "D":
+    if cell == "D":
         return "overwhelming"
-    return "success" if beats(roll, target) else "failure"
+    return "success" if beats(roll, cell) else "failure"
 
 
 def chance(power: int, against: int) -> Fraction:
     """Of success or better, before the roll."""
-    target = needed(power, against)
-    return Fraction(sum(beats(a + b, target) for a, b in product(range(1, 7), repeat=2)), 36)
+    cell = needed(power, against)
+    return Fraction(sum(ways for roll, ways in ways_of(TWO_D6).items() if beats(roll, cell)), 36)

@@ -1,20 +1,33 @@
-"""The `bx` rules: the classic chart, which is the power check against a column's rank."""
+"""The `bx` rules: the classic chart, as in the Old-School Essentials System Reference Document."""
 
-from turn_undead.rules.checks import power_check
+from turn_undead.rules.charts import Chart, ChartRules, strongest_beaten
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.one_roll import OneRoll
+from turn_undead.rules.turning import Cell, Creature
 
-COLUMNS = (HitDice(1), HitDice(2), HitDice(2, starred=True), *map(HitDice, (3, 4, 5, 6, 9)))
-"""The most hit dice in each column of the chart."""
+CHART = Chart.read("""
+    level  1  2  2*  3   4   5   6   7-9
+    1      7  9  11  -   -   -   -   -
+    2      T  7  9   11  -   -   -   -
+    3      T  T  7   9   11  -   -   -
+    4      D  T  T   7   9   11  -   -
+    5      D  D  T   T   7   9   11  -
+    6      D  D  D   T   T   7   9   11
+    7      D  D  D   D   T   T   7   9
+    8      D  D  D   D   D   T   T   7
+    9      D  D  D   D   D   D   T   T
+    10     D  D  D   D   D   D   D   T
+    11     D  D  D   D   D   D   D   D
+""")
+COLUMNS = [HitDice(int(heading.rstrip("*")[-1]), "*" in heading) for heading in CHART.columns]
+"""The most hit dice in each column."""
 
 
-def needed(level: int, hit_dice: HitDice) -> power_check.Needed | None:
-    """The chart's cell, or None beyond its last column. Its last row, level 11, destroys everything."""
-    strength = HitDice(hit_dice.number, hit_dice.has_own_column)
-    for rank, column in enumerate(COLUMNS, start=1):
-        if strength <= column:
-            return power_check.needed(level, rank)
-    return None
+class ClassicChart(ChartRules):
+    name = "bx"
 
+    def cell(self, level: int, creature: Creature) -> Cell | None:
+        strength = HitDice(creature.hit_dice.number, creature.hit_dice.has_own_column)
+        return next((CHART.cell(level, n) for n, most in enumerate(COLUMNS) if strength <= most), None)
 
-RULES = OneRoll(needed, lambda _: COLUMNS, pool_limits_turning=True).rule_set("bx")
+    def reach(self, level: int, total: int) -> str:
+        return strongest_beaten(self, level, total, COLUMNS)

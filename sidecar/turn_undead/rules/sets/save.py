@@ -1,23 +1,31 @@
 """The `save` rules: a pool of hit dice buys targets, and each target saves."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache, partial
+from itertools import accumulate
 
-from turn_undead.rules.dice import Dice
-from turn_undead.rules.picks import cost
+from turn_undead.rules.dice import Dice, Save
+from turn_undead.rules.facts import Facts
+from turn_undead.rules.odds import Odds, Report, counts_in_a_queue, save_chances, ways_of
+from turn_undead.rules.options import Options
+from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.picks import cost, most_creatures
+from turn_undead.rules.rule_set import Area, Bar, Lack
+from turn_undead.rules.saves import WisdomSaves, difficulty, explain_save, make_saves
 from turn_undead.rules.turning import (
     Answers,
-    Bar,
+    Chances,
     Cleric,
     Creature,
-    LegendaryNeeded,
-    Options,
     Outcome,
     PickNeeded,
+    Progress,
     Result,
     Roll,
     RollsNeeded,
-    RuleSet,
-    Step,
     Verdict,
 )
 
@@ -25,59 +33,105 @@ MINUTES = Dice(6, 6)
 DESTROYING_MARGIN = 10
 
 
-def difficulty(proficiency: int, wisdom_modifier: int) -> int:
-    return 8 + proficiency + wisdom_modifier
-
-
-def outcome_of(total: int, dc: int) -> Outcome:
+def judge(dc: int, creature: Creature, total: int) -> Outcome:
     if total >= dc:
         return "resisted"
     return "destroyed" if total <= dc - DESTROYING_MARGIN else "turned"
 
 
-def flight_end(now: float, minutes: int, earlier_end: float | None) -> float:
-    """In seconds. Turning a creature again keeps the later end, never the sum."""
-    end = now + 60 * minutes
-    return end if earlier_end is None else max(end, earlier_end)
+def chances_against(dc: int) -> Callable[[Creature], Chances]:
+    @cache
+    def of_save(save: Save) -> Chances:
+        return save_chances(Creature("", save=save), partial(judge, dc))
+
+    return lambda creature: of_save(creature.save)
 
 
-def pool_roll(cleric: Cleric) -> Roll:
-    return Roll("pool", Dice(2 * cleric.level, 6))
+class PoolAndSaves(WisdomSaves):
+    name = "save"
+    house_rule = True
+    area = Area(choice="pick")
+    creature_facts = ("undead", "hit_dice", "save_modifier", "advantage", "disadvantage", "immune", "speed")
 
+    def cleric(self, facts: Facts, modifier: int = 0, unholy: bool = False) -> Cleric | Lack:
+        cleric = super().cleric(facts, modifier)
+        if not isinstance(cleric, Cleric):
+            return cleric
+        if not facts.holy_symbol:
+            return "holy_symbol"
+        dc = self.base_dc(facts)
+        return "dc" if dc is None else cleric._replace(dc=dc + cleric.bonus)
 
-def resolve(cleric: Cleric, creatures: Sequence[Creature], answers: Answers, options: Options) -> Step:
-    if missing := answers.missing(pool_roll(cleric)):
-        return RollsNeeded(missing)
-    pool = answers[pool_roll(cleric)]
+    def base_dc(self, facts: Facts) -> int | None:
+        return difficulty(facts.proficiency, facts.wisdom_modifier) if facts.dc is None else facts.dc
 
-    targets = _targets(creatures, answers.pick, pool)
-    if targets is None:
-        return PickNeeded(pool)
+    def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
+        return super().missing(cleric, facts) + self.unread_save(facts)
 
-    if missing := answers.missing(*(roll for target in targets for roll in _save_rolls(target))):
-        return RollsNeeded(missing)
-    saves = [_save(target, cleric.dc, answers) for target in targets]
+    def bar(self, cleric: Cleric, creature: Creature, resisted_before: bool) -> Bar | None:
+        return "resisted_before" if resisted_before else None
 
-    failed = [save for save in saves if save.outcome != "resisted" and save.creature.legendary_uses]
-    if any(save.creature.id not in answers.legendary for save in failed):
-        return LegendaryNeeded(failed)
-    results = {save.creature.id: save for save in saves}
-    for save in failed:
-        if answers.legendary[save.creature.id]:
-            results[save.creature.id] = save._replace(outcome="resisted", spent_legendary=True)
+    def pool(self, cleric: Cleric) -> Roll:
+        return Roll("pool", Dice(2 * cleric.level, 6))
 
-    durations = {
-        id: Roll("minutes", MINUTES, "" if options.shared_duration else id)
-        for id, result in results.items()
-        if result.outcome == "turned"
-    }
-    if missing := answers.missing(*dict.fromkeys(durations.values())):
-        return RollsNeeded(missing)
-    for id, roll in durations.items():
-        results[id] = results[id]._replace(minutes=answers[roll])
+    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: Answers, options: Options) -> Progress:
+        if missing := answers.missing(self.pool(cleric)):
+            return RollsNeeded(missing)
+        pool = answers[self.pool(cleric)]
 
-    everyone = [results.get(creature.id) or Result(creature, "untargeted") for creature in creatures]
-    return Verdict(everyone, pool, unspent=pool - cost(targets), dc=cleric.dc)
+        targets = _targets(creatures, answers.pick, pool)
+        if targets is None:
+            return PickNeeded(pool, chances_against(cleric.dc))
+        saves = make_saves(targets, answers, partial(judge, cleric.dc))
+        if not isinstance(saves, list):
+            return saves
+
+        results = {result.creature.id: result for result in saves}
+        durations = {
+            id: Roll("minutes", MINUTES, "" if options.shared_duration else id)
+            for id, result in results.items()
+            if result.outcome == "turned"
+        }
+        if missing := answers.missing(*dict.fromkeys(durations.values())):
+            return RollsNeeded(missing)
+        for id, roll in durations.items():
+            results[id] = results[id]._replace(minutes=answers[roll])
+
+        everyone = [results.get(creature.id) or Result(creature, "untargeted") for creature in creatures]
+        return Verdict(everyone, pool, unspent=pool - cost(targets), dc=cleric.dc)
+
+    def odds(
+        self, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None, report: Report
+    ) -> Odds:
+        pools = ways_of(self.pool(cleric).dice) if pool is None else {pool: 1}
+        # Fewest hit dice first means that every pool buys the front of one queue.
+        queue = most_creatures(creatures, max(pools))
+        prices = list(accumulate(creature.hit_dice.number for creature in queue))
+        lengths: Counter[int] = Counter()
+        for total, ways in pools.items():
+            lengths[bisect_right(prices, total)] += ways
+
+        chances = list(map(chances_against(cleric.dc), queue))
+        counts = counts_in_a_queue(chances, lengths, report)
+        each: dict[str, Chances] = {creature.id: {"untargeted": Fraction(1)} for creature in creatures}
+        reaching = every = lengths.total()
+        for place, (creature, own) in enumerate(zip(queue, chances, strict=True)):
+            reaching -= lengths[place]
+            targeted = Fraction(reaching, every)
+            each[creature.id] = {outcome: targeted * own[outcome] for outcome in own} | {"untargeted": 1 - targeted}
+        return Odds(each, counts)
+
+    def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:
+        seen = super().as_seen(verdict, is_public)
+        spent = cost(result.creature for result in seen.results if result.outcome != "untargeted")
+        return seen._replace(unspent=(verdict.pool or 0) - spent)
+
+    def notes(self, verdict: Verdict) -> list[Text]:
+        prices = [result.creature.hit_dice.number for result in verdict.results]
+        return [say("Note.pool_too_small")] if prices and min(prices) > (verdict.pool or 0) else []
+
+    def explain(self, cleric: Cleric, result: Result) -> list[Text]:
+        return super().explain(cleric, result) + explain_save(result, "Detail.save")
 
 
 def _targets(creatures: Sequence[Creature], pick: Sequence[str] | None, pool: int) -> list[Creature] | None:
@@ -89,32 +143,3 @@ def _targets(creatures: Sequence[Creature], pick: Sequence[str] | None, pool: in
     picked = set(pick)
     targets = [creature for creature in creatures if creature.id in picked]
     return targets if len(targets) == len(pick) and cost(targets) <= pool else None
-
-
-def _save_rolls(creature: Creature) -> list[Roll]:
-    """The d20, then the dice to add, then the dice to subtract."""
-    save = creature.save
-    if save.certain:
-        return []
-    extra = enumerate(save.bonus.plus + save.bonus.minus)
-    return [
-        Roll("save", save.d20, creature.id),
-        *(Roll("bonus", dice, f"{creature.id} {n}") for n, dice in extra),
-    ]
-
-
-def _save(creature: Creature, dc: int, answers: Answers) -> Result:
-    save = creature.save
-    if save.certain:
-        return Result(creature, "resisted")
-    d20, *extra = (answers[roll] for roll in _save_rolls(creature))
-    added = len(save.bonus.plus)
-    total = save.bounded(d20) + save.bonus.flat + sum(extra[:added]) - sum(extra[added:])
-    return Result(creature, outcome_of(total, dc), d20=d20, total=total)
-
-
-def _bar(cleric: Cleric, creature: Creature, resisted_before: bool) -> Bar | None:
-    return "resisted_before" if resisted_before else None
-
-
-RULES = RuleSet("save", resolve, _bar, pool_roll, has_saves=True)

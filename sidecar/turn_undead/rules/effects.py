@@ -1,0 +1,42 @@
+"""What being turned or damaged does to a creature."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from turn_undead.rules.facts import Radiant
+
+FALLEN = ("dead", "incapacitated", "unconscious", "paralyzed", "petrified", "stunned", "paralysis", "stun", "sleep")
+"""Statuses, by their ids in Foundry and in dnd5e, under which a cleric counts as incapacitated."""
+HELD = ("restrained", "restrain", "grappled", "prone", *(set(FALLEN) - {"incapacitated"}))
+"""Statuses under which a creature cannot simply run."""
+
+
+class FlightRule(NamedTuple):
+    """What it means to be turned under one rule set."""
+
+    conduct: str = "flee"
+    """Names the texts that say what the creature may do."""
+    conditions: tuple[str, ...] = ()
+    pace: int = 1
+    """How many times its speed it covers in a round."""
+    ends_on_damage: bool | None = None
+    """None leaves it to the GM's setting."""
+    ends_if_cleric_falls: bool = False
+
+
+def later_end(end: float | None, earlier_end: float | None) -> float | None:
+    """Turning a creature again keeps the later end, never the sum. None is the end of the encounter."""
+    return end if end is None or earlier_end is None else max(end, earlier_end)
+
+
+def radiant_damage(rolled: int, traits: Collection[Radiant]) -> int:
+    if "immune" in traits:
+        return 0
+    halved = rolled // 2 if "resistant" in traits else rolled
+    return halved * 2 if "vulnerable" in traits else halved
+
+
+def after_damage(hit_points: int, temporary: int, damage: int) -> tuple[int, int]:
+    """Hit points and temporary hit points, which go first."""
+    absorbed = min(temporary, damage)
+    return max(hit_points - (damage - absorbed), 0), temporary - absorbed

@@ -1,0 +1,1 @@
+"""Where the turned run to: a pure function of the grid, walls, tokens and speeds."""

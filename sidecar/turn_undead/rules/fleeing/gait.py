@@ -1,0 +1,131 @@
+"""How a token of a given size, standing where it does, moves over the terrain."""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+
+from turn_undead.rules.fleeing.grid import Body, Grid, Point, Shape, Space
+from turn_undead.rules.fleeing.terrain import Rectangle, Terrain, Wall
+from turn_undead.rules.limits import BeyondLimit
+
+MAX_TOKEN_SPACES = 30
+"""Across."""
+
+
+class Ground:
+    """The terrain, and the same again for tokens whose centre lies between spaces, as a Large one's does."""
+
+    def __init__(self, grid: Grid, bounds: Rectangle, walls: Sequence[Wall]) -> None:
+        self.grid, self._bounds, self._walls = grid, bounds, walls
+        self.terrain = Terrain(grid, bounds, walls)
+        self._shifted = {(0, 0): self.terrain}
+
+    def shifted(self, shift: Point) -> Terrain:
+        """With the same numbers for its spaces, each standing for the point that lies `shift` from its centre."""
+        x, y = key = round(shift[0]), round(shift[1])
+        if key not in self._shifted:
+            walls = [(x0 - x, y0 - y, x1 - x, y1 - y) for x0, y0, x1, y1 in self._walls]
+            self._shifted[key] = Terrain(self.grid, self._bounds, walls)
+        return self._shifted[key]
+
+    def spaces_under(self, body: Body) -> list[int]:
+        if max(body.width, body.height) > MAX_TOKEN_SPACES * self.grid.size:
+            raise BeyondLimit(f"a token is wider than the limit of {MAX_TOKEN_SPACES} spaces")
+        numbers = map(self.terrain.number_of, self.grid.spaces_under(body))
+        return [number for number in numbers if number is not None]
+
+
+class Gait:
+    """A token's position is known by one of its spaces, and its footprint is counted from there."""
+
+    def __init__(self, ground: Ground, body: Body) -> None:
+        self.ground, self._body = ground, body
+        grid, terrain = ground.grid, ground.terrain
+        footprint, self._shift = _footprint(grid, body)
+        self.footprint = [terrain.offset_of(space) for space in footprint]
+        self.shape = (*self.footprint, self._shift)
+        """Tokens of the same shape can take the same steps."""
+        self._straight = {terrain.offset_of(space) for space in ((1, 0), (-1, 0), (0, 1), (0, -1))}
+
+        self.start: int | None = None
+        """None for a token that is off the map, or so walled in that it stands in no space."""
+        self._off_grid = 0.0
+        for u, v in grid.spaces_around((body.centre[0] - self._shift[0], body.centre[1] - self._shift[1]))[:4]:
+            number = terrain.number_of((u, v))
+            if number is None or any(terrain.number_of((u + du, v + dv)) is None for du, dv in footprint):
+                continue
+            gap = math.dist(self.centre_at(number), body.centre)
+            if gap < 1 or (gap < grid.size and terrain.is_clear(body.centre, self.centre_at(number))):
+                self.start, self._off_grid = number, gap
+                break
+        self.spent_on_start = self._off_grid / grid.size if grid.shape == Shape.GRIDLESS else 0.0
+
+        self.steps: Callable[[int], Sequence[tuple[int, float]]] = (
+            self._own_steps if len(footprint) == 1 else cache(self._wide_steps)
+        )
+        """What each step open from a position adds to its number, and what it costs."""
+
+    def _own_steps(self, position: int) -> Sequence[tuple[int, float]]:
+        return self.ground.terrain.open_steps[self.ground.terrain.closed[position]]
+
+    def _wide_steps(self, position: int) -> Sequence[tuple[int, float]]:
+        """Neither its centre nor any of its spaces may meet a wall, and no wall may end up running through it."""
+        terrain = self.ground.terrain
+        closed = self.ground.shifted(self._shift).closed[position]
+        for space in self.spaces_at(position):
+            closed |= terrain.closed[space]
+        return [step for step in terrain.open_steps[closed] if self._fits(position + step[0])]
+
+    def _fits(self, position: int) -> bool:
+        terrain, own = self.ground.terrain, set(self.spaces_at(position))
+        return not any(
+            space + offset in own
+            for space in own
+            for offset, _ in terrain.open_steps[~terrain.closed[space] % len(terrain.open_steps)]
+        )
+
+    def is_slanted(self, offset: int) -> bool:
+        return offset not in self._straight
+
+    def can_set_out(self, position: int) -> bool:
+        """A token that stands off the grid takes its first step from where it really is."""
+        return self._off_grid < 1 or self.ground.terrain.is_clear(self._body.centre, self.centre_at(position))
+
+    def spaces_at(self, position: int) -> list[int]:
+        return [position + offset for offset in self.footprint]
+
+    def meeting(self, spaces: Collection[int]) -> set[int]:
+        """The positions in which it would be in any of these spaces."""
+        return {space - offset for space in spaces for offset in self.footprint}
+
+    def centre_at(self, position: int) -> Point:
+        x, y = self.ground.terrain.centre_of(position)
+        return x + self._shift[0], y + self._shift[1]
+
+    def distance(self, fields: Sequence[Callable[[int], float]]) -> Callable[[int], float]:
+        """From its nearest space to the nearest cleric, given each cleric's distance to each space."""
+        if len(fields) == len(self.footprint) == 1:
+            return fields[0]
+        return cache(lambda position: min(field(space) for field in fields for space in self.spaces_at(position)))
+
+    def path(self, positions: Sequence[int]) -> list[tuple[int, int]]:
+        body = self._body
+        corners = [(round(x - body.width / 2), round(y - body.height / 2)) for x, y in map(self.centre_at, positions)]
+        if len(corners) < 2 or self._off_grid < 1 or self.ground.grid.shape == Shape.GRIDLESS:
+            return [(round(body.x), round(body.y)), *corners[1:]]
+        return corners
+
+
+def _footprint(grid: Grid, body: Body) -> tuple[list[Space], Point]:
+    """A token's spaces, counted from the first, and how far its centre lies from that one's."""
+    columns, rows = (max(round(side / grid.size), 1) for side in (body.width, body.height))
+    if max(columns, rows) > MAX_TOKEN_SPACES:
+        raise BeyondLimit(f"a token is wider than the limit of {MAX_TOKEN_SPACES} spaces")
+    if not grid.is_hex:
+        spaces = [(u, v) for u in range(columns) for v in range(rows)]
+        return spaces, ((columns - 1) * grid.size / 2, (rows - 1) * grid.size / 2)
+    if min(columns, rows) == 1:
+        return [(0, 0)], (0, 0)
+    (u0, v0), *_ = under = grid.spaces_under(body)
+    x, y = grid.centre_of((u0, v0))
+    return [(u - u0, v - v0) for u, v in under], (body.centre[0] - x, body.centre[1] - y)

@@ -1,0 +1,189 @@
+"""A scene's grid: its spaces, what a step between them costs, and how far apart two tokens are."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+Point = tuple[float, float]
+"""In pixels."""
+Space = tuple[int, int]
+"""Steps from the grid's origin along its two axes. On a hex grid those are 60° apart."""
+METRES = ("m", "meter", "meters", "metre", "metres")
+FEET_PER_METRE = 5 / 1.5  # a five-foot square is 1.5 m on metric maps
+TOLERANCE = 0.1
+"""How much of a space a token may overhang without being in it."""
+
+
+class Shape(IntEnum):
+    """As Foundry numbers its grid types."""
+
+    GRIDLESS = 0
+    SQUARE = 1
+    HEX_ODD_ROWS = 2
+    HEX_EVEN_ROWS = 3
+    HEX_ODD_COLUMNS = 4
+    HEX_EVEN_COLUMNS = 5
+
+
+class Diagonals(IntEnum):
+    """As Foundry numbers its rules for a diagonal step."""
+
+    EQUIDISTANT = 0
+    EXACT = 1
+    APPROXIMATE = 2
+    RECTILINEAR = 3
+    ALTERNATING_1 = 4
+    ALTERNATING_2 = 5
+    ILLEGAL = 6
+
+
+DIAGONAL_COSTS = {
+    Diagonals.EQUIDISTANT: 1.0,
+    Diagonals.EXACT: math.sqrt(2),
+    Diagonals.APPROXIMATE: 1.5,
+    Diagonals.RECTILINEAR: 2.0,
+    Diagonals.ALTERNATING_1: 1.5,
+    Diagonals.ALTERNATING_2: 1.5,
+    Diagonals.ILLEGAL: 2.0,
+}
+
+
+class Body(NamedTuple):
+    """A token's top-left corner and size in pixels, and its elevation in the scene's units."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    elevation: float = 0
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+
+@dataclass(frozen=True)
+class Grid:
+    shape: Shape = Shape.SQUARE
+    size: float = 100
+    """Pixels from the centre of one space to the next."""
+    distance: float = 5
+    """The same, in the scene's units."""
+    units: str = "ft"
+    diagonals: Diagonals = Diagonals.EQUIDISTANT
+    origin: Point = (50, 50)
+    """The centre of any one space."""
+
+    @cached_property
+    def is_hex(self) -> bool:
+        return self.shape >= Shape.HEX_ODD_ROWS
+
+    @cached_property
+    def feet_per_unit(self) -> float:
+        return FEET_PER_METRE if self.units.strip(" .").lower() in METRES else 1
+
+    @cached_property
+    def feet_per_space(self) -> float:
+        return self.distance * self.feet_per_unit
+
+    @cached_property
+    def steps(self) -> dict[Space, float]:
+        """The cost in spaces of a step in each direction. The opposite directions are left out."""
+        if self.is_hex:
+            return {(1, 0): 1, (0, 1): 1, (1, -1): 1}
+        straight: dict[Space, float] = {(1, 0): 1, (0, 1): 1}
+        if self._diagonals == Diagonals.ILLEGAL:
+            return straight
+        return straight | dict.fromkeys([(1, 1), (1, -1)], DIAGONAL_COSTS[self._diagonals])
+
+    @cached_property
+    def _diagonals(self) -> Diagonals:
+        return Diagonals.EXACT if self.shape == Shape.GRIDLESS else self.diagonals
+
+    @cached_property
+    def _axes(self) -> tuple[Point, Point]:
+        size, across = self.size, self.size * math.sqrt(3) / 2
+        if not self.is_hex:
+            return (size, 0), (0, size)
+        return ((size, 0), (size / 2, across)) if self.shape <= Shape.HEX_EVEN_ROWS else ((across, size / 2), (0, size))
+
+    @cached_property
+    def alternates(self) -> bool:
+        return self.shape == Shape.SQUARE and self.diagonals in (Diagonals.ALTERNATING_1, Diagonals.ALTERNATING_2)
+
+    def charged(self, cost: float) -> float:
+        """Diagonals that alternate between 1 and 2 come to 1.5 each, with the whole path rounded."""
+        if not self.alternates or math.isinf(cost):
+            return cost
+        return math.floor(cost + 0.01) if self.diagonals == Diagonals.ALTERNATING_1 else math.ceil(cost - 0.01)
+
+    def affordable(self, budget: float) -> float:
+        """The highest cost, in spaces, that is charged no more than the budget."""
+        if not self.alternates:
+            return budget + 0.001
+        return math.floor(budget + 0.001) + (0.51 if self.diagonals == Diagonals.ALTERNATING_1 else 0.01)
+
+    def centre_of(self, space: tuple[float, float]) -> Point:
+        (ax, ay), (bx, by) = self._axes
+        return self.origin[0] + space[0] * ax + space[1] * bx, self.origin[1] + space[0] * ay + space[1] * by
+
+    def coordinates(self, point: Point) -> tuple[float, float]:
+        """The inverse of `centre_of`."""
+        (ax, ay), (bx, by) = self._axes
+        x, y, area = point[0] - self.origin[0], point[1] - self.origin[1], ax * by - ay * bx
+        return (x * by - y * bx) / area, (y * ax - x * ay) / area
+
+    def spaces_around(self, point: Point, rings: int = 1) -> list[Space]:
+        """Nearest first."""
+        u, v = map(round, self.coordinates(point))
+        around = product(range(u - rings, u + rings + 1), range(v - rings, v + rings + 1))
+        return sorted(around, key=lambda space: math.dist(self.centre_of(space), point))
+
+    def spaces_under(self, body: Body) -> list[Space]:
+        """Every space that a token is in, even in part."""
+        if self.is_hex:
+            radius = min(body.width, body.height) / 2 + TOLERANCE * self.size
+            around = self.spaces_around(body.centre, rings=math.ceil(radius / self.size))
+            return [each for each in around if math.dist(self.centre_of(each), body.centre) <= radius] or around[:1]
+        margin = 0.01 if self.shape == Shape.GRIDLESS else TOLERANCE * min(self.size, body.width, body.height)
+        left, top = self.coordinates((body.x + margin, body.y + margin))
+        right, bottom = self.coordinates((body.x + body.width - margin, body.y + body.height - margin))
+        return list(product(range(round(left), round(right) + 1), range(round(top), round(bottom) + 1)))
+
+    def feet_between(self, one: Body, other: Body, nearest_spaces: bool = False) -> float:
+        """Centre to centre, or between the nearest spaces of the two. Height counts."""
+        (x1, y1), (x2, y2) = one.centre, other.centre
+        up = abs(one.elevation - other.elevation) / self.distance
+        spare_x = spare_y = 0.0
+        if nearest_spaces:
+            spare_x = sum(max(body.width - self.size, 0) for body in (one, other)) / 2
+            spare_y = sum(max(body.height - self.size, 0) for body in (one, other)) / 2
+            # A creature stands as tall as it is wide.
+            lower = min(one, other, key=lambda body: body.elevation)
+            up = max(up - max(round(min(lower.width, lower.height) / self.size) - 1, 0), 0)
+
+        if self.is_hex:
+            ours, theirs = (
+                self._rim(body, toward) if nearest_spaces else self.spaces_around(body.centre)[0]
+                for body, toward in ((one, other.centre), (other, one.centre))
+            )
+            du, dv = ours[0] - theirs[0], ours[1] - theirs[1]
+            spans = [(abs(du) + abs(dv) + abs(du + dv)) / 2, up, 0]
+        else:
+            spans = [max(abs(x1 - x2) - spare_x, 0) / self.size, max(abs(y1 - y2) - spare_y, 0) / self.size, up]
+        return self._length(spans) * self.feet_per_space
+
+    def _rim(self, body: Body, toward: Point) -> Space:
+        return min(self.spaces_under(body), key=lambda space: math.dist(self.centre_of(space), toward))
+
+    def _length(self, spans: list[float]) -> float:
+        if self.shape == Shape.GRIDLESS:
+            return math.hypot(*spans)
+        least, middle, most = sorted(spans)
+        extra = DIAGONAL_COSTS[self.diagonals] - 1
+        # A step along all three axes costs as much more again: √3 where a diagonal is √2, 1.75 where it is 1.5.
+        corner = {Diagonals.EXACT: math.sqrt(3) - math.sqrt(2)}.get(self.diagonals, extra**2)
+        return self.charged(most + extra * middle + corner * least)

@@ -1,0 +1,180 @@
+"""A map as a graph: which steps between its spaces are open, given the walls."""
+
+import math
+from collections.abc import Iterable, Sequence
+from heapq import heappop, heappush
+
+from turn_undead.rules.fleeing.grid import Grid, Point, Space
+from turn_undead.rules.limits import BeyondLimit
+
+Wall = tuple[float, float, float, float]
+Rectangle = tuple[float, float, float, float]
+"""Left, top, right and bottom, in pixels."""
+
+MAX_SPACES = 250_000
+MAX_WALLS = 50_000
+MAX_WALL_SPACES = 500_000
+TOUCH = 0.75
+"""A step that passes within this many pixels of a wall touches it: tokens move by whole pixels."""
+
+
+class Terrain:
+    """Spaces are numbered row by row, with a closed border, so that a step is an addition."""
+
+    def __init__(self, grid: Grid, bounds: Rectangle, walls: Sequence[Wall]) -> None:
+        """Raises BeyondLimit."""
+        self.grid, self._bounds = grid, bounds
+        left, top, right, bottom = bounds
+        if (right - left + grid.size) * (bottom - top + grid.size) / grid.size**2 > MAX_SPACES:
+            raise BeyondLimit(f"the map is larger than the limit of {MAX_SPACES:,} spaces")
+        if len(walls) > MAX_WALLS:
+            raise BeyondLimit(f"the map has more than the limit of {MAX_WALLS:,} walls")
+        if sum(math.dist(wall[:2], wall[2:]) for wall in walls) / grid.size > MAX_WALL_SPACES:
+            raise BeyondLimit(f"the walls are longer in all than the limit of {MAX_WALL_SPACES:,} spaces")
+        self._walls = walls
+
+        us, vs = zip(*(grid.coordinates((x, y)) for x in (left, right) for y in (top, bottom)), strict=True)
+        self._u0, self._v0 = math.floor(min(us)) - 1, math.floor(min(vs)) - 1
+        self._columns, self._rows = math.ceil(max(us)) + 2 - self._u0, math.ceil(max(vs)) + 2 - self._v0
+        if self._columns * self._rows > 8 * MAX_SPACES:
+            raise BeyondLimit(f"the map is too long and narrow for the limit of {MAX_SPACES:,} spaces")
+        self.size = self._columns * self._rows
+        self._inside = self._spaces_inside()
+
+        steps = [(du + dv * self._columns, cost) for (du, dv), cost in grid.steps.items()]
+        steps += [(-offset, cost) for offset, cost in steps]
+        self.closed = bytearray(self.size)
+        """For each space, a bit for each step that may not be taken from it."""
+        self.open_steps = [
+            tuple(step for bit, step in enumerate(steps) if not mask >> bit & 1) for mask in range(1 << len(steps))
+        ]
+        """By a space's value in `closed`: what each open step adds to its number, and what it costs."""
+        self._close_the_border([offset for offset, _ in steps])
+        self._close_at_walls()
+
+    def number_of(self, space: Space) -> int | None:
+        """None outside the scene."""
+        column, row = space[0] - self._u0, space[1] - self._v0
+        number = column + row * self._columns
+        return number if 0 <= column < self._columns and 0 <= row < self._rows and self._inside[number] else None
+
+    def centre_of(self, number: int) -> Point:
+        row, column = divmod(number, self._columns)
+        return self.grid.centre_of((column + self._u0, row + self._v0))
+
+    def offset_of(self, space: Space) -> int:
+        """What going so many spaces along each axis adds to a number."""
+        return int(space[0] + space[1] * self._columns)
+
+    def is_clear(self, start: Point, end: Point) -> bool:
+        """Whether a straight line touches no wall. It tries every wall, so it is for the odd step off the grid."""
+        (left, right), (top, bottom) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+        return not any(
+            _touches(start, end, (x0, y0), (x1, y1))
+            for x0, y0, x1, y1 in self._walls
+            if (x0 >= left - 1 or x1 >= left - 1)
+            and (x0 <= right + 1 or x1 <= right + 1)
+            and (y0 >= top - 1 or y1 >= top - 1)
+            and (y0 <= bottom + 1 or y1 <= bottom + 1)
+        )
+
+    def walks_from(self, starts: Iterable[int], goals: Iterable[int], margin: float) -> list[float]:
+        """The shortest walk to each space, in spaces, as far as `margin` past the last goal. Infinite beyond."""
+        lengths = [math.inf] * self.size
+        frontier = [(0.0, start) for start in sorted(starts)]
+        for _, start in frontier:
+            lengths[start] = 0.0
+        unreached, enough = set(goals), math.inf
+        closed, open_steps = self.closed, self.open_steps
+        while frontier:
+            length, here = heappop(frontier)
+            if length > lengths[here]:
+                continue
+            if here in unreached:
+                unreached.remove(here)
+                enough = math.inf if unreached else length + margin
+            if length > enough:
+                break
+            for offset, cost in open_steps[closed[here]]:
+                if length + cost < lengths[here + offset]:
+                    lengths[here + offset] = length + cost
+                    heappush(frontier, (length + cost, here + offset))
+        return lengths
+
+    def _spaces_inside(self) -> bytearray:
+        """Those whose centre is on the map. In each row they form one run."""
+        inside = bytearray(self.size)
+        left, top, right, bottom = self._bounds
+        for row in range(self._rows):
+            first, last = 0.0, self._columns - 1.0
+            (x, y), (next_x, next_y) = self.centre_of(row * self._columns), self.centre_of(row * self._columns + 1)
+            for at, step, low, high in ((x, next_x - x, left, right), (y, next_y - y, top, bottom)):
+                if abs(step) > TOUCH:
+                    first, last = max(first, (low + TOUCH - at) / step), min(last, (high - TOUCH - at) / step)
+                elif not low + TOUCH <= at <= high - TOUCH:
+                    last = -1
+            if (count := math.floor(last) - math.ceil(first) + 1) > 0:
+                begin = row * self._columns + math.ceil(first)
+                inside[begin : begin + count] = b"\1" * count
+        return inside
+
+    def _close_the_border(self, offsets: list[int]) -> None:
+        # With a byte for each space in one long integer, a shift looks at every space's neighbour at once.
+        inside, every = int.from_bytes(self._inside, "little"), int.from_bytes(b"\1" * self.size, "little")
+        closed = 0
+        for bit, offset in enumerate(offsets):
+            neighbour = inside >> 8 * offset if offset > 0 else inside << -8 * offset
+            closed |= (every ^ (inside & neighbour)) << bit
+        self.closed[:] = closed.to_bytes(self.size, "little")
+
+    def _walls_in_spaces(self) -> list[Wall]:
+        """Each end as a column and a row, with fractions."""
+        u, v = self.grid.coordinates((0, 0))
+        (ux, vx), (uy, vy) = ((each[0] - u, each[1] - v) for each in map(self.grid.coordinates, ((1, 0), (0, 1))))
+        u, v = u - self._u0, v - self._v0
+        return [
+            (u + x0 * ux + y0 * uy, v + x0 * vx + y0 * vy, u + x1 * ux + y1 * uy, v + x1 * vx + y1 * vy)
+            for x0, y0, x1, y1 in self._walls
+        ]
+
+    def _close_at_walls(self) -> None:
+        """Steps in one direction lie on evenly spaced lines. Each wall closes the step where it meets a line."""
+        grid, closed, columns, rows = self.grid, self.closed, self._columns, self._rows
+        ends = self._walls_in_spaces()
+        touch, floor, ceil = 1.5 * TOUCH / grid.size, math.floor, math.ceil
+        for bit, (du, dv) in enumerate(grid.steps):
+            forward, backward, offset = 1 << bit, 1 << (bit + len(grid.steps)), du + dv * columns
+            for u0, v0, u1, v1 in ends:
+                # `line` numbers the lines, and `along` counts steps on one.
+                line0, along0, line1, along1 = (v0 - dv * u0, u0, v1 - dv * u1, u1) if du else (u0, v0, u1, v1)
+                if line0 > line1:
+                    line0, along0, line1, along1 = line1, along1, line0, along0
+                span = line1 - line0
+                for line in range(ceil(line0 - touch), floor(line1 + touch) + 1):
+                    # The stretch of the wall that lies within touching distance of this line.
+                    low, high = along0, along1
+                    if line - touch > line0:
+                        low += (along1 - along0) * (line - touch - line0) / span
+                    if line + touch < line1:
+                        high -= (along1 - along0) * (line1 - line - touch) / span
+                    if low > high:
+                        low, high = high, low
+                    for along in range(ceil(low - touch) - 1, floor(high + touch) + 1):
+                        column, row = (along, line + dv * along) if du else (line, along)
+                        if 0 < column < columns - 1 and 0 < row < rows - 1:
+                            closed[column + row * columns] |= forward
+                            closed[column + row * columns + offset] |= backward
+
+
+def _touches(a: Point, b: Point, c: Point, d: Point) -> bool:
+    def side(p: Point, q: Point, r: Point) -> float:
+        return (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
+
+    def gap(point: Point, p: Point, q: Point) -> float:
+        dx, dy = q[0] - p[0], q[1] - p[1]
+        part = ((point[0] - p[0]) * dx + (point[1] - p[1]) * dy) / (dx * dx + dy * dy or 1)
+        part = min(max(part, 0), 1)
+        return math.dist(point, (p[0] + part * dx, p[1] + part * dy))
+
+    crosses = side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+    return crosses or min(gap(a, c, d), gap(b, c, d), gap(c, a, b), gap(d, a, b)) <= TOUCH

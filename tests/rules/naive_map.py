@@ -1,0 +1,112 @@
+"""The rules of fleeing written out again, slowly and plainly, for tokens of one space."""
+
+import math
+from functools import cache
+from heapq import heappop, heappush
+
+SLACK = 1e-3
+DIAGONAL = {0: 1, 1: math.sqrt(2), 2: 1.5, 3: 2}
+
+
+def touches(start, end, wall):
+    """Whether two segments have a point in common."""
+
+    def turn(a, b, c):
+        return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+    a, b = wall[:2], wall[2:]
+    boxes_meet = all(
+        min(start[n], end[n]) <= max(a[n], b[n]) and min(a[n], b[n]) <= max(start[n], end[n]) for n in (0, 1)
+    )
+    return boxes_meet and turn(start, end, a) * turn(start, end, b) <= 0 and turn(a, b, start) * turn(a, b, end) <= 0
+
+
+class NaiveMap:
+    """Spaces are known by their centres. A walker's state is its space, and whether its next diagonal costs double."""
+
+    def __init__(self, grid, bounds, walls):
+        self.grid, self.bounds, self.size = grid, bounds, grid.size
+        self.steps = cache(self._steps)
+        self._near = {}
+        for wall in walls:
+            (left, right), (top, bottom) = (sorted(int(each // self.size) for each in wall[n::2]) for n in (0, 1))
+            for column in range(left - 2, right + 3):
+                for row in range(top - 2, bottom + 3):
+                    self._near.setdefault((column, row), []).append(wall)
+
+    def centre(self, point):
+        """Of the space that a point is in."""
+        return self.grid.centre_of(self.grid.spaces_around(point)[0])
+
+    def is_open(self, here, there):
+        left, top, right, bottom = self.bounds
+        near = self._near.get((int(here[0] // self.size), int(here[1] // self.size)), ())
+        return (
+            left < there[0] < right and top < there[1] < bottom and not any(touches(here, there, wall) for wall in near)
+        )
+
+    def _steps(self, here):
+        """Each open step, and whether it is a diagonal."""
+        steps = []
+        for space in self.grid.spaces_around(here)[1:]:
+            there = self.grid.centre_of(space)
+            length = math.dist(here, there) / self.size
+            is_diagonal = 1.1 < length < 1.5
+            if (length < 1.1 or (is_diagonal and self.grid.diagonals != 6)) and self.is_open(here, there):
+                steps.append((there, is_diagonal))
+        return steps
+
+    def cost(self, is_diagonal, dear):
+        if not is_diagonal:
+            return 1, dear
+        rule = 1 if self.grid.shape == 0 else self.grid.diagonals
+        return (DIAGONAL[rule], dear) if rule in DIAGONAL else (2 if dear else 1, not dear)
+
+    def spread(self, start, allowed=lambda here, there: True, budget=math.inf):
+        """The least cost of each space."""
+        costs, done, frontier = {}, set(), [(0, start, self.grid.diagonals == 5)]
+        while frontier:
+            spent, here, dear = heappop(frontier)
+            if (here, dear) in done or spent > budget + SLACK:
+                continue
+            done.add((here, dear))
+            costs.setdefault(here, spent)
+            for there, is_diagonal in self.steps(here):
+                if allowed(here, there):
+                    cost, next_dear = self.cost(is_diagonal, dear)
+                    heappush(frontier, (spent + cost, there, next_dear))
+        return costs
+
+    def check(self, cleric, figures, routes, feet):
+        """`routes` are in the order of moving."""
+        walks = self.spread(self.centre(cleric.centre))
+        standing = {figure.id: self.centre(figure.body.centre) for figure in figures}
+        by_id = {figure.id: figure for figure in figures}
+        budget = feet / self.grid.distance
+
+        def distance(space):
+            return walks.get(space, math.dist(space, cleric.centre) / self.size)
+
+        head_starts = [distance(standing[id]) for id in routes]
+        assert head_starts == sorted(head_starts, reverse=True) or max(head_starts) - min(head_starts) < SLACK, "order"
+        for id, route in routes.items():
+            body, start = by_id[id].body, standing.pop(id)
+            barred = {space for other, space in standing.items() if by_id[other].side != by_id[id].side}
+
+            def allowed(here, there, barred=barred):
+                return there not in barred and distance(there) >= distance(here) - SLACK
+
+            path = [self.centre(body._replace(x=x, y=y).centre) for x, y in route.path]
+            assert path[0] == start
+            spent, dear = 0, self.grid.diagonals == 5
+            for here, there in zip(path, path[1:], strict=False):  # noqa: RUF007
+                assert there in dict(self.steps(here)), "it touches a wall, leaves the map or skips a space"
+                assert allowed(here, there), "it comes nearer, or passes through a foe"
+                cost, dear = self.cost(dict(self.steps(here))[there], dear)
+                spent += cost
+            assert spent <= budget + SLACK, "it overspends"
+            assert route.cornered or path[-1] not in standing.values(), "it ends on another token"
+            free = [space for space in self.spread(start, allowed, budget) if space not in standing.values()]
+            assert distance(path[-1]) >= max(map(distance, free), default=0) - SLACK, "it could have got farther"
+            assert route.cornered or distance(path[-1]) > distance(start), "it moves, and gains nothing"
+            standing[id] = path[-1]

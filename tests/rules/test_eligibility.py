@@ -1,0 +1,80 @@
+import pytest
+
+from turn_undead.rules.dice import Save
+from turn_undead.rules.eligibility import Presence, muster
+from turn_undead.rules.facts import Facts
+from turn_undead.rules.hit_dice import HitDice
+from turn_undead.rules.options import Options
+from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.turning import Cleric
+
+SAVE = RULE_SETS["save"]
+
+
+def reason(rules, facts=(), range_feet=0, by_gm=False, **presence):
+    creature = Presence("it", Facts("", **{"undead": True, "hit_dice": HitDice(2), **dict(facts)}), **presence)
+    return muster(RULE_SETS[rules], Cleric(3, 13), [creature], Options(), range_feet, by_gm).left_out.get("it")
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize(
+    ("facts", "why"),
+    [
+        ({}, None),
+        ({"undead": False}, "living"),
+        ({"undead": None}, "unsure"),
+        ({"dead": True}, "dead"),
+        ({"traits": {"turn_immunity"}}, "immune"),
+        ({"traits": {"turn_immunity"}, "immune": False}, None),
+        ({"immune": True}, "immune"),
+    ],
+)
+def test_who_is_ineligible_in_every_rule(rules, facts, why):
+    assert reason(rules, facts) == why
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_the_books_reach_30_feet_and_need_no_sight(rules):
+    by_the_book = rules in ("5e-2014", "5e-2024", "shadowdark")
+    assert [reason(rules, feet=feet) for feet in (30, 35)] == [None, "out_of_range" if by_the_book else None]
+    assert reason(rules, range_feet=10, feet=15) == (None if by_the_book else "out_of_range")
+    assert reason(rules, seen=False) == (None if by_the_book else "unseen")
+    assert reason(rules, seen=False, exposed=False) == "unseen"
+
+
+def test_friendly_undead_are_reached_in_2014_and_only_if_chosen_in_2024():
+    assert reason("5e-2014", hostile=False) is None
+    assert [reason("5e-2024", hostile=False, chosen=chosen) for chosen in (False, True)] == ["disguised", None]
+
+
+@pytest.mark.parametrize(
+    ("fields", "dice"),
+    [
+        ({}, "1d20"),
+        ({"traits": {"turn_resistance"}}, "2d20kh"),
+        ({"traits": {"turning_defiance"}}, "2d20kh"),
+        ({"traits": {"magic_resistance"}}, "2d20kh"),
+        ({"traits": {"legendary_resistance"}}, "1d20"),
+        ({"traits": {"turn_resistance"}, "advantage": False}, "1d20"),
+        ({"traits": {"turn_resistance"}, "save": Save(disadvantage=True)}, "1d20"),
+        ({"save": Save(advantage=True)}, "2d20kh"),
+        ({"save": Save(disadvantage=True), "disadvantage": False}, "1d20"),
+        ({"advantage": True}, "2d20kh"),
+        ({"disadvantage": True}, "2d20kl"),
+    ],
+)
+def test_advantage_comes_from_traits_the_sheet_or_the_gm(fields, dice):
+    assert str(SAVE.creature("", Facts("", **fields), Options()).save.d20) == dice
+
+
+def test_a_setting_turns_both_kinds_of_magic_resistance_off():
+    fiend = Facts("", traits=frozenset({"magic_resistance", "greater_magic_resistance"}), advantage=True)
+    assert SAVE.creature("", fiend, Options()).save.certain
+    assert SAVE.creature("", fiend, Options(magic_resistance=False)).save == Save(advantage=True)
+
+
+def test_the_bonus_and_the_place_add_to_the_dc():
+    facts = {"level": 3, "holy_symbol": True, "proficiency": 3}
+    assert SAVE.cleric(Facts("", **facts, wisdom_modifier=2, dc_bonus=1), modifier=-2).dc == 8 + 3 + 2 + 1 - 2
+    assert SAVE.cleric(Facts("", **facts, wisdom_modifier=2, dc=10)).dc == 10
+    assert SAVE.cleric(Facts("", **facts)) == "dc"

@@ -1,0 +1,71 @@
+from fractions import Fraction
+
+import pytest
+
+from tests.rules.playing import initials, play
+from turn_undead.rules.effects import after_damage
+from turn_undead.rules.facts import Facts
+from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.turning import Cleric, Creature, LegendaryNeeded
+
+BOTH = ["5e-2014", "5e-2024"]
+
+
+@pytest.mark.parametrize("rules", BOTH)
+def test_a_failure_by_any_margin_is_a_minutes_flight(rules):
+    verdict, asked = play(rules, Cleric(2, 13), [Creature(id) for id in "abc"], [1, 12, 13])
+    assert (initials(verdict), [each.minutes for each in verdict.results]) == ("ttr", [1, 1, None])
+    assert (asked, verdict.spends, verdict.pool) == ([["1d20"] * 3], True, None)
+
+
+@pytest.mark.parametrize("rules", BOTH)
+def test_a_creature_that_has_saved_can_be_tried_again(rules):
+    assert RULE_SETS[rules].bar(Cleric(2, 13), Creature("a"), resisted_before=True) is None
+
+
+@pytest.mark.parametrize("rules", BOTH)
+def test_legendary_resistance_is_offered(rules):
+    assert isinstance(play(rules, Cleric(2, 13), [Creature("lich", legendary_uses=3)], [1])[0], LegendaryNeeded)
+
+
+@pytest.mark.parametrize("rules", BOTH)
+def test_it_comes_at_level_2_with_the_spell_save_dc(rules):
+    def cleric(level):
+        return RULE_SETS[rules].cleric(Facts("", level=level, proficiency=2, wisdom_modifier=3, spell_dc_bonus=1), -2)
+
+    assert (cleric(1), cleric(2).dc) == ("low_level", 8 + 2 + 3 + 1 - 2)
+
+
+@pytest.mark.parametrize(
+    ("levels", "destroyed"),
+    [((2, 4), 0), ((5, 7), 2), ((8, 10), 3), ((11, 13), 4), ((14, 16), 5), ((17, 20), 6)],
+)
+def test_the_2014_destroy_undead_table(levels, destroyed):
+    group = [Creature(rating, challenge=Fraction(rating)) for rating in ("0", "1/2", "1", "2", "3", "4", "5")]
+    for level in levels:
+        assert initials(play("5e-2014", Cleric(level, 13), group, [1] * 7)[0]) == ("d" * destroyed).ljust(7, "t")
+
+
+def test_turn_the_unholy_uses_charisma_and_destroys_nothing():
+    facts = Facts("", level=17, proficiency=6, wisdom_modifier=0, charisma_modifier=4, turns_the_unholy=True)
+    paladin = RULE_SETS["5e-2014"].cleric(facts, unholy=True)
+    assert paladin.dc == 18
+    assert initials(play("5e-2014", paladin, [Creature("a", challenge=Fraction(0))], [1])[0]) == "t"
+
+
+def test_sear_undead_is_one_roll_for_all_that_fail():
+    traits = [(), ("resistant",), ("vulnerable",), ("immune",), ("resistant", "vulnerable"), ()]
+    group = [Creature(str(n), hit_points=22, radiant=frozenset(each)) for n, each in enumerate(traits)]
+    verdict, asked = play("5e-2024", Cleric(5, 13, wisdom_modifier=3), group, [1, 1, 1, 1, 1, 20, 11])
+    assert [each.damage for each in verdict.results] == [11, 5, 22, 0, 10, None]
+    assert (initials(verdict), asked[1]) == ("ttdttr", ["3d8"])
+
+
+@pytest.mark.parametrize(("level", "d20", "dice"), [(5, 1, [["1d8"]]), (4, 1, []), (5, 20, [])])
+def test_sear_undead_is_at_least_one_die_from_level_5_and_only_rolled_if_needed(level, d20, dice):
+    cleric = Cleric(level, 13, wisdom_modifier=-1)
+    assert play("5e-2024", cleric, [Creature("a", hit_points=20)], [d20, 1])[1][1:] == dice
+
+
+def test_damage_comes_off_temporary_hit_points_first():
+    assert [after_damage(10, 5, damage) for damage in (3, 7, 99)] == [(10, 2), (8, 0), (0, 0)]

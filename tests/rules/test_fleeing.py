@@ -1,0 +1,186 @@
+import math
+import random
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests import shared
+from tests.rules.naive_map import NaiveMap, touches
+from turn_undead.rules.fleeing.grid import Body, Diagonals, Grid, Shape
+from turn_undead.rules.fleeing.routes import Figure, Runner, Threat, find_routes
+from turn_undead.rules.limits import BeyondLimit
+from turn_undead.terminal.scene_file import read_scene_file
+
+GRIDS = {
+    **{rule.name: Grid(diagonals=rule) for rule in Diagonals},
+    **{shape.name: Grid(shape) for shape in Shape if shape != Shape.SQUARE},
+}
+SQUARES = GRIDS["EQUIDISTANT"]
+
+
+def body_at(centre, spaces=1, size=100):
+    side = spaces * size
+    return Body(centre[0] - side / 2, centre[1] - side / 2, side, side)
+
+
+def at(column, row, spaces=1):
+    return Body(100 * column, 100 * row, 100 * spaces, 100 * spaces)
+
+
+def flee(cleric, *bodies, feet=30, grid=SQUARES, walls=(), size=(20, 20), foes=(), threats=None):
+    """Walls and the map's size are in spaces."""
+    figures = [Figure(str(n), body, -1) for n, body in enumerate(bodies)]
+    runners = [Runner(each.id, feet, threats or (Threat(cleric),)) for each in figures]
+    figures += [Figure(f"foe {n}", body, 1) for n, body in enumerate([cleric, *foes])]
+    walls = [tuple(100 * each for each in wall) for wall in walls]
+    routes = find_routes(grid, (0, 0, 100 * size[0], 100 * size[1]), walls, figures, runners)
+    return [[(x / 100, y / 100) for x, y in routes[str(n)].path] for n in range(len(bodies))]
+
+
+def check(grid, bounds, walls, centres, feet):
+    """The cleric stands on the first centre, a friend on the second, and ghouls on the rest."""
+    figures = [Figure(str(n), body_at(centre, size=grid.size), 1 if n < 2 else -1) for n, centre in enumerate(centres)]
+    runners = [Runner(each.id, feet, (Threat(figures[0].body),)) for each in figures[2:]]
+    NaiveMap(grid, bounds, walls).check(
+        figures[0].body, figures, find_routes(grid, bounds, walls, figures, runners), feet
+    )
+
+
+def generated(grid, seed, count):
+    """Walls that keep clear of the doubtful pixel around each step, or else meet it exactly; and free centres."""
+    chance = random.Random(seed)
+    spaces = [(u, v) for u in range(-9, 18) for v in range(-9, 18)]
+    centres = [each for each in map(grid.centre_of, spaces) if min(each) > 20 and max(each) < 880]
+    walls = []
+    for _ in range(chance.randrange(14)):
+        if grid.is_hex:
+            # From the corner of a hex to the next, as Foundry snaps walls.
+            (x, y), angle = chance.choice(centres), math.pi / 3 * chance.randrange(6) + math.pi / 6 * (grid.shape <= 3)
+            corners = [
+                (x + 57.735 * math.cos(each), y + 57.735 * math.sin(each)) for each in (angle, angle + math.pi / 3)
+            ]
+            walls.append((*corners[0], *corners[1]))
+        else:
+            x, y, length = 50 * chance.randrange(19), 50 * chance.randrange(19), 50 * chance.randrange(1, 12)
+            dx, dy = chance.choice([(1, 0), (0, 1), (1, 0), (0, 1), (1, 1), (1, -1)])
+            walls.append((x, y, x + dx * length, y + dy * length))
+    free = [each for each in centres if not any(touches(each, each, wall) for wall in walls)]
+    return walls, chance.sample(free, count)
+
+
+@pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
+@settings(max_examples=12)
+@given(st.integers(0, 10**6), st.sampled_from([5, 15, 20, 30]))
+def test_routes_on_generated_maps_keep_every_rule_and_a_naive_search_finds_none_better(grid, seed, feet):
+    walls, centres = generated(grid, seed, 8)
+    check(grid, (0, 0, 900, 900), walls, centres, feet)
+
+
+@shared.needed
+@pytest.mark.parametrize("name", ["caves-2", "caves-4", "tavern-4", "tomb-1", "tomb-3"])
+def test_routes_on_the_sample_scenes(name):
+    scene = read_scene_file(shared.FOLDER / f"scenes/{name}.json")
+    grid, walls = scene.read_grid(), [wall.c for wall in scene.walls if wall.blocks(None)]
+    naive, chance = NaiveMap(grid, scene.bounds, walls), random.Random(name)
+    near = []
+    while len(near) < 30:
+        x, y, *_ = chance.choice(walls)
+        near = sorted(naive.spread(naive.centre((x + grid.size, y + grid.size)), budget=7))
+    check(grid, scene.bounds, walls, chance.sample(near, 10), 30)
+
+
+@pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
+@settings(max_examples=8)
+@given(st.integers(0, 10**6))
+def test_large_tokens_touch_no_wall_and_end_on_nobody(grid, seed):
+    walls, _ = generated(grid, seed, 0)
+    bodies = [body_at(grid.centre_of((1, 1))), at(3, 2, spaces=2), at(3, 5, spaces=2), body_at(grid.centre_of((6, 1)))]
+    figures = [Figure(str(n), body, -1) for n, body in enumerate(bodies)]
+    runners = [Runner(each.id, 20, (Threat(bodies[0]),)) for each in figures[1:]]
+    routes = find_routes(grid, (0, 0, 900, 900), walls, figures, runners)
+    covered = grid.spaces_under(bodies[0])
+    for id, route in routes.items():
+        stops = [bodies[int(id)]._replace(x=x, y=y) for x, y in route.path]
+        assert not any(touches(a.centre, b.centre, wall) for a, b in pairwise(stops) for wall in walls)
+        assert len(stops) <= 5
+        covered += grid.spaces_under(stops[-1])
+    assert len(covered) == len(set(covered))
+
+
+def test_a_large_token_does_not_squeeze_through_a_door():
+    walls = [(6, 0, 6, 1), (6, 2, 6, 3)]
+    [small], [large] = (flee(at(0, 1), at(3, 1, spaces), walls=walls, size=(20, 3)) for spaces in (1, 2))
+    assert (small[-1][0], large[-1][0]) == (9, 4)
+
+
+def test_a_file_of_ghouls_in_the_open_goes_both_ways():
+    ends = [path[-1] for path in flee(at(30, 30), *(at(31 + n, 30) for n in range(4)), size=(70, 61))]
+    assert sorted(y for _, y in ends) == [24, 24, 36, 36]
+
+
+def test_a_group_round_the_cleric_fans_out():
+    starts = [(29, 30), (31, 30), (30, 29), (30, 31)]
+    ends = [path[-1] for path in flee(at(30, 30), *(at(*start) for start in starts), size=(61, 61))]
+    assert len({(x > 30, y > 30) for x, y in ends}) >= 3
+
+
+@pytest.mark.parametrize(("shut", "open"), [(0, 2), (2, 0)])
+def test_it_looks_ahead_and_does_not_run_into_a_dead_end(shut, open):
+    # Two corridors, alike for this turn. One is shut just beyond it.
+    walls = [(2, 1, 30, 1), (2, 2, 30, 2), (2, 1, 2, 2), (9, shut, 9, shut + 1)]
+    [path] = flee(at(0, 1), at(1, 1), walls=walls, size=(30, 3))
+    assert path[-1] == (6, open)
+
+
+def test_it_passes_its_own_side_but_not_a_foe():
+    assert flee(at(0, 0), at(1, 0), foes=[at(3, 0)], size=(20, 1))[0][-1] == (2, 0)
+    assert [path[-1] for path in flee(at(0, 0), at(1, 0), at(2, 0), size=(4, 1))] == [(2, 0), (3, 0)]
+
+
+def test_the_cornered_stay():
+    assert flee(at(0, 0), at(3, 0), size=(4, 1)) == [[(3, 0)]]
+
+
+def test_across_a_chasm_distance_is_the_straight_line():
+    assert flee(at(0, 0), at(3, 0), walls=[(2, 0, 2, 1)], size=(20, 1))[0][-1] == (9, 0)
+
+
+def test_between_two_clerics_it_keeps_away_from_the_nearer():
+    threats = (Threat(at(0, 0)), Threat(at(10, 0)))
+    assert flee(at(0, 0), at(1, 0), size=(11, 1), threats=threats)[0][-1] == (5, 0)
+
+
+def test_metres():
+    assert flee(at(0, 0), at(1, 0), grid=Grid(distance=1.5, units="m"), size=(20, 1))[0][-1] == (7, 0)
+
+
+def test_a_token_off_the_grid_does_not_step_through_the_wall_beside_it():
+    [path] = flee(at(0, 0), Body(240, 0, 100, 100), walls=[(3, 0, 3, 1)], size=(20, 1))
+    assert all(x < 2.5 for x, _ in path)
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"), [({"size": (600, 600)}, "250,000 spaces"), ({"walls": [(0, 0, 0, 1)] * 50_001}, "50,000 walls")]
+)
+def test_a_map_past_a_limit_is_refused(more, cause):
+    with pytest.raises(BeyondLimit, match=cause):
+        flee(at(0, 0), at(1, 1), **more)
+
+
+@pytest.mark.parametrize(
+    ("grid", "other", "feet"),
+    [
+        (SQUARES, at(6, 6), 30),
+        (SQUARES, at(6, 0, spaces=3), 30),
+        (SQUARES, at(-8, 0, spaces=3), 30),
+        (SQUARES, at(1, 0)._replace(elevation=35), 35),
+        (GRIDS["ALTERNATING_1"], at(4, 4), 30),
+        (GRIDS["ALTERNATING_2"], at(3, 3), 25),
+        (GRIDS["RECTILINEAR"], at(3, 3), 30),
+        (GRIDS["GRIDLESS"], at(3, 4), 25),
+    ],
+)
+def test_range_is_between_the_nearest_spaces_with_height(grid, other, feet):
+    assert grid.feet_between(at(0, 0), other, nearest_spaces=True) == pytest.approx(feet)

@@ -1,0 +1,37 @@
+import pytest
+
+from tests.rules.playing import initials, play
+from turn_undead.rules.dice import Bonus, Save
+from turn_undead.rules.facts import Facts
+from turn_undead.rules.hit_dice import HitDice
+from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.turning import Cleric, Creature
+
+
+def cast(modifier, natural, *checks, levels=(2,)):
+    group = [Creature(str(n), HitDice(level)) for n, level in enumerate(levels)]
+    return play("shadowdark", Cleric(2, casting=Save(Bonus(modifier))), group, [natural, *checks])[0]
+
+
+@pytest.mark.parametrize(
+    ("modifier", "natural", "works"), [(2, 8, False), (2, 9, True), (20, 1, False), (-15, 20, True)]
+)
+def test_the_spell_is_cast_on_11_or_a_natural_20_and_lost_otherwise(modifier, natural, works):
+    verdict = cast(modifier, natural, 3)
+    assert (initials(verdict), verdict.spends) == (("t", False) if works else ("-", True))
+
+
+def test_equalling_the_total_resists_and_failing_by_10_destroys_only_up_to_the_priests_level():
+    verdict = cast(2, 13, 15, 14, 6, 5, 5, levels=(2, 2, 2, 2, 3))
+    assert initials(verdict) == "rttdt"
+    assert [(each.minutes, each.rounds) for each in verdict.results[:2]] == [(None, None), (None, 5)]
+
+
+def test_the_check_adds_wisdom_the_sheet_the_bonus_and_the_place():
+    facts = Facts("", level=1, wisdom_modifier=2, casting=Save(Bonus(1)), dc_bonus=4)
+    assert RULE_SETS["shadowdark"].cleric(facts, modifier=-2).casting.bonus.flat == 5
+
+
+def test_the_card_reminds_the_gm_of_penance_and_of_a_critical():
+    notes = [[note["key"] for note in RULE_SETS["shadowdark"].notes(cast(0, natural, 3))] for natural in (1, 15, 20)]
+    assert notes == [["Note.spell_lost", "Note.penance"], [], ["Note.critical"]]
