@@ -1,9 +1,9 @@
 import pytest
 
-from tests.actors import dnd5e_cleric, dnd5e_monster, item
+from tests.actors import dnd5e_cleric, dnd5e_monster, facts_of, item
 from tests.standin.world import merge
 from turn_undead.systems import dnd5e
-from turn_undead.systems.export import read_export, sheet_of
+from turn_undead.systems.export import sheet_of
 
 
 def monster(settings=None, **system):
@@ -12,24 +12,22 @@ def monster(settings=None, **system):
 
 
 def test_a_multiclass_cleric_turns_by_cleric_levels_with_the_proficiency_of_all():
-    facts = read_export(dnd5e_cleric(level=2, other_levels=7))
-    assert (facts.level, facts.proficiency, facts.save_dc, facts.hit_dice.number) == (2, 4, 15, 9)
+    facts = facts_of(dnd5e_cleric(level=2, other_levels=7))
+    assert (facts.level, facts.proficiency, facts.hit_dice.number) == (2, 4, 9)
 
 
 def test_identifiers_come_before_names():
     items = [item("class", "Kleriker", "cleric", levels=4), item("equipment", "Heiliges Symbol", "emblem")]
-    cleric = read_export(dnd5e_cleric() | {"items": items})
+    cleric = facts_of(dnd5e_cleric() | {"items": items})
     assert (cleric.level, cleric.holy_symbol) == (4, True)
     source = {"compendiumSource": "Compendium.dnd5e.actors24.Actor.mmGhoul000000000"}
-    goule = read_export(dnd5e_monster("Goule", traits=["turn-resistance"]) | {"_stats": source})
-    assert (goule.ghoul, goule.traits) == (True, {"turn_resistance"})
+    goule = facts_of(dnd5e_monster("Goule", traits=["turn-resistance"]) | {"_stats": source})
+    assert (goule.kind, goule.traits) == ("ghoul", {"turn_resistance"})
 
 
 def test_names_serve_where_identifiers_are_blank():
-    items = [
-        item("feat", name) for name in ("Turning Defiance", "Legendary Resistance (3/Day)", "TURN IMMUNITY")
-    ]
-    traits = read_export(dnd5e_monster() | {"items": [*items, item("loot", "Magic Resistance")]}).traits
+    items = [item("feat", name) for name in ("Turning Defiance", "Legendary Resistance (3/Day)", "TURN IMMUNITY")]
+    traits = facts_of(dnd5e_monster() | {"items": [*items, item("loot", "Magic Resistance")]}).traits
     assert traits == {"turning_defiance", "legendary_resistance", "turn_immunity"}
 
 
@@ -43,7 +41,7 @@ def test_names_serve_where_identifiers_are_blank():
     ],
 )
 def test_holy_symbols(gear, counts):
-    assert read_export(dnd5e_cleric() | {"items": [gear]}).holy_symbol is counts
+    assert facts_of(dnd5e_cleric() | {"items": [gear]}).holy_symbol is counts
 
 
 @pytest.mark.parametrize(
@@ -51,10 +49,12 @@ def test_holy_symbols(gear, counts):
     [
         ("custom", "Undead (shapechanger)", True),
         ("custom", "Not undead", False),
-        ("custom", "Spectral Guardian", False),
+        ("custom", "Spectral Guardian", None),
         ("fey", "Undead", False),
         ("(lycanthrope)", "", False),
-        (None, None, False),
+        ("", "", None),
+        ("custom", "Untoter", True),
+        (None, None, None),
     ],
 )
 def test_only_the_creature_type_says_undead(value, custom, undead):
@@ -62,12 +62,10 @@ def test_only_the_creature_type_says_undead(value, custom, undead):
 
 
 def test_an_exported_character_has_the_type_of_its_race():
-    assert read_export(dnd5e_cleric() | {"items": [item("race", "Reborn", type={"value": "undead"})]}).undead
+    assert facts_of(dnd5e_cleric() | {"items": [item("race", "Reborn", type={"value": "undead"})]}).undead
 
 
-@pytest.mark.parametrize(
-    ("formula", "dice"), [("5d8 + 5", 5), ("d8", 1), ("(3D8)+1", 3), ("40", None), ("", None)]
-)
+@pytest.mark.parametrize(("formula", "dice"), [("5d8 + 5", 5), ("d8", 1), ("(3D8)+1", 3), ("40", None), ("", None)])
 def test_hit_dice_never_come_from_hit_points(formula, dice):
     read = monster(attributes__hp__formula=formula).hit_dice
     assert (read and read.number) == dice
@@ -116,12 +114,64 @@ def test_roll_modes_and_bounds_in_both_versions():
     ("rules", "immune", "flat"), [("modern", [], -4), ("modern", ["exhaustion"], 0), ("legacy", [], 0)]
 )
 def test_exhaustion(rules, immune, flat):
-    assert (
-        monster({"rulesVersion": rules}, attributes__exhaustion=2, traits__ci__value=immune).save.bonus.flat
-        == flat
-    )
+    assert monster({"rulesVersion": rules}, attributes__exhaustion=2, traits__ci__value=immune).save.bonus.flat == flat
 
 
 @pytest.mark.parametrize(("legres", "left"), [({"max": 3, "spent": 1}, 2), ({"max": 3, "value": 0}, 0)])
 def test_legendary_uses_left(legres, left):
     assert monster(resources__legres=legres).legendary_uses == left
+
+
+@pytest.mark.parametrize(
+    ("written", "undead"), [("undead", True), ("Undead (shapechanger)", True), ("swarm of Tiny beasts", False)]
+)
+def test_the_older_layout_has_the_type_as_text(written, undead):
+    older = dnd5e_monster()
+    older["system"]["details"]["type"] = written
+    assert facts_of(older).undead is undead
+
+
+def with_effect(*changes, on=None, **effect):
+    effect = {"changes": list(changes), "transfer": True} | effect
+    where = (
+        {"effects": [effect]} if on is None else {"items": [item("equipment", "Cloak", **on) | {"effects": [effect]}]}
+    )
+    return facts_of(dnd5e_monster() | where)
+
+
+PLUS_ONE = {"key": "system.bonuses.abilities.save", "mode": 2, "value": "+1"}
+
+
+@pytest.mark.parametrize(
+    ("options", "flat"),
+    [
+        ({}, 1),
+        ({"disabled": True}, 0),
+        ({"on": {"equipped": True}}, 1),
+        ({"on": {"equipped": False}}, 0),
+        ({"on": {"equipped": True, "attunement": "required"}}, 0),
+        ({"on": {"equipped": True, "attunement": "required", "attuned": True}}, 1),
+    ],
+)
+def test_an_exports_effects_count_where_they_plainly_add(options, flat):
+    assert with_effect(PLUS_ONE, **options).save.bonus.flat == flat
+
+
+def test_a_dnd5e_6_rule_is_read_unless_it_has_conditions():
+    rule = {"key": "save", "type": "dnd5e.bonus", "value": "1d4"}
+    assert str(with_effect(rule).save.bonus) == "+0 + 1d4"
+    assert with_effect(rule | {"conditions": '{"k": "roll.ability", "v": "dex"}'}).save is None
+
+
+@pytest.mark.parametrize(
+    ("movement", "feet"),
+    [
+        ({"walk": 0, "fly": 40}, 40),
+        ({"walk": "30", "swim": 60}, 30),
+        ({"walk": 9, "units": "m"}, 30),
+        ({"speeds": {"walk": 20}}, 20),
+        ({}, None),
+    ],
+)
+def test_speed_is_the_best_of_walking_and_flying(movement, feet):
+    assert monster(attributes__movement=movement).speed == pytest.approx(feet)

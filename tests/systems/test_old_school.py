@@ -1,14 +1,13 @@
 import pytest
 
-from tests.actors import ose_cleric, ose_monster
-from turn_undead.systems.export import read_export
-from turn_undead.systems.undead_signs import CLASSICS
+from tests.actors import facts_of, ose_cleric, ose_monster
+from turn_undead.systems.speeds import best_speed
 
 
 @pytest.mark.parametrize(
     "name",
     [
-        *sorted(CLASSICS),
+        *"Skeleton Zombie Ghoul Ghast Wight Wraith Mummy Spectre Vampire Ghost Lich".split(),  # noqa: SIM905
         "Specter",
         "Vampire (8HD)",
         "Zombie, Ogre",
@@ -18,7 +17,7 @@ from turn_undead.systems.undead_signs import CLASSICS
     ],
 )
 def test_the_classics_are_known_by_name(name):
-    assert read_export(ose_monster(name)).undead is True
+    assert facts_of(ose_monster(name)).undead is True
 
 
 @pytest.mark.parametrize(
@@ -38,7 +37,11 @@ def test_the_classics_are_known_by_name(name):
         ("Hunter of the Vampire", ["Stake"], "", None),
         ("Tam the Ghost", ["Stealth"], "", None),
         ("Ghost Crab", [], "A pale crab.", None),
-        ("Lich", [], "A wizard of great age.", None),
+        ("Lich", [], "A wizard of great age.", True),
+        ("Barrow King", [], "The barrow king is a gaunt, hateful undead warrior.", True),
+        ("Old Abbot", [], "He chose to become undead rather than die.", None),
+        ("Gnasher", [], "Its victims become undead.", False),
+        ("Brass Skeleton", ["Not undead"], "", None),
         ("Clockwork Skeleton", [], "A machine, and not undead.", None),
         ("Giant Vampire Bat", ["Bite"], "", False),
         ("Gnasher", [], "They aren't really undead.", False),
@@ -48,7 +51,7 @@ def test_the_classics_are_known_by_name(name):
     ],
 )
 def test_nothing_is_called_undead_on_a_guess(name, abilities, biography, undead):
-    assert read_export(ose_monster(name, abilities=abilities, biography=biography)).undead is undead
+    assert facts_of(ose_monster(name, abilities=abilities, biography=biography)).undead is undead
 
 
 @pytest.mark.parametrize(
@@ -62,7 +65,7 @@ def test_nothing_is_called_undead_on_a_guess(name, abilities, biography, undead)
     ],
 )
 def test_the_asterisk(monster, column):
-    assert str(read_export(monster).hit_dice) == column
+    assert str(facts_of(monster).hit_dice) == column
 
 
 @pytest.mark.parametrize(
@@ -72,7 +75,7 @@ def test_the_asterisk(monster, column):
 def test_a_class_is_free_text(written, level):
     character = ose_cleric("Ghost", level="4")
     character["system"]["details"]["class"] = written
-    facts = read_export(character)
+    facts = facts_of(character)
     assert (facts.level, facts.undead, facts.hit_dice.number) == (level, False, 4)
 
 
@@ -80,23 +83,42 @@ def test_wisdom_modifiers():
     def modifier(score):
         character = ose_cleric()
         character["system"]["scores"] = {"wis": {"value": score}}
-        return read_export(character).wisdom_modifier
+        return facts_of(character).wisdom_modifier
 
-    assert [modifier(score) for score in range(3, 19)] == [
-        -3,
-        -2,
-        -2,
-        -1,
-        -1,
-        -1,
-        0,
-        0,
-        0,
-        0,
-        1,
-        1,
-        1,
-        2,
-        2,
-        3,
-    ]
+    assert " ".join(str(modifier(score)) for score in range(3, 19)) == "-3 -2 -2 -1 -1 -1 0 0 0 0 1 1 1 2 2 3"
+
+
+def test_an_ability_that_denies_undeath_beats_the_name():
+    machine = ose_monster("Tin Skeleton", abilities=["Construct"])
+    machine["items"][0]["system"]["description"] = "<p>Made of wire. It isn't undead, whatever it looks like.</p>"
+    assert facts_of(machine).undead is not True
+
+
+@pytest.mark.parametrize(("level", "turns_as"), [(2, None), (3, 1), (9, 7)])
+def test_a_paladin_turns_from_level_3_as_a_cleric_two_levels_lower(level, turns_as):
+    paladin = ose_cleric(level=level)
+    paladin["system"]["details"]["class"] = "Paladin"
+    assert facts_of(paladin).level == turns_as
+
+
+@pytest.mark.parametrize(
+    ("written", "feet"),
+    [
+        (40, 40),
+        ("Fly 80", 80),
+        ("30' Unarmored 40'", 30),
+        ("30' Fly 100' (10')", 100),
+        ("20' Swim 60'", 20),
+        ("120 Flying", 120),
+        ("Swim 60'", None),
+        ("", None),
+    ],
+)
+def test_speeds_as_basic_fantasy_writes_them(written, feet):
+    assert best_speed(written) == feet
+
+
+def test_in_old_school_essentials_the_speed_is_the_encounter_rate():
+    zombie = ose_monster("Zombie")
+    zombie["system"]["movement"] = {"base": 60}
+    assert facts_of(zombie).speed == 20

@@ -1,9 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.actors import dnd5e_monster
+from tests.actors import dnd5e_monster, facts_of
 from turn_undead.systems import SYSTEMS
-from turn_undead.systems.export import read_export
 from turn_undead.systems.generic import generic_system
 from turn_undead.systems.overrides import Overrides, with_stored_overrides
 
@@ -15,7 +14,7 @@ ANYTHING = st.recursive(
 
 
 def with_flag(actor, **overrides):
-    return read_export(actor | {"flags": {"turn-undead": {"overrides": overrides}}})
+    return facts_of(actor | {"flags": {"turn-undead": {"overrides": overrides}}})
 
 
 def test_an_overridden_save_keeps_the_sheets_dice():
@@ -36,13 +35,14 @@ def test_whatever_is_typed_into_a_sheet_is_read_without_an_error(system, data):
 
     sheet = {
         "name": data.draw(st.text(max_size=20)),
-        "type": data.draw(st.sampled_from(["npc", "monster", "character"])),
+        "type": data.draw(st.sampled_from(["npc", "monster", "character", "NPC", "Player"])),
         "values": data.draw(values({*system.wanted.values, *system.wanted.formulas})),
         "items": [
-            {"type": kind} | data.draw(values(["name", "id", "levels"]))
-            for kind in system.wanted.item_types[:3]
+            {"type": kind} | data.draw(values(["name", "excerpts", *paths]))
+            for kind, paths in list(system.wanted.items.items())[:4]
         ],
-        "actor_overrides": data.draw(values(Overrides.model_fields) | ANYTHING),
+        "changes": [data.draw(values(["value", "type", "conditions"])) | {"key": "save"}],
+        "actor_overrides": data.draw(values(Overrides.model_fields)),
     }
     facts = with_stored_overrides(system.read(sheet, {}), sheet)
     assert facts.hit_dice is None or 1 <= facts.hit_dice.number <= 1000

@@ -3,26 +3,55 @@ import math
 
 import pytest
 
-from tests import actors
+from tests import shared
 from turn_undead.terminal.cli import main
 
-EXPECTED = json.loads((actors.SHARED / "expected.json").read_bytes()) if actors.SHARED.is_dir() else {}
+
+def expected(folder):
+    path = shared.FOLDER / folder / "expected.json"
+    return json.loads(path.read_bytes()) if path.exists() else {}
 
 
-@actors.needs_real_actors
-@pytest.mark.parametrize("path", EXPECTED)
-def test_inspect_agrees_with_the_expected_facts(path, capsys):
-    main(["inspect", str(actors.SHARED / path), "--json"])
-    read, facts = json.loads(capsys.readouterr().out), EXPECTED[path]
+STOCK, MORE, SHEETS = expected("actors"), expected("more-actors").get("actors", []), expected("sheets")
+pytestmark = shared.needed
+
+
+@pytest.fixture
+def inspect(capsys):
+    def run(path):
+        main(["inspect", str(shared.FOLDER / path), "--json"])
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+@pytest.mark.parametrize("name", [name for name, facts in SHEETS.items() if "at_table" not in facts])
+def test_sheets_as_gms_have_them(name, inspect):
+    read = inspect(f"sheets/{name}")
+    for key, wanted in SHEETS[name].items():
+        assert read[key] in wanted if key == "undead" else read[key] == wanted
+
+
+@pytest.mark.parametrize("actor", MORE, ids=lambda actor: f"{actor['system']}/{actor['slug']}")
+def test_no_further_stock_actor_is_taken_for_what_it_is_not(actor, inspect):
+    read, facts = inspect(f"more-actors/{actor['system']}/{actor['slug']}.json"), actor["expected"]
+    # With their prose removed, some old-school sheets say nothing either way.
+    assert read["undead"] is facts["undead"] or (read["undead"] is None and not actor["system"].startswith("dnd5e"))
+    assert read["traits"] == sorted(facts["traits"])
+
+
+@pytest.mark.parametrize("path", STOCK)
+def test_inspect_agrees_with_the_expected_facts(path, inspect):
+    read, facts = inspect(f"actors/{path}"), STOCK[path]
     # An old-school sheet with no dice and one hit point is below one die, and costs 1.
     no_dice = None if path.startswith("dnd5e") else 1
     assert read["name"] == facts["name"]
     assert read["undead"] is facts["undead"]
     assert read["hit_dice"] == (math.ceil(facts["hit_dice"]) if facts["hit_dice"] else no_dice)
-    assert read["save_modifier"] == facts.get("wisdom_save_without_effects", facts["wisdom_save"] or 0)
+    assert read["save_modifier"] == (facts["wisdom_save"] or 0)
     assert read["traits"] == sorted(facts["traits"])
     assert read["legendary_resistances"] == facts.get("legendary_resistances", 0)
-    assert not read["dead"]
+    assert (read["dead"], read["notes"]) == (False, [])
     if facts["kind"] == "cleric":
         assert list(read["cleric"].values()) == [
             facts["cleric"][key] for key in ("level", "proficiency", "wis_modifier", "holy_symbol")

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from turn_undead.rules.facts import Facts
-from turn_undead.systems import old_school
+from turn_undead.systems import old_school, words
+from turn_undead.systems.features import KEYWORDS
 from turn_undead.systems.sheet import Sheet, Value, hit_dice
-from turn_undead.systems.system import Hint, System, Wanted
-from turn_undead.systems.undead_signs import KEYWORDS
+from turn_undead.systems.speeds import best_speed
+from turn_undead.systems.system import System, Turners, Wanted
 
 PATHS = {
     "hd": "system.hitDice.number",
@@ -16,20 +17,29 @@ PATHS = {
     "class": "system.class.value",
     "level": "system.level.value",
     "wis": "system.abilities.wis.value",
+    "move": "system.move.value",
 }
-WANTED = Wanted(values=PATHS, item_types=("feature", "item"), biography="system.biography", keywords=KEYWORDS)
+WANTED = Wanted(
+    values=PATHS,
+    items={"feature": {}, "item": {}},
+    descriptions={"feature": "system.description"},
+    biography="system.biography",
+    keywords=KEYWORDS,
+)
 
 
 def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
-    return old_school.read(sheet, WANTED, hit_dice(sheet.get("values", {}).get("hd")), PATHS["hd"])
+    values = sheet.get("values", {})
+    return old_school.read(sheet, WANTED, hit_dice(values.get("hd")), best_speed(values.get("move")))
 
 
 SYSTEM = System(
     ids=("basicfantasyrpg",),
     wanted=WANTED,
     read=read,
-    signature="system.hitPoints",
-    rule_set="bx",
-    hint=Hint(PATHS["class"], old_school.CLERIC_WORDS),
+    signature=("system.hitPoints",),
+    rule_sets=("basic-fantasy", "bx", "potency", "save"),
+    book_rules=("basic-fantasy",),
+    turners=Turners(PATHS["class"], tuple(words.spellings("classes", "cleric"))),
     hit_points=PATHS["hp"],
 )

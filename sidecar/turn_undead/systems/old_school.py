@@ -1,50 +1,61 @@
 """What Old-School Essentials and Basic Fantasy share: free-text classes, and no undead field."""
 
-from turn_undead.rules.facts import Facts
+from turn_undead.rules.facts import Facts, Source
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.systems.sheet import Sheet, hit_dice, is_corpse, level, text, whole
+from turn_undead.systems import words
+from turn_undead.systems.features import OF_TURNING, read_features, words_for
+from turn_undead.systems.prose import sentences_in
+from turn_undead.systems.sheet import Sheet, hit_dice, hit_points, is_corpse, level, listed, text, whole
 from turn_undead.systems.system import Wanted
-from turn_undead.systems.undead_signs import Sign, kind_named, undead_sign
+from turn_undead.systems.undead_signs import Sign, classic_named, undead_sign
 
-CLERIC_WORDS = ("cleric", "clerc", "clérigo", "clerigo", "chierico", "kleriker")
 ABILITY_TYPES = ("ability", "feature")
 _WISDOM_STEPS = (4, 6, 9, 13, 16, 18)
 
 
-def read(sheet: Sheet, wanted: Wanted, monster_dice: HitDice | None, dice_path: str) -> Facts:
-    """Expects the values `hp`, `max_hp`, `asterisks`, `class`, `level` and `wis`."""
+def read(sheet: Sheet, wanted: Wanted, monster_dice: HitDice | None, speed: float | None) -> Facts:
+    """Expects the values `hd`, `hp`, `max_hp`, `asterisks`, `class`, `level`, `wis` and `move`."""
     name, values, items = sheet.get("name", ""), sheet.get("values", {}), sheet.get("items", [])
-    abilities = [text(item.get("name")) for item in items if item.get("type") in ABILITY_TYPES]
-    if sheet.get("type") == "monster":
-        sign = undead_sign(name, abilities, sheet.get("excerpts"))
+    paths, is_monster = wanted.values, sheet.get("type") == "monster"
+    abilities = [item for item in items if item.get("type") in ABILITY_TYPES]
+    features, kind = read_features(abilities, name), classic_named(name)
+    if is_monster:
+        names = [text(item.get("name")) for item in abilities]
+        excerpts = [*sheet.get("excerpts", []), *(each for item in abilities for each in listed(item.get("excerpts")))]
+        sign = undead_sign(name, names, sentences_in(excerpts) if excerpts or "excerpts" in sheet else None)
         # Stock ghouls are printed as 2*, but not every sheet has kept the asterisk.
-        paralyses = kind_named(name) in ("ghoul", "ghast") or "paralysis" in map(str.lower, abilities)
+        paralyses = kind in ("ghoul", "ghast") or "paralysis" in map(str.lower, names)
         dice = monster_dice
         if dice and (whole(values.get("asterisks")) or "*" in text(values.get("asterisks")) or paralyses):
             dice = dice._replace(starred=True)
     else:
-        sign, dice, dice_path = (
-            Sign(False, "actor_type"),
-            hit_dice(values.get("level")),
-            wanted.values["level"],
-        )
+        sign, dice = Sign(False, "actor_type"), hit_dice(values.get("level"))
 
-    is_cleric = any(word in text(values.get("class")).lower() for word in CLERIC_WORDS)
     wisdom = whole(values.get("wis"))
     return Facts(
         name=name,
+        character=sheet.get("type") == "character",
         undead=sign.undead,
         presumed_living=sign.presumed,
+        kind=kind,
+        words=words_for(name, kind),
         dead=is_corpse(values.get("hp"), values.get("max_hp")),
         hit_dice=dice,
-        level=level(values.get("level")) if is_cleric else None,
+        hit_points=hit_points(values.get("hp")),
+        speed=speed,
+        traits=features.traits & OF_TURNING,
+        kin=features.kin,
+        unclear_feature=features.unclear,
+        level=level(values.get("level")) if words.mentions(text(values.get("class")), "classes", "cleric") else None,
         wisdom_modifier=sum(wisdom >= step for step in _WISDOM_STEPS) - 3 if wisdom else None,
-        holy_symbol=any("holy symbol" in text(item.get("name")).lower() for item in items),
+        holy_symbol=any(words.mentions(text(item.get("name")), "items", "holy_symbol") for item in items),
         sources={
-            "undead": sign.source,
-            "hit_dice": dice_path,
-            "level": wanted.values["level"],
-            "wisdom_modifier": wanted.values["wis"],
-            "holy_symbol": "items",
+            "undead": Source(sign.source),
+            "hit_dice": Source("sheet", paths["hd" if is_monster else "level"]),
+            "speed": Source("sheet", paths["move"]),
+            "immune": Source("features"),
+            "level": Source("classes", paths["level"]),
+            "wisdom_modifier": Source("abilities", paths["wis"]),
+            "holy_symbol": Source("items"),
         },
     )

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from turn_undead.rules.facts import Facts
-from turn_undead.systems import old_school
-from turn_undead.systems.sheet import Sheet, Value, hit_dice
-from turn_undead.systems.system import Hint, System, Wanted
-from turn_undead.systems.undead_signs import KEYWORDS
+from turn_undead.rules.limits import MAX_SPEED
+from turn_undead.systems import old_school, words
+from turn_undead.systems.features import KEYWORDS
+from turn_undead.systems.sheet import Sheet, Value, hit_dice, level, number, text
+from turn_undead.systems.speeds import best_speed
+from turn_undead.systems.system import System, Turners, Wanted
 
 PATHS = {
     "hd": "system.hp.hd",
@@ -17,31 +20,44 @@ PATHS = {
     "class": "system.details.class",
     "level": "system.details.level",
     "wis": "system.scores.wis.value",
+    "move": "system.movement.base",
+    "other_move": "system.movement.value",
+    "move_note": "system.details.movement",
 }
 WANTED = Wanted(
     values=PATHS,
-    item_types=("ability", "item"),
+    items={"ability": {}, "item": {}},
+    descriptions={"ability": "system.description"},
     biography="system.details.biography",
-    keywords=KEYWORDS | {"hit dice": (0, 8)},
+    keywords=(*KEYWORDS, "hit dice"),
 )
+PALADIN_LAG = 2
+"""In Advanced Fantasy a paladin turns from level 3, as a cleric this many levels lower."""
 
 
 def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
-    dice = hit_dice(sheet.get("values", {}).get("hd"))
+    values = sheet.get("values", {})
+    dice = hit_dice(values.get("hd"))
     # Stock monsters have their asterisks only in the biography's stat block.
-    if dice and any(
-        re.search(r"hit dice:? [\d+-]+\*", excerpt, re.I) for excerpt in sheet.get("excerpts", [])
-    ):
+    if dice and any(re.search(r"hit dice:? [\d+-]+\*", each, re.I) for each in sheet.get("excerpts", [])):
         dice = dice._replace(starred=True)
-    return old_school.read(sheet, WANTED, dice, PATHS["hd"])
+
+    flying = [best_speed(values.get(key), bare_numbers=False) for key in ("other_move", "move_note")]
+    rates = [rate for rate in (number(values.get("move"), MAX_SPEED), *flying) if rate is not None]
+    # Sheets give the rate for exploring. The encounter rate is a third of it.
+    facts = old_school.read(sheet, WANTED, dice, max(0, *rates) / 3 if rates else None)
+    if facts.level is None and words.mentions(text(values.get("class")), "classes", "paladin"):
+        return replace(facts, level=level((level(values.get("level")) or 0) - PALADIN_LAG))
+    return facts
 
 
 SYSTEM = System(
     ids=("ose", "ose-dev"),
     wanted=WANTED,
     read=read,
-    signature="system.thac0",
-    rule_set="bx",
-    hint=Hint(PATHS["class"], old_school.CLERIC_WORDS),
+    signature=("system.hp.hd",),
+    rule_sets=("bx", "potency", "save"),
+    book_rules=("bx",),
+    turners=Turners(PATHS["class"], tuple(words.spellings("classes", "cleric", "paladin"))),
     hit_points=PATHS["hp"],
 )

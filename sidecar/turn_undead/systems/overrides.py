@@ -1,23 +1,30 @@
 """The GM's last word on an actor, a token or an entry in an encounter file."""
 
+import unicodedata
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from turn_undead.rules.facts import Facts
+from turn_undead.rules.dice import Bonus, Save
+from turn_undead.rules.facts import Facts, Source
 from turn_undead.rules.hit_dice import parse_hit_dice
-from turn_undead.rules.limits import MAX_LEVEL, MAX_MODIFIER
-from turn_undead.rules.turning import Save
+from turn_undead.rules.limits import MAX_HIT_POINTS, MAX_LEVEL, MAX_MODIFIER, MAX_SPEED
 from turn_undead.systems.formula import parse_bonus
 from turn_undead.systems.sheet import Sheet, Value, text
+
+AS_ON_THE_SHEET = "sheet"
+"""Stored on a token, this sets its actor's override aside."""
+_CHALLENGES = {"1/8": 0.125, "1/4": 0.25, "1/2": 0.5}
 
 
 def _not_true_or_false(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("use a whole number, not true or false")
-    return value
+    return value.replace("\N{MINUS SIGN}", "-") if isinstance(value, str) else value
 
 
 def _hit_dice(written: str) -> str:
@@ -32,8 +39,18 @@ def _bonus(written: str) -> str:
     return written
 
 
+def parse_challenge(written: str) -> Fraction:
+    plain = unicodedata.normalize("NFKC", written).replace("⁄", "/").replace(" ", "").replace(",", ".")
+    with suppress(ValueError):
+        rating = _CHALLENGES.get(plain) or float(plain)
+        if rating in _CHALLENGES.values() or (rating.is_integer() and 0 <= rating <= 100):
+            return Fraction(rating)
+    raise ValueError('use a challenge rating such as 2, "1/2" or 0.25')
+
+
 Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
 WrittenHitDice = Annotated[str, BeforeValidator(text), AfterValidator(_hit_dice)]
+WrittenBonus = Annotated[str, BeforeValidator(text), AfterValidator(_bonus)]
 Modifier = Annotated[Whole, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
 
 
@@ -42,10 +59,15 @@ class CreatureOverrides(BaseModel):
 
     undead: bool | None = None
     hit_dice: WrittenHitDice | None = None
-    save_modifier: Annotated[str, BeforeValidator(text), AfterValidator(_bonus)] | None = None
+    challenge: Annotated[str, BeforeValidator(text), AfterValidator(lambda each: str(parse_challenge(each)))] | None = (
+        None
+    )
+    hit_points: Annotated[Whole, Field(ge=1, le=MAX_HIT_POINTS)] | None = None
+    save_modifier: WrittenBonus | None = None
     advantage: bool | None = None
     disadvantage: bool | None = None
     immune: bool | None = None
+    speed: Annotated[Whole, Field(ge=0, le=MAX_SPEED)] | None = None
 
 
 class ClericOverrides(BaseModel):
@@ -54,6 +76,7 @@ class ClericOverrides(BaseModel):
     level: Annotated[Whole, Field(ge=1, le=MAX_LEVEL)] | None = None
     proficiency: Modifier | None = None
     wisdom_modifier: Modifier | None = None
+    casting: WrittenBonus | None = None
     dc: Modifier | None = None
     dc_bonus: Modifier | None = None
     holy_symbol: bool | None = None
@@ -63,33 +86,52 @@ class Overrides(ClericOverrides, CreatureOverrides):
     """None leaves a fact as it was read."""
 
 
-def stored_overrides(stored: Value) -> Overrides:
+def valid_overrides(stored: Mapping[str, Value]) -> dict[str, Any]:
     """From a flag, which its actor's owner can edit: a damaged value must not stop anyone else's turning."""
     fields = {}
-    for name, value in stored.items() if isinstance(stored, dict) else ():
+    for name, value in stored.items():
         if name in Overrides.model_fields and value is not None:
             with suppress(ValidationError):
                 fields[name] = getattr(Overrides.model_validate({name: value}), name)
-    return Overrides.model_construct(**fields)
+    return fields
 
 
-def overridden(facts: Facts, overrides: CreatureOverrides | ClericOverrides, source: str) -> Facts:
-    given = {name: value for name, value in overrides if name in Overrides.model_fields and value is not None}
-    sources = {**facts.sources, **dict.fromkeys(given, source)}
+def overridden(facts: Facts, overrides: Mapping[str, Any], source: str) -> Facts:
+    """`overrides` are valid values by name. Other names, and None, are passed over."""
+    given = {name: value for name, value in overrides.items() if name in Overrides.model_fields and value is not None}
+    if not given:
+        return facts
+    sources = {**facts.sources, **dict.fromkeys(given, Source(source))}
     if "undead" in given:
         given["presumed_living"] = False
     if "hit_dice" in given:
         given["hit_dice"] = parse_hit_dice(given["hit_dice"])
+    if "challenge" in given:
+        given["challenge"] = parse_challenge(given["challenge"])
+    if "casting" in given:
+        given["casting"] = Save(parse_bonus(given["casting"]))
     if "save_modifier" in given:
-        # The sheet's dice stay, so that Bane still counts against a creature with an overridden save.
-        save, bonus = facts.save or Save(), parse_bonus(given.pop("save_modifier"))
-        bonus = bonus._replace(plus=bonus.plus + save.bonus.plus, minus=bonus.minus + save.bonus.minus)
-        given["save"] = save._replace(bonus=bonus)
+        bonus = parse_bonus(given.pop("save_modifier"))
+        given |= {"save": _with_bonus(facts.save, bonus), "charisma_check": _with_bonus(facts.charisma_check, bonus)}
     return replace(facts, **given, sources=sources)
 
 
+def _with_bonus(save: Save | None, bonus: Bonus) -> Save:
+    """The sheet's dice stay, so that Bane still counts against a creature with an overridden save."""
+    save = save or Save()
+    return save._replace(bonus=Bonus(bonus.flat, bonus.plus + save.bonus.plus, bonus.minus + save.bonus.minus))
+
+
+def overrides_in_force(sheet: Sheet) -> dict[str, dict[str, Any]]:
+    """Under "actor" and "token", the overrides that count for this sheet. No fact is under both."""
+    stored = sheet.get("token_overrides", {})
+    own = valid_overrides(stored)
+    inherited = valid_overrides(sheet.get("actor_overrides", {}))
+    kept = {name: value for name, value in inherited.items() if name not in own and stored.get(name) != AS_ON_THE_SHEET}
+    return {"actor": kept, "token": own}
+
+
 def with_stored_overrides(facts: Facts, sheet: Sheet) -> Facts:
-    for source, stored in (("actor", sheet.get("actor_overrides")), ("token", sheet.get("token_overrides"))):
-        if stored:
-            facts = overridden(facts, stored_overrides(stored), source)
+    for source, overrides in overrides_in_force(sheet).items():
+        facts = overridden(facts, overrides, source)
     return facts

@@ -7,26 +7,34 @@ from pydantic import Field, StringConstraints
 from typing_extensions import TypedDict
 
 from turn_undead.rules.hit_dice import HitDice, parse_hit_dice
-from turn_undead.rules.limits import MAX_TEXT
+from turn_undead.rules.limits import MAX_HIT_POINTS, MAX_TEXT
+from turn_undead.systems.prose import MAX_EXCERPT, MAX_EXCERPTS
 
-Line = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
+Line = Annotated[str, StringConstraints(max_length=MAX_EXCERPT)]
 Value = Any
 """Text, a number, true, or a list of texts. Fields that are null, false or blank are left out."""
+Item = dict[Line, Value]
 
 
 class Sheet(TypedDict, total=False):
     name: Line
     type: Line
     values: dict[Line, Value]
-    items: Annotated[list[dict[Line, Value]], Field(max_length=5000)]
-    excerpts: Annotated[list[Line], Field(max_length=100)]
+    items: Annotated[list[Item], Field(max_length=5000)]
+    changes: Annotated[list[Item], Field(max_length=1000)]
+    """Of its active effects: each with a `key` and a `value`, and a `type` or a `mode`."""
+    excerpts: Annotated[list[Line], Field(max_length=MAX_EXCERPTS)]
     """Absent when the biography is blank."""
-    actor_overrides: Value
-    token_overrides: Value
+    actor_overrides: dict[Line, Value]
+    token_overrides: dict[Line, Value]
 
 
 def text(value: Value) -> str:
     return str(value).strip()[:MAX_TEXT] if type(value) in (str, int, float) else ""
+
+
+def listed(value: Value) -> list[str]:
+    return [each for each in value[:100] if isinstance(each, str)] if isinstance(value, list) else []
 
 
 def number(value: Value, limit: float = 1e9) -> float | None:
@@ -55,7 +63,17 @@ def hit_dice(value: Value) -> HitDice | None:
         return None
 
 
+def hit_points(value: Value) -> int | None:
+    """Of one that is not dead. A sheet with none is only blank."""
+    return max(whole(value, MAX_HIT_POINTS) or 0, 0) or None
+
+
 def is_corpse(hit_points: Value, maximum: Value) -> bool:
     """A summoned creature can be at 0 of 0, and a sheet can leave hit points blank: neither is dead."""
     left = number(hit_points)
     return left is not None and left <= 0 and number(maximum) != 0
+
+
+def is_conditional(change: Item) -> bool:
+    """Whether a change applies only to some rolls."""
+    return any(change.get(key) not in (None, "{}", "[]") for key in ("conditions", "effect_conditions"))

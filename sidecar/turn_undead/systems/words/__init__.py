@@ -1,0 +1,65 @@
+"""The words that sheets use, in each language that we read. A language is one TOML file in this folder.
+
+All languages are tried on every sheet, as one world often mixes them. Letter case, accents and hyphens are
+ignored, and a word that ends in `*` stands for any word that begins so.
+"""
+
+import re
+import tomllib
+import unicodedata
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+
+_LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
+_SEPARATORS = re.compile(r"[\s\-_\u2010-\u2015]+")
+
+
+def fold(text: str) -> str:
+    plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return _SEPARATORS.sub(" ", unicodedata.normalize("NFC", plain).replace("\u2019", "'")).strip()
+
+
+@cache
+def _languages(language: str = "") -> dict[str, dict[str, list[str]]]:
+    """By table and key, the words of one language, or of all together with English first."""
+    merged: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for file in sorted(files(__name__).iterdir(), key=lambda file: (file.name != "en.toml", file.name)):
+        if file.name.endswith(f"{language}.toml"):
+            for table, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
+                for key, written in entries.items():
+                    merged[table][key] += written
+    return merged
+
+
+def keys(table: str) -> list[str]:
+    return list(_languages()[table])
+
+
+def spellings(table: str, *keys: str) -> list[str]:
+    """As written, in lower case, for the module to look for."""
+    return list(dict.fromkeys(word.lower().rstrip("*") for key in keys for word in _languages()[table][key]))
+
+
+@cache
+def pattern(table: str, key: str, language: str = "") -> re.Pattern[str]:
+    """Finds any of the words in folded text."""
+
+    def one(word: str) -> str:
+        stem = re.escape(fold(word.rstrip("*")))
+        # Japanese has no spaces, but a run of katakana is one word.
+        if not stem.isascii():
+            return f"(?<![ァ-ヺー]){stem}(?![ァ-ヺー])" if re.fullmatch("[ァ-ヺー]+", stem) else stem
+        return rf"(?<![a-z]){stem}" + ("[a-z]*" if word.endswith("*") else "(?:e?s|en?|n)?(?![a-z])")
+
+    return re.compile("|".join(map(one, sorted(set(_languages(language)[table][key]), key=len, reverse=True))))
+
+
+def mentions(text: str, table: str, key: str) -> bool:
+    return bool(pattern(table, key).search(fold(text)))
+
+
+def key_of(name: str, table: str, language: str = "") -> str | None:
+    """Which entry of a table the whole of a name is."""
+    folded = fold(name)
+    return next((key for key in keys(table) if pattern(table, key, language).fullmatch(folded)), None)
