@@ -12,9 +12,16 @@ from contextlib import suppress
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
-from turn_undead.server.rpc import Session
+from turn_undead.server.connection import Connection
 
 CODE = "0123456789abcdef0123456789abcdef"
+
+
+def frame(method, params, id=1):
+    return json.dumps({"jsonrpc": "2.0", "id": id, "method": method, "params": params}, separators=(",", ":"))
+
+
+HELLO = frame("hello", {"protocol": 2, "code": CODE})
 
 
 class RealSidecar:
@@ -68,15 +75,19 @@ class Impostor:
         self.address = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}"
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
 
+    @property
+    def turning_steps(self):
+        return [each for each in self.requests if each["params"].get("event", {}).get("kind") == "turn"]
+
     def behave(self):
         self.tamper = lambda request, reply: reply
 
     def _converse(self, connection):
-        session = Session(CODE, "impostor")
+        python = Connection(CODE, "impostor")
         with suppress(ConnectionClosed):
             for frame in connection:
                 self.requests.append(json.loads(frame))
-                reply = self.tamper(json.loads(frame), json.loads(session.handle(frame)))
+                reply = self.tamper(json.loads(frame), json.loads(python.reply_to(frame)))
                 if reply is self.DIE:
                     connection.socket.shutdown(2)
                 elif reply is not None:

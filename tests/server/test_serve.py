@@ -16,8 +16,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.scenes import HELLO, frame
-from tests.sidecars import CODE, RealSidecar
+from tests.sidecars import CODE, HELLO, RealSidecar, frame
 from turn_undead.server.pairing import pairing_code
 from turn_undead.terminal.cli import parser
 
@@ -45,6 +44,7 @@ def test_it_listens_on_loopback_by_default_and_says_what_to_do_next(sidecar):
     assert (options.host, options.port) == ("127.0.0.1", 30666)
     assert f"http://127.0.0.1:{sidecar.port}/module.json" in sidecar.greeting
     assert f"Pairing code:  {CODE}" in sidecar.greeting
+    assert "Enter the address above there too" in sidecar.greeting
 
 
 def test_it_serves_the_manifest_and_the_zip(sidecar):
@@ -66,7 +66,7 @@ def test_it_serves_no_other_file(sidecar, path):
 
 def test_a_wrong_code_is_refused_after_the_upgrade_and_no_code_is_logged(sidecar):
     with connect(sidecar.address) as socket:
-        assert ask(socket, frame("hello", {"protocol": 1, "code": CODE + "x"}))["error"]["code"] == 4401
+        assert ask(socket, frame("hello", {"protocol": 2, "code": CODE + "x"}))["error"]["code"] == 4401
         assert close_code(socket) == 4401
     assert json.loads(sidecar.log.splitlines()[-1])["error"] == "wrong_code"
     assert CODE not in sidecar.log
@@ -122,5 +122,8 @@ def test_the_code_is_made_once_with_128_bits_for_its_owner_alone(tmp_path, monke
     assert re.fullmatch(r"[0-9a-f]{32}", code)
     assert pairing_code() == code
     assert os.name == "nt" or (tmp_path / "pairing-code").stat().st_mode & 0o777 == 0o600
+    (tmp_path / "pairing-code").write_text("x")
+    with pytest.raises(ValueError, match="fewer than 16 characters"):
+        pairing_code()
     monkeypatch.setenv("TURN_UNDEAD_PAIRING_CODE", "another")
     assert pairing_code() == "another"

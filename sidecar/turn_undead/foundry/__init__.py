@@ -1,1 +1,4 @@
-"""The conversation with the module: from a snapshot of the table and the answers so far, the next step."""
+"""The conversation with the module: from the world's record, an event and a snapshot, the next step.
+
+Start at `play.next_step`.
+"""

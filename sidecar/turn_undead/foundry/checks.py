@@ -1,33 +1,31 @@
-"""The `power_check` and `potency_roll` methods: a form, one roll, and cards. They change no token."""
+"""The power check and the potency roll at the table: a form, one roll, and cards. They change no token."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from turn_undead.foundry.forms import ask, choices, invalid, read_form
-from turn_undead.foundry.replies import (
-    CardsStep,
-    Input,
-    Row,
-    Section,
-    Step,
-    Text,
-    card,
-    refusal,
-    roll_step,
-    say,
-)
-from turn_undead.foundry.requests import Scene, Token
-from turn_undead.foundry.table import Labels, Table
+from turn_undead.foundry.forms import choices, field, form, invalid, read_form
+from turn_undead.foundry.record import id_for
+from turn_undead.foundry.replies import Step
+from turn_undead.foundry.requests import Aim, Token
+from turn_undead.foundry.secrets import Secrets
+from turn_undead.foundry.table import Table
+from turn_undead.foundry.throws import players_totals, throw_of
+from turn_undead.foundry.views import Form, Input, Row, Section, card
+from turn_undead.foundry.work import Errand, Refusal, Work
 from turn_undead.rules.checks import potency_roll as potency
 from turn_undead.rules.checks import power_check as power
-from turn_undead.rules.dice import TWO_D6
+from turn_undead.rules.dice import TWO_D6, Dice
 from turn_undead.rules.hit_dice import parse_hit_dice
-from turn_undead.rules.turning import Answers, Roll
-from turn_undead.systems.overrides import WrittenHitDice
+from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.rule_set import Figures
+from turn_undead.rules.turning import Roll
+from turn_undead.systems.overrides import Whole, WrittenHitDice
 
-Score = Annotated[int, Field(ge=-potency.MAX_SCORE, le=potency.MAX_SCORE)]
+Score = Annotated[Whole, Field(ge=-potency.MAX_SCORE, le=potency.MAX_SCORE)]
+DONE: Step = {"answer": {"done": True}}
 
 
 class Typed(BaseModel):
@@ -37,7 +35,7 @@ class Typed(BaseModel):
 class PowerForm(Typed):
     power: WrittenHitDice
     against: WrittenHitDice
-    steps: Annotated[int, Field(ge=-100, le=100)] = 0
+    steps: Annotated[Whole, Field(ge=-100, le=100)] = 0
 
 
 class PotencyForm(Typed):
@@ -49,130 +47,161 @@ class PotencyForm(Typed):
 
 
 class TargetForm(Typed):
-    score: Score
+    score: Score | None = None
 
 
-def power_check(scene: Scene) -> Step:
-    table = Table(scene)
-    targets = _targets(table)
-    if len(targets) != 1:
-        return refusal("one_target")
-    answer = scene.answers.forms.get("power_check")
-    values = {"power": _power(table, table.actor), "against": _power(table, targets[0]), "steps": "0"}
-    values |= answer.values if answer else {}
-    form, problems = read_form(PowerForm, values)
-    if answer is None or form is None:
-        intro = say("Ask.power_check", name=table.actor.name, target=targets[0].name)
-        return ask(
-            "power_check", ["roll"], _inputs(PowerForm, values), [intro, *(problems if answer else [])]
-        )
+class Check:
+    """Who makes a check and against whom. A player's targets are only those that the player can see."""
 
-    roll, answers = Roll("turning", TWO_D6), Answers(scene.answers.rolls)
-    if answers.missing(roll):
-        return roll_step([roll])
-    own, against = parse_hit_dice(form.power).number, parse_hit_dice(form.against).number
-    outcome = power.power_check(own + form.steps, against, answers[roll])
-    stats: dict[str, Text | None] = {
-        "roll": answers[roll],
-        "steps": f"{form.steps:+d}" if form.steps else None,
-    }
-    secrets: dict[str, Text | None] = {
-        "power": own,
-        "against": against,
-        "chance": str(power.chance(own + form.steps, against)),
-    }
-    return _cards(table, "power_check", stats, secrets, {outcome: [(targets[0], [])]})
+    def __init__(self, work: Work) -> None:
+        request, aim = work.request, work.event.aim or Aim()
+        self.work, self.table = work, Table(work)
+        self.token = self.table.acting_token(work, work.event.token)
+        self.secrets = Secrets(work, self.table, self.token, aim, request.by_gm, request.sender, work.event.mode)
+        chosen = [self.table.tokens[id] for id in dict.fromkeys(aim.chosen) if id in self.table.tokens]
+        self.targets = [
+            token for token in chosen if token is not self.token and (request.by_gm or self.secrets.is_public(token))
+        ]
+        self.secrets.introduce(filter(self.secrets.is_public, self.targets))
+        self.typed = work.event.answer.values if work.event.answer else {}
+        self.is_posted = any(each.id == id_for(work.click, "gm") for each in request.cards)
+
+    def label(self, token: Token) -> Text:
+        """As whoever clicked may know it."""
+        return self.secrets.for_gm(token) if self.work.request.by_gm else self.secrets.for_players(token)
+
+    def roll(self, dice: Dice) -> int:
+        """Raises Errand until they have been rolled."""
+        request, rolls = self.work.request, [Roll("turning", dice)]
+        if request.settings.players_roll and not request.by_gm:
+            if totals := players_totals(request.event, rolls):
+                return totals[rolls[0].key]
+            raise Errand({"answer": {"done": False, "throw": throw_of(rolls)}})
+        if rolls[0].key not in request.given.rolls:
+            raise Errand({"throw": throw_of(rolls)})
+        return request.given.rolls[rolls[0].key]
+
+    def post(
+        self,
+        stats: Figures,
+        secret_stats: Figures,
+        results: Mapping[str, list[tuple[Token, list[Text]]]],
+        notes: Sequence[Text] = (),
+    ) -> Step:
+        """`results` has the targets by outcome, each with details for the GM."""
+        work, secrets = self.work, self.secrets
+        public: list[Section] = []
+        private: list[Section] = []
+        for outcome, targets in results.items():
+            told: list[Row] = [
+                {"token": token.id, "label": secrets.for_players(token), "details": []}
+                for token, _ in targets
+                if secrets.is_public(token)
+            ]
+            every: list[Row] = [
+                {"token": token.id, "label": secrets.for_gm(token), "details": why} for token, why in targets
+            ]
+            public.append({"style": outcome, "title": say(f"Outcome.{outcome}"), "rows": told})
+            private.append({"style": outcome, "title": say(f"Outcome.{outcome}"), "rows": every})
+
+        if not self.targets or any(section["rows"] for section in public):
+            speaker = secrets.acting_name("Label.a_creature")
+            shown = card(say(f"Card.{work.event.kind}", name=speaker), stats, notes, public)
+            work.posts += secrets.dice_posts(work.click, work.request.given.dice or work.event.dice, speaker)
+            work.posts += secrets.public_posts(work.click, shown, speaker)
+            secrets.keep_numbers()
+        for_gm = card(say("Card.gm", name=self.token.name), stats | secret_stats, notes, private)
+        work.posts.append(work.for_gms(id_for(work.click, "gm"), for_gm))
+        return DONE.copy()
 
 
-def potency_roll(scene: Scene) -> Step:
-    table = Table(scene)
-    if not (targets := _targets(table)):
-        return refusal("no_target")
-    answer = scene.answers.forms.get("potency_roll")
-    values = {"edges": "0", "banes": "0", "weaker": "false"} | (answer.values if answer else {})
-    form, problems = read_form(PotencyForm, values)
-    if form and form.highest is not None and form.highest < form.characteristic:
+def power_check(work: Work) -> Step:
+    check, by_gm, gm_answer = Check(work), work.request.by_gm, work.request.given.answer
+    if check.is_posted:
+        return DONE.copy()
+    if len(check.targets) != 1:
+        raise Refusal("one_target")
+    if gm_answer and gm_answer.button is None:
+        raise Refusal("not_this_time")
+
+    # A player gives only the circumstances. The powers come from the sheets, or else from the GM.
+    [target], own_fields = check.targets, list(PowerForm.model_fields) if by_gm else ["steps"]
+    values = {"power": _power(check, check.token), "against": _power(check, target), "steps": "0"}
+    values |= {name: check.typed[name] for name in own_fields if name in check.typed}
+    values |= gm_answer.values if gm_answer else {}
+    given, problems = read_form(PowerForm, values)
+    if work.event.answer is None or (given is None and (by_gm or (invalid("steps") in problems and not gm_answer))):
+        notes = [each for each in problems if work.event.answer and (by_gm or each == invalid("steps"))]
+        return {"answer": {"done": False, "form": _power_form(check, check.label(target), own_fields, values, notes)}}
+    if given is None:
+        label, notes = check.secrets.for_gm(target), problems if gm_answer else []
+        return {"question": {"form": _power_form(check, label, list(PowerForm.model_fields), values, notes)}}
+
+    roll = check.roll(TWO_D6)
+    own, against = parse_hit_dice(given.power).number, parse_hit_dice(given.against).number
+    stats: Figures = {"roll": roll, "steps": f"{given.steps:+d}" if given.steps else None}
+    secret_stats: Figures = {"power": own, "against": against, "chance": str(power.chance(own + given.steps, against))}
+    return check.post(stats, secret_stats, {power.power_check(own + given.steps, against, roll): [(target, [])]})
+
+
+def potency_roll(work: Work) -> Step:
+    check = Check(work)
+    if check.is_posted:
+        return DONE.copy()
+    values = {"edges": "0", "banes": "0", "weaker": "false"} | check.typed
+    given, problems = read_form(PotencyForm, values)
+    if given and given.highest is not None and given.highest < given.characteristic:
         problems.append(invalid("highest"))
-    scores = [read_form(TargetForm, {"score": values.get(token.id, "")})[0] for token in targets]
-    if None in scores:
+    scored = check.targets if work.request.by_gm else []
+    scores = {token.id: read_form(TargetForm, {"score": values.get(token.id, "")})[0] for token in scored}
+    if None in scores.values():
         problems.append(invalid("score"))
-    if form is None or problems:
-        inputs = _inputs(PotencyForm, values)
-        for token in targets:
-            label = say("Label.field_of", name=token.name, field=say("Field.score"))
-            inputs.append({"name": token.id, "label": label, "value": values.get(token.id, "")})
-        return ask("potency_roll", ["roll"], inputs, problems if answer else [])
+    if given is None or problems:
+        inputs = [field(name, values) for name in PotencyForm.model_fields]
+        inputs[-1]["choices"] = choices("false", "true")
+        inputs += [_score_input(check, token, values) for token in scored]
+        return {
+            "answer": {
+                "done": False,
+                "form": form("potency_roll", ["roll"], problems if work.event.answer else [], inputs),
+            }
+        }
 
-    roll, answers = Roll("turning", potency.DICE), Answers(scene.answers.rolls)
-    if answers.missing(roll):
-        return roll_step([roll])
-    rolled = potency.potency_roll(answers[roll], **dict(form))
-    results: dict[str, list[tuple[Token, list[Text]]]] = {"affected": [], "resisted": []}
-    for token, target in zip(targets, filter(None, scores), strict=True):
-        outcome = "affected" if rolled.affects(target.score) else "resisted"
-        results[outcome].append((token, [say("Detail.score", score=target.score)]))
-    stats: dict[str, Text | None] = {
-        "roll": answers[roll],
-        "edges": form.edges or None,
-        "banes": form.banes or None,
-        "total": rolled.total,
-        "tier": rolled.tier,
-        "potency": rolled.potency,
-    }
-    return _cards(table, "potency_roll", stats, {}, results)
+    natural = check.roll(potency.DICE)
+    rolled = potency.potency_roll(natural, **dict(given))
+    results: dict[str, list[tuple[Token, list[Text]]]] = defaultdict(list, affected=[], resisted=[])
+    for token in check.targets:
+        if (target := scores.get(token.id)) is None or target.score is None:
+            results["targeted"].append((token, []))
+        else:
+            outcome = "affected" if rolled.affects(target.score) else "resisted"
+            results[outcome].append((token, [say("Detail.score", score=target.score)]))
+    stats: Figures = {"roll": natural, "edges": given.edges or None, "banes": given.banes or None, **rolled._asdict()}
+    return check.post(stats, {}, results, [say("Note.potency", potency=rolled.potency)])
 
 
-def _targets(table: Table) -> list[Token]:
-    return [token for token in table.scene.tokens if token.chosen and token is not table.actor]
-
-
-def _power(table: Table, token: Token) -> str:
+def _power(check: Check, token: Token) -> str:
     """Readers count a character's levels as its hit dice."""
-    facts = table.facts[token.sheet]
+    facts = check.table.facts[token.id]
     return str(facts.hit_dice.number if facts.hit_dice else facts.level or "")
 
 
-def _inputs(model: type[Typed], values: Mapping[str, str]) -> list[Input]:
-    inputs: list[Input] = []
-    for name, field in model.model_fields.items():
-        inputs.append({"name": name, "label": say(f"Field.{name}"), "value": values.get(name, "")})
-        if field.annotation is bool:
-            inputs[-1]["choices"] = choices("false", "true")
-    return inputs
+def _power_form(
+    check: Check, target: Text, names: Sequence[str], values: Mapping[str, str], notes: Sequence[Text]
+) -> Form:
+    inputs = [field(name, values) for name in names]
+    for each in inputs:
+        if each["name"] != "steps":
+            each["token"] = (check.token if each["name"] == "power" else check.targets[0]).id
+    return form("power_check", ["roll"], [say("Ask.power_check", name=check.token.name, target=target), *notes], inputs)
 
 
-def _cards(
-    table: Table,
-    check: str,
-    stats: dict[str, Text | None],
-    secret_stats: dict[str, Text | None],
-    results: Mapping[str, list[tuple[Token, list[Text]]]],
-) -> CardsStep:
-    """`results` has the targets by outcome, each with details for the GM."""
-    shown = {token.id: token for token in _targets(table) if token.seen and not token.hidden}
-    labels = Labels(table, shown.values())
-    public: list[Section] = []
-    private: list[Section] = []
-    for outcome, targets in results.items():
-        title = say(f"Outcome.{outcome}")
-        told: list[Row] = [
-            {"token": token.id, "label": labels.for_players(token), "details": []}
-            for token, _ in targets
-            if token.id in shown
-        ]
-        every: list[Row] = [
-            {"token": token.id, "label": token.name, "details": why} for token, why in targets
-        ]
-        public.append({"style": outcome, "title": title, "rows": told})
-        private.append({"style": outcome, "title": title, "rows": every})
-
-    speaker = table.actor_name("Label.a_creature")
-    is_public = shown and not table.actor.hidden
+def _score_input(check: Check, token: Token, values: Mapping[str, str]) -> Input:
+    label = say("Label.field_of", name=check.label(token), field=say("Field.score"))
     return {
-        "step": "cards",
-        "speaker": speaker,
-        "public_card": card(say(f"Card.{check}", name=speaker), stats, sections=public)
-        if is_public
-        else None,
-        "gm_card": card(say("Card.gm", name=table.actor.name), stats | secret_stats, sections=private),
+        "name": token.id,
+        "token": token.id,
+        "label": label,
+        "value": values.get(token.id, ""),
+        "hint": say("Ask.optional"),
     }

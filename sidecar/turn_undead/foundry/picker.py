@@ -1,77 +1,77 @@
 """The picker, as the GM or a player may see it."""
 
-from collections.abc import Mapping
-from fractions import Fraction
+from collections.abc import Sequence
 
-from turn_undead.foundry.attempt import Attempt
-from turn_undead.foundry.muster import is_public
-from turn_undead.foundry.replies import Chances, PickRow, PickStep, Preset, card, say, stat_list
-from turn_undead.rules import picks
-from turn_undead.rules.odds import save_chances
-from turn_undead.rules.turning import Creature, Outcome
+from turn_undead.foundry.requests import HOSTILE
+from turn_undead.foundry.situation import Situation
+from turn_undead.foundry.views import Chances, Picker, PickRow, Preset, stat_list
+from turn_undead.rules import picks, turning
+from turn_undead.rules.eligibility import Muster
+from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.turning import Cleric, Creature, PickNeeded
 
 
-def pick_step(attempt: Attempt, pool: int) -> PickStep:
-    turn, dc = attempt.turn, attempt.cleric.dc
-    offered = [
-        each for each in attempt.muster.candidates.values() if turn.gm_picks or is_public(each.token, turn)
-    ]
-    creatures = [each.creature for each in offered]
-    exact = {save: save_chances(save, dc) for save in {creature.save for creature in creatures}}
-    rounded = {save: _rounded(chances) for save, chances in exact.items()}
-    label = attempt.labels.for_gm if turn.gm_picks else attempt.labels.for_players
+def picker(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickNeeded, again: bool) -> Picker:
+    """`again` says that the last pick could not be accepted."""
+    request, secrets, table = situation.work.request, situation.secrets, situation.table
+    for_gm = request.by_gm
+    creatures = mustered.creatures if for_gm else situation.muster(cleric, for_players=True).creatures
+    public = introduce(situation, creatures)
+    if not for_gm:
+        creatures = [creature for creature in creatures if creature.id in public]
+        secrets.keep_numbers()
 
     rows: list[PickRow] = []
-    for token, creature, traits in offered:
-        row: PickRow = {
-            "token": token.id,
-            "label": label(token),
-            "cost": creature.hit_dice.number,
-            "details": [],
-        }
+    for creature in creatures:
+        token = table.tokens[creature.id]
+        distance = round(situation.feet[token.id] / table.grid.feet_per_unit, 1)
+        details: list[Text] = [say("Detail.distance", distance=f"{distance:g}", units=table.grid.units)]
         if creature.fleeing:
-            row["details"].append(say("Detail.fleeing"))
-        if turn.gm_picks:
-            row["details"] += [say(f"Trait.{trait}") for trait in traits]
-            if not is_public(token, turn):
-                row["details"].append(say("Detail.unseen"))
-        if turn.gm_picks or turn.settings.player_odds:
-            row["chances"] = rounded[creature.save]
-        rows.append(row)
+            details.append(say("Detail.fleeing"))
+        if for_gm:
+            details += [say(f"Trait.{trait}") for trait in creature.traits]
+            if creature.legendary_uses:
+                details.append(say("Detail.legendary", count=creature.legendary_uses))
+            if token.id not in public:
+                details.append(say("Detail.unseen"))
+        label = secrets.for_gm(token) if for_gm else secrets.for_players(token)
+        rows.append({"token": token.id, "label": label, "cost": creature.hit_dice.number, "details": details})
+        if for_gm or request.settings.player_odds:
+            rows[-1]["chances"] = _rounded(needed.chances(creature))
 
-    distances = {each.token.id: each.token.distance for each in offered}
+    pool = needed.pool
     presets = [
         _preset("most_creatures", picks.most_creatures(creatures, pool)),
-        _preset("nearest_first", picks.nearest_first(creatures, pool, distances)),
+        _preset("nearest_first", picks.nearest_first(creatures, pool)),
     ]
-    if turn.gm_picks:
-        falls = {save: 1 - chances["resisted"] for save, chances in exact.items()}
-        presets.append(
-            _preset("most_hit_dice", picks.most_hit_dice(creatures, pool, lambda each: falls[each.save]))
-        )
-    chosen = {each.token.id for each in offered if each.token.chosen}
-
+    if for_gm:
+        likeliest = picks.most_hit_dice(creatures, pool, lambda each: 1 - needed.chances(each)["resisted"])
+        presets.append(_preset("most_hit_dice", likeliest))
+    suggested = picks.chosen_first(creatures, pool, set(situation.attempt.aim.chosen))
     return {
-        "step": "pick",
-        "picker": {
-            "pool": pool,
-            "stats": stat_list({"pool": pool, "dc": dc}),
-            "notes": attempt.warnings + ([] if turn.answers.pick is None else [say("Note.pick_again")]),
-            "rows": rows,
-            "suggested": [creature.id for creature in picks.chosen_first(creatures, pool, chosen)],
-            "presets": presets,
-        },
-        "gm_card": card(say("Card.waiting", name=attempt.table.actor.name), {"pool": pool, "dc": dc}),
-        "record": attempt.record(resisted=[]),
-        "labels": attempt.labels.numbers,
+        "pool": pool,
+        "stats": stat_list({"pool": pool, "dc": cleric.dc}),
+        "notes": [say("Note.pick_again")] if again else [],
+        "rows": rows,
+        "suggested": [creature.id for creature in suggested],
+        "presets": presets,
     }
+
+
+def introduce(situation: Situation, creatures: Sequence[Creature]) -> set[str]:
+    """Number those of the candidates that players may know of, as the cards will, and give their ids."""
+    tokens = (situation.table.tokens[creature.id] for creature in creatures)
+    public = [token for token in tokens if token.disposition == HOSTILE and situation.secrets.is_public(token)]
+    if situation.secrets.reaches_players or not situation.work.request.by_gm:
+        situation.secrets.introduce(public)
+    return {token.id for token in public}
 
 
 def _preset(name: str, creatures: list[Creature]) -> Preset:
     return {"label": say(f"Preset.{name}"), "tokens": [creature.id for creature in creatures]}
 
 
-def _rounded(chances: Mapping[Outcome, Fraction]) -> Chances:
+def _rounded(chances: turning.Chances) -> Chances:
     return {
         "destroyed": round(float(chances["destroyed"]), 4),
         "turned": round(float(chances["turned"]), 4),

@@ -1,169 +1,60 @@
-"""What the sidecar answers: plain data for the module's templates, never markup or a document update."""
+"""What Python answers. The module carries out a step's parts in the order that they are listed here."""
 
-from typing import Literal, NotRequired
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from turn_undead.foundry.requests import Event, FollowUp, Place
+from turn_undead.foundry.views import Card, Form, Picker
 from turn_undead.rules.dice import Keep
-from turn_undead.rules.turning import Roll
+from turn_undead.rules.phrases import Phrase, Text
 
 
-class Phrase(TypedDict):
-    """A key in the module's language file, and what fills its blanks."""
-
-    key: str
-    args: NotRequired[dict[str, "Phrase | str | int"]]
-
-
-Text = Phrase | str | int
-
-
-def say(key: str, /, **args: Text) -> Phrase:
-    return {"key": key, "args": args} if args else {"key": key}
+class Write(TypedDict):
+    place: Place
+    value: Any
+    before: NotRequired[Any]
+    """Write only if the place still holds this. Flights and marks are compared by their attempt."""
+    route: NotRequired[list[tuple[int, int]]]
+    """Walk a token through these. Without a route it is set down at `value`."""
+    options: NotRequired[dict[str, bool]]
+    """For the game system."""
 
 
-class Stat(TypedDict):
-    label: Text
-    value: Text
+class CardFlag(TypedDict):
+    """What a chat message remembers: which attempt it shows, and in what state."""
+
+    id: str
+    scene: str | None
+    token: str | None
+    state: str
 
 
-class Row(TypedDict):
+class Post(TypedDict):
+    """A chat message to create, or to rewrite if it is there."""
+
+    id: str
+    flag: CardFlag
+    whisper: list[str]
+    card: NotRequired[Card]
+    rolls: NotRequired[list[dict[str, Any]]]
+    author: NotRequired[str]
+    speaker: NotRequired[Text]
+    """Without one, the module speaks for itself."""
+    only_if_there: NotRequired[bool]
+
+
+class Effect(TypedDict):
+    kind: Literal["turn", "destroy", "spend", "damage"]
     token: str
-    label: Text
-    details: list[Text]
-    markable: NotRequired[bool]
-    """Offer to mark this creature as undead."""
 
 
-class Section(TypedDict):
-    style: str
-    title: Text
-    rows: list[Row]
-    folded: NotRequired[bool]
+class Turned(TypedDict):
+    """For the `turn-undead.turned` hook."""
 
-
-class Card(TypedDict):
-    title: Text
-    stats: list[Stat]
-    notes: list[Text]
-    sections: list[Section]
-
-
-def card(
-    title: Text,
-    stats: dict[str, Text | None] | None = None,
-    notes: list[Text] | None = None,
-    sections: list[Section] | None = None,
-) -> Card:
-    """Leaves out the stats that are None and the sections that are empty."""
-    return {
-        "title": title,
-        "stats": stat_list(stats or {}),
-        "notes": notes or [],
-        "sections": [section for section in sections or [] if section["rows"]],
-    }
-
-
-def stat_list(stats: dict[str, Text | None]) -> list[Stat]:
-    return [
-        {"label": say(f"Stat.{name}"), "value": value} for name, value in stats.items() if value is not None
-    ]
-
-
-class Choice(TypedDict):
-    value: str
-    label: Text
-
-
-class Input(TypedDict):
-    name: str
-    label: Text
-    value: str
-    hint: NotRequired[Text]
-    choices: NotRequired[list[Choice]]
-
-
-class Form(TypedDict):
-    title: Text
-    notes: list[Text]
-    inputs: list[Input]
-    buttons: list[Choice]
-
-
-class Chances(TypedDict):
-    destroyed: float
-    turned: float
-    resisted: float
-
-
-class PickRow(Row):
-    cost: int
-    chances: NotRequired[Chances]
-
-
-class Preset(TypedDict):
-    label: Text
-    tokens: list[str]
-
-
-class Picker(TypedDict):
-    pool: int
-    stats: list[Stat]
-    notes: list[Text]
-    rows: list[PickRow]
-    suggested: list[str]
-    presets: list[Preset]
-
-
-class Lapse(TypedDict):
-    world_time: float
-    real_time: float
-
-
-class Record(TypedDict):
-    """An attempt, as its scene remembers it: until its combat ends or, outside combat, until it lapses."""
-
-    cleric: str
-    combat: str | None
-    round: int | None
-    lapse: Lapse
-    resisted: list[str]
-
-
-class TurnEffect(TypedDict):
-    kind: Literal["turn"]
+    scene: str
     token: str
-    end: float | None
-    """In world time; null for the end of the encounter."""
-    health: list[str]
-    """The data paths whose sum falls when the creature takes damage."""
-
-
-class DestroyEffect(TypedDict):
-    kind: Literal["destroy"]
-    token: str
-    path: str | None
-    """The hit points to set to 0."""
-
-
-class SpendEffect(TypedDict):
-    kind: Literal["spend"]
-    token: str
-    path: str
-    """The count of Legendary Resistances spent, to raise by one."""
-
-
-Effect = TurnEffect | DestroyEffect | SpendEffect
-Scope = Literal["actor", "token"]
-OverrideValues = dict[str, str | int | bool | None]
-
-
-class Remembered(TypedDict):
-    """What the GM has settled along the way."""
-
-    token: str
-    scope: Scope
-    values: OverrideValues
+    effects: list[Effect]
 
 
 class Die(TypedDict):
@@ -173,87 +64,57 @@ class Die(TypedDict):
     keep: Keep
 
 
-class RollStep(TypedDict):
-    """Roll these together, and answer with each total in `rolls[key]`."""
+class Throw(TypedDict):
+    """Dice to roll together. Each total is answered in `rolls[key]`."""
 
-    step: Literal["roll"]
     dice: list[Die]
     by_hand: bool
-    """A GM who rolls physical dice may be asked for these."""
+    """Someone who rolls physical dice may be asked for these."""
     public: bool
+    """Answer in `dice` with the roll itself, too."""
+    fallback: NotRequired[dict[str, Any]]
+    """The attempt to store with these totals, should Python not be there to take them."""
 
 
-def roll_step(rolls: list[Roll]) -> RollStep:
-    purpose = rolls[0].purpose
-    return {
-        "step": "roll",
-        "dice": [
-            {"key": roll.key, "number": roll.dice.number, "faces": roll.dice.faces, "keep": roll.dice.keep}
-            for roll in rolls
-        ],
-        "by_hand": purpose != "minutes",
-        "public": purpose in ("pool", "turning"),
-    }
+class Question(TypedDict):
+    """For the acting GM. It closes by itself once its attempt waits for something else."""
 
-
-class MeasureStep(TypedDict):
-    """Answer in `nearest` with each target's distance to the nearest source."""
-
-    step: Literal["measure"]
-    sources: list[str]
-    targets: list[str]
-
-
-class AskStep(TypedDict):
-    """Ask the GM, and answer in `forms[key]`."""
-
-    step: Literal["ask"]
-    key: str
     form: Form
+    attempt: NotRequired[str]
 
 
-class PickStep(TypedDict):
-    """Keep the answers so far, let the cleric's player choose, and answer in `pick`."""
+class Answer(TypedDict):
+    """For whoever clicked. A picker, form or throw is answered by sending the event again with the result."""
 
-    step: Literal["pick"]
-    picker: Picker
-    gm_card: Card
-    record: Record
-    labels: dict[str, int]
-
-
-class RefusalStep(TypedDict):
-    step: Literal["refusal"]
-    message: Phrase
-    """Safe to show to a player."""
-    gm_card: Card | None
+    done: bool
+    message: NotRequired[Phrase]
+    cannot_act: NotRequired[bool]
+    """This is no cleric of ours, so a sheet's own feature should go ahead."""
+    attempt: NotRequired[str]
+    dice_message: NotRequired[str]
+    picker: NotRequired[Picker]
+    form: NotRequired[Form]
+    throw: NotRequired[Throw]
 
 
-class CardsStep(TypedDict):
-    step: Literal["cards"]
-    speaker: Text
-    public_card: Card | None
-    gm_card: Card
-
-
-class OutcomeStep(TypedDict):
-    step: Literal["outcome"]
-    effects: list[Effect]
-    remembered: list[Remembered]
-    record: Record
-    labels: dict[str, int]
-    speaker: Text
-    public_card: Card | None
-    gm_card: Card
-
-
-class OverridesStep(TypedDict):
-    step: Literal["overrides"]
-    values: dict[Scope, OverrideValues]
-
-
-Step = RollStep | MeasureStep | AskStep | PickStep | RefusalStep | CardsStep | OutcomeStep | OverridesStep
-
-
-def refusal(key: str, gm_card: Card | None = None, **args: Text) -> RefusalStep:
-    return {"step": "refusal", "message": say(f"Refusal.{key}", **args), "gm_card": gm_card}
+class Step(TypedDict, total=False):
+    record: dict[str, Any]
+    """Store this first. If another tab has stored one meanwhile, do nothing else and ask again."""
+    writes: list[Write]
+    posts: list[Post]
+    deletions: list[str]
+    """Of chat messages."""
+    turned: Turned
+    warning: Phrase
+    """For the acting GM."""
+    read: list[Place]
+    """Send the readings of these with the next request."""
+    throw: Throw
+    question: Question
+    wait: bool
+    """Another tab is writing: give it a second."""
+    follow_up: FollowUp
+    then: Event
+    """Serve this event in place of the present one."""
+    answer: Answer
+    """The end. Until a step has one, ask again."""

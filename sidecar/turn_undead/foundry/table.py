@@ -1,95 +1,62 @@
-"""A scene's snapshot, read: the facts about each token, and what each may be called in front of players."""
+"""A scene's snapshot, read: the facts about each token."""
 
-import json
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+import hashlib
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from pydantic_core import to_json
 
-from turn_undead.foundry.replies import Text, say
-from turn_undead.foundry.requests import SECRET, Scene, Token, World
+from turn_undead.foundry.requests import Token
+from turn_undead.foundry.work import Refusal, Work
 from turn_undead.rules.facts import Facts
-from turn_undead.systems import SYSTEMS
-from turn_undead.systems.generic import generic_system
-from turn_undead.systems.overrides import with_stored_overrides
-from turn_undead.systems.system import Hint, Reader, System, Wanted
+from turn_undead.rules.limits import MAX_CREATURES, MAX_MODIFIER
+from turn_undead.systems.overrides import overridden, with_stored_overrides
+from turn_undead.systems.sheet import Sheet, Value, whole
+from turn_undead.systems.system import Reader
 
-METRES = ("m", "meter", "meters", "metre", "metres")
-METRES_PER_FOOT = 0.3  # a five-foot square is 1.5 m on metric maps
-
-
-@dataclass(frozen=True)
-class Description:
-    step: Literal["description"]
-    wanted: Wanted
-    hint: Hint
+_READINGS: OrderedDict[tuple[Reader, bytes], Facts] = OrderedDict()
 
 
-def system_of(world: World) -> System:
-    settings = world.settings
-    paths = (settings.hit_dice_path, settings.level_path, settings.hit_points_path)
-    return SYSTEMS.get(world.system) or generic_system(*paths)
-
-
-def describe(world: World) -> Description:
-    system = system_of(world)
-    return Description("description", system.wanted, system.hint)
-
-
-@lru_cache(maxsize=256)
-def _read(read: Reader, sheet_json: bytes, settings_json: bytes) -> Facts:
-    """Cached by content: every step of an attempt brings the same sheets again."""
-    sheet = json.loads(sheet_json)
-    return with_stored_overrides(read(sheet, json.loads(settings_json)), sheet)
+def _read(read: Reader, sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
+    """Every step of an attempt brings the same sheets again. They are remembered by digest, as they can be large."""
+    key = read, hashlib.blake2b(to_json([sheet, settings]), digest_size=16).digest()
+    if key not in _READINGS:
+        _READINGS[key] = with_stored_overrides(read(sheet, settings), sheet)
+        if len(_READINGS) > MAX_CREATURES:
+            _READINGS.popitem(last=False)
+    return _READINGS[key]
 
 
 class Table:
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        self.system = system_of(scene)
-        self.actor = next(token for token in scene.tokens if token.id == scene.actor)
-        settings = to_json(scene.system_settings)
-        self.facts = [_read(self.system.read, to_json(sheet), settings) for sheet in scene.sheets]
-        """By sheet."""
+    def __init__(self, work: Work, answers: Mapping[str, Mapping[str, Any]] | None = None) -> None:
+        """`answers` are facts that the GM has given, by token."""
+        request = work.request
+        if request.scene is None:
+            raise Refusal("scene_gone")
+        self.scene = request.scene
+        self.grid = self.scene.grid.read()
+        self.modifier = whole(self.scene.modifier, MAX_MODIFIER) or 0
+        self.tokens = {token.id: token for token in self.scene.tokens}
 
-    def from_feet(self, feet: float) -> float:
-        return feet * METRES_PER_FOOT if self.scene.units.strip(" .").lower() in METRES else feet
+        by_sheet = [_read(work.system.read, sheet, request.system_settings) for sheet in self.scene.sheets]
+        combatants = (each for combat in request.combats if not combat.ended for each in combat.combatants)
+        defeated = {each.token for each in combatants if each.defeated and each.scene == self.scene.id}
+        self.facts: dict[str, Facts] = {}
+        """By token id."""
+        for token in self.scene.tokens:
+            facts = overridden(by_sheet[token.sheet], (answers or {}).get(token.id, {}), "answer")
+            marked_dead = token.id in defeated or request.dead_status in token.statuses
+            self.facts[token.id] = replace(facts, dead=True) if marked_dead else facts
 
-    def shows_name(self, token: Token) -> bool:
-        return self.scene.settings.reveal_names or (token.named and token.disposition != SECRET)
+    def token(self, id: str | None) -> Token:
+        if id is None or id not in self.tokens:
+            raise Refusal("token_gone")
+        return self.tokens[id]
 
-    def actor_name(self, unnamed: str) -> Text:
-        is_character = self.scene.sheets[self.actor.sheet].get("type") == "character"
-        return self.actor.name if is_character or self.shows_name(self.actor) else say(unnamed)
-
-
-class Labels:
-    """Creatures are numbered as players first meet them, so a number is stable and counts nothing unseen."""
-
-    def __init__(self, table: Table, shown: Iterable[Token]) -> None:
-        self._table = table
-        self.numbers = dict(table.scene.labels)
-        taken = set(self.numbers.values())
-        # The scene's numbers win: another cleric may have used one while this attempt was waiting.
-        for key, number in table.scene.answers.labels.items():
-            if key not in self.numbers and number not in taken:
-                self.numbers[key] = number
-        last = max(self.numbers.values(), default=0)
-        self._namesakes: Counter[str] = Counter()
-        for token in shown:
-            if table.shows_name(token):
-                self._namesakes[token.name] += 1
-            if token.key not in self.numbers:
-                self.numbers[token.key] = last = last + 1
-
-    def for_players(self, token: Token) -> Text:
-        if not self._table.shows_name(token):
-            return say("Label.unnamed", number=self.numbers[token.key])
-        return token.name if self._namesakes[token.name] == 1 else self.for_gm(token)
-
-    def for_gm(self, token: Token) -> Text:
-        number = self.numbers.get(token.key)
-        return f"{token.name} ({number})" if number else token.name
+    def acting_token(self, work: Work, id: str | None) -> Token:
+        token = self.token(id)
+        if not work.request.by_gm and work.request.sender not in token.owners:
+            raise Refusal("not_allowed")
+        return token

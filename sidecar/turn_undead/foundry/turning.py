@@ -1,115 +1,206 @@
-"""The `turn` method: the next step of an attempt to turn undead."""
+"""A click on Turn Undead: finding its attempt, and taking that as far as it can go."""
 
-from turn_undead.foundry import cards
-from turn_undead.foundry.attempt import Attempt
-from turn_undead.foundry.muster import Muster, find_undead, ghasts_to_measure, is_public, muster
-from turn_undead.foundry.picker import pick_step
-from turn_undead.foundry.questions import Questions, ask_legendary
-from turn_undead.foundry.replies import (
-    Effect,
-    OutcomeStep,
-    RefusalStep,
-    Remembered,
-    Step,
-    card,
-    refusal,
-    roll_step,
-    say,
-)
-from turn_undead.foundry.requests import Turn
-from turn_undead.foundry.table import Labels, Table
-from turn_undead.rules import RULE_SETS
-from turn_undead.rules.sets.save import flight_end
-from turn_undead.rules.turning import (
-    Answers,
-    Cleric,
-    LegendaryNeeded,
-    Options,
-    PickNeeded,
-    RollsNeeded,
-    Verdict,
-)
+from turn_undead.foundry import cards, questions, writing
+from turn_undead.foundry.changes import Plan
+from turn_undead.foundry.encounters import keep_going
+from turn_undead.foundry.forms import form
+from turn_undead.foundry.picker import picker
+from turn_undead.foundry.record import Attempt, Lapse, id_for
+from turn_undead.foundry.replies import Answer, Step
+from turn_undead.foundry.results import Results, refuse_for_nobody
+from turn_undead.foundry.situation import Situation
+from turn_undead.foundry.table import Table
+from turn_undead.foundry.throws import players_totals, throw_of
+from turn_undead.foundry.views import Form
+from turn_undead.foundry.work import Errand, Refusal, Work
+from turn_undead.rules.eligibility import Muster
+from turn_undead.rules.phrases import say
+from turn_undead.rules.turning import Answers, Cleric, LegendaryNeeded, PickNeeded, Roll, RollsNeeded, Verdict
 
 
-def next_step(turn: Turn) -> Step:
-    table, settings = Table(turn), turn.settings
-    rules = RULE_SETS.get(table.system.rule_set if settings.rule_set == "auto" else settings.rule_set)
-    if rules is None:
-        return refusal("unknown_rules")
-    options = Options(settings.shared_duration, settings.pool_limits_turning, settings.magic_resistance)
+def turn(work: Work) -> Step:
+    attempt = _attempt_for(work)
+    if attempt.stage != "open" or (attempt.halted and work.click in attempt.clicks):
+        return {"answer": _how_it_ended(work, attempt)}
+    _take_up(work, attempt)
+    try:
+        if questions.take_answer(work, attempt):
+            return {}
+        return _advance(Situation(work, attempt))
+    except Refusal as refusal:
+        if not attempt.rolls:
+            attempt.close("dropped")
+        elif attempt.waiting != "picking":
+            attempt.halt(refusal.message)
+            work.posts.append(cards.waiting_post(work, attempt))
+        raise
 
-    questions = Questions(table, rules)
-    cleric = questions.cleric()
+
+def drop(work: Work) -> Step:
+    attempt = work.record.attempts.get(work.event.attempt or "")
+    if attempt is None or attempt.stage not in ("open", "dropped"):
+        raise Refusal("too_late_to_drop")
+    attempt.close("dropped")
+    return {"answer": {"done": True}}
+
+
+def _attempt_for(work: Work) -> Attempt:
+    """The attempt that the event names or has served before, or the cleric's open one, or a new one."""
+    event, attempts, table = work.event, work.record.attempts, Table(work)
+    named = work.request.given.follow_up.joined or event.attempt
+    known = next((each for each in attempts.values() if work.click in (each.id, *each.clicks)), None)
+    if attempt := known or attempts.get(named or ""):
+        if attempt.stage == "open" and (attempt.scene, attempt.token) != (event.scene, event.token):
+            raise Refusal("attempt_over")
+        if attempt.stage == "open":
+            table.acting_token(work, event.token)
+        return attempt
+    if named:
+        raise Refusal("attempt_over")
+
+    token = table.acting_token(work, event.token)
+    if waiting := next((each for each in work.record.in_stage("open") if each.cleric == token.key), None):
+        if waiting.scene != table.scene.id:
+            waiting.aim_fixed, waiting.pick = False, None
+        waiting.scene, waiting.token = table.scene.id, token.id
+        return waiting
+    lapse = Lapse.from_now(work.request)
+    return Attempt(
+        id=work.click,
+        scene=table.scene.id,
+        token=token.id,
+        cleric=token.key,
+        name=token.name,
+        lapse=lapse,
+        unholy=event.unholy,
+    )
+
+
+def _how_it_ended(work: Work, attempt: Attempt) -> Answer:
+    if attempt.halted:
+        return {"done": False, "message": attempt.halted}
+    if attempt.stage != "applied":
+        return {"done": False, "message": say("Refusal.attempt_over")}
+    if attempt.mode == "blind" and not work.request.by_gm:
+        return {"done": True, "message": say("Done.blind")}
+    return {"done": True}
+
+
+def _take_up(work: Work, attempt: Attempt) -> None:
+    request, event = work.request, work.event
+    if event.aim is None and attempt.gm_aimed and not request.by_gm:
+        raise Refusal("scene_not_in_view")
+    attempt.note_click(work.click)
+    # A GM who looks in on a player's attempt leaves it that player's.
+    if not request.by_gm or attempt.user in ("", *request.gms):
+        attempt.user, attempt.mode = request.sender, event.mode
+    if event.aim and not attempt.aim_fixed:
+        attempt.aim, attempt.gm_aimed = event.aim, request.by_gm
+    if request.given.rolls.keys() - attempt.rolls.keys():
+        is_first = not attempt.rolls
+        attempt.rolls = request.given.rolls | attempt.rolls
+        attempt.dice = request.given.dice if is_first else attempt.dice
+
+
+def _advance(situation: Situation) -> Step:
+    work, attempt, rules = situation.work, situation.attempt, situation.rules
+    cleric = questions.who_may_try(situation)
     if not isinstance(cleric, Cleric):
-        return cleric
-    undead, left_out = find_undead(table, turn)
-    if question := questions.unknown_numbers(undead):
-        return question
-    if rules.has_saves and (measure := ghasts_to_measure(table, undead)):
-        return measure
-    mustered = muster(table, turn, rules, cleric, options, undead, left_out)
-    if not mustered.candidates:
-        return _nobody(table, turn, mustered)
+        return _ask(situation, cleric)
+    mustered = situation.muster(cleric)
+    attempt.targets = [situation.table.tokens[creature.id].key for creature in mustered.creatures]
+    attempt.combat = situation.combat.id if situation.combat else None
+    if question := questions.may_try_now(situation) or questions.missing_facts(situation, mustered):
+        return _ask(situation, question)
+    if not mustered.creatures:
+        refuse_for_nobody(situation, mustered)
 
-    answers = Answers(turn.answers.rolls, turn.answers.pick, questions.legendary_answers())
-    step = rules.resolve(cleric, mustered.creatures, answers, options)
-    if isinstance(step, RollsNeeded):
-        return roll_step(step.rolls)
+    # A pick that has been accepted stands, less anyone who has gone since.
+    here = {creature.id for creature in mustered.creatures}
+    pick = work.event.pick if attempt.pick is None else [id for id in attempt.pick if id in here]
+    is_new_and_empty = attempt.pick is None and pick == []
+    if is_new_and_empty and not (work.event.answer and work.event.answer.button == "waste"):
+        pick = None
+    answers = Answers(attempt.rolls, pick, attempt.legendary)
+    progress = rules.resolve(cleric, mustered.creatures, answers, work.request.settings)
+    attempt.pick = None if isinstance(progress, PickNeeded) or not attempt.rolls else pick
 
-    labels = Labels(
-        table, (each.token for each in mustered.candidates.values() if is_public(each.token, turn))
-    )
-    attempt = Attempt(turn, table, rules, cleric, mustered, labels)
-    if isinstance(step, PickNeeded):
-        return pick_step(attempt, step.pool)
-    if isinstance(step, LegendaryNeeded):
-        failed = [(mustered.candidates[result.creature.id].token, result) for result in step.failed]
-        return ask_legendary(failed, labels, cleric.dc)
-    return _outcome(attempt, step, questions.remembered)
-
-
-def _nobody(table: Table, turn: Turn, mustered: Muster) -> RefusalStep:
-    """Players are told only what they already know. The GM hears of anything that might be a surprise."""
-    reasons = {reason for token, reason in mustered.left_out if is_public(token, turn)}
-    known = next(
-        (reason for reason in ("resisted_before", "already_fleeing") if reason in reasons), "no_undead"
-    )
-    surprising = any(
-        reason in ("unsure", "immune", "disguised", "out_of_range")
-        or (reason == "living" and table.facts[token.sheet].presumed_living)
-        for token, reason in mustered.left_out
-    )
-    section = cards.left_out_section(table, mustered.left_out)
-    gm_card = card(say("Card.nobody", name=table.actor.name), sections=[section])
-    return refusal(known, gm_card if surprising else None)
+    match progress:
+        case RollsNeeded(rolls):
+            return _roll(situation, rolls)
+        case PickNeeded() if is_new_and_empty and work.event.answer is None:
+            confirm = form("empty_pick", ["back", "waste"], [say("Ask.empty_pick")])
+            return {"answer": {"done": False, "attempt": attempt.id, "form": confirm}}
+        case PickNeeded():
+            return _offer(situation, cleric, mustered, progress, again=bool(pick))
+        case LegendaryNeeded(failed):
+            attempt.aim_fixed = True
+            return _ask(situation, questions.legendary(situation, mustered, failed, cleric.dc))
+    return _apply(situation, cleric, mustered, progress)
 
 
-def _outcome(attempt: Attempt, verdict: Verdict, remembered: list[Remembered]) -> OutcomeStep:
-    system, cleric = attempt.table.system, attempt.table.actor
-    health = [path for path in (system.hit_points, system.temporary_hit_points) if path]
-    effects: list[Effect] = []
-    resisted = []
-    for result in verdict.results:
-        token = attempt.muster.candidates[result.creature.id].token
-        if result.outcome == "destroyed":
-            effects.append({"kind": "destroy", "token": token.id, "path": system.hit_points})
-        elif result.outcome == "turned":
-            earlier = next(
-                (flight.end for flight in token.flights or () if flight.cleric == cleric.key), None
-            )
-            end = flight_end(attempt.turn.world_time, result.minutes, earlier) if result.minutes else None
-            effects.append({"kind": "turn", "token": token.id, "end": end, "health": health})
-        elif result.outcome == "resisted":
-            resisted.append(token.key)
-        if result.spent_legendary and system.legendary_spent:
-            effects.append({"kind": "spend", "token": token.id, "path": system.legendary_spent})
-    return {
-        "step": "outcome",
-        "effects": effects,
-        "remembered": remembered,
-        "record": attempt.record(resisted),
-        "labels": attempt.labels.numbers,
-        "speaker": attempt.cleric_name,
-        "public_card": None if cleric.hidden else cards.public_card(attempt, verdict),
-        "gm_card": cards.gm_card(attempt, verdict),
+def _store(situation: Situation, waiting: str | None) -> None:
+    """From here on the attempt is in the record. Its dice are shown only once they cannot be rolled again."""
+    work, attempt = situation.work, situation.attempt
+    work.record.attempts[attempt.id] = attempt
+    if not attempt.number:
+        work.record.count = attempt.number = work.record.count + 1
+        keep_going(work, attempt)
+    attempt.waiting = waiting
+    if attempt.rolls:
+        attempt.rules, attempt.level = situation.rules.name, situation.facts.level
+    work.posts += situation.secrets.dice_posts(attempt.id, attempt.dice, situation.cleric_name)
+    attempt.dice = []
+    if waiting:
+        work.posts.append(cards.waiting_post(work, attempt))
+
+
+def _ask(situation: Situation, question: Form) -> Step:
+    _store(situation, question["key"])
+    return {"question": {"form": question, "attempt": situation.attempt.id}}
+
+
+def _roll(situation: Situation, rolls: list[Roll]) -> Step:
+    work, attempt, throw = situation.work, situation.attempt, throw_of(rolls)
+    if throw["public"] and work.request.settings.players_roll and not work.request.by_gm:
+        if totals := players_totals(work.event, rolls):
+            attempt.rolls, attempt.dice = attempt.rolls | totals, work.event.dice
+            return _advance(situation)
+        _store(situation, "rolling")
+        return {"answer": {"done": False, "attempt": attempt.id, "throw": throw}}
+
+    fallback = attempt.model_copy(update={"rules": situation.rules.name, "level": situation.facts.level})
+    fallback.halt(say("Refusal.interrupted"))
+    throw["fallback"] = fallback.model_dump(mode="json", exclude_defaults=True)
+    raise Errand({"throw": throw})
+
+
+def _offer(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickNeeded, again: bool) -> Step:
+    work, attempt = situation.work, situation.attempt
+    _store(situation, "picking")
+    answer: Answer = {
+        "done": False,
+        "attempt": attempt.id,
+        "picker": picker(situation, cleric, mustered, needed, again),
     }
+    if any("rolls" in post for post in work.posts):
+        answer["dice_message"] = id_for(attempt.id, "dice")
+    return {"answer": answer}
+
+
+def _apply(situation: Situation, cleric: Cleric, mustered: Muster, verdict: Verdict) -> Step:
+    work, attempt, tokens = situation.work, situation.attempt, situation.table.tokens
+    touched = [each for each in verdict.results if each.outcome != "untargeted"]
+    attempt.targets = [tokens[each.creature.id].key for each in touched]
+    _store(situation, None)
+    keep_going(work, attempt)
+    work.record.attempts[attempt.id] = work.record.attempts.pop(attempt.id)
+
+    results = Results(situation, cleric, mustered, verdict)
+    plan = Plan(situation, verdict, results.public_labels)
+    attempt.round = situation.combat.round if situation.combat else None
+    attempt.resisted = [tokens[each.creature.id].key for each in touched if each.outcome == "resisted"]
+    attempt.rests_until = work.request.world_time + 60 * verdict.rest_minutes if verdict.rest_minutes else None
+    attempt.changes, attempt.effects, attempt.gm_card = plan.changes, plan.effects, id_for(attempt.id, "gm")
+    attempt.posts = results.posts(plan, attempt.gm_card)
+    return writing.begin(work, attempt, "applying", plan.changes)

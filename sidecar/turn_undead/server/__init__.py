@@ -1,1 +1,3 @@
 """The websocket server."""
+
+DEFAULT_PORT = 30666

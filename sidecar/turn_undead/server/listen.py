@@ -14,9 +14,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from turn_undead import module_files
-from turn_undead.server.rpc import Session
+from turn_undead.server.connection import Connection
+from turn_undead.service import MAX_MESSAGE_BYTES
 
-MAX_MESSAGE_BYTES = 8 * 2**20
 MAX_UNPAIRED = 16
 PAIRING_SECONDS = 5.0
 TOO_SLOW, CROWDED_OUT = 4408, 4429
@@ -48,16 +48,16 @@ class Sidecar:
             on_listening(next(iter(server.sockets)).getsockname()[1])
             await asyncio.Future()
 
-    async def _converse(self, connection: ServerConnection) -> None:
-        session = Session(self._code, self._version)
+    async def _converse(self, socket: ServerConnection) -> None:
+        connection = Connection(self._code, self._version)
         with suppress(ConnectionClosed):
-            close_code = await self._pair(connection, session)
+            close_code = await self._pair(socket, connection)
             while close_code is None:
-                await _answer(connection, session)
-                close_code = session.close_code
-            await connection.close(close_code)
+                await _answer(socket, connection)
+                close_code = connection.close_code
+            await socket.close(close_code)
 
-    async def _pair(self, connection: ServerConnection, session: Session) -> int | None:
+    async def _pair(self, socket: ServerConnection, connection: Connection) -> int | None:
         """None once paired, or else the code to close with."""
         # The oldest gives way, so that idle connections cannot keep the GM out.
         if len(self._unpaired) >= MAX_UNPAIRED and not (oldest := self._unpaired.pop(0)).expired():
@@ -66,35 +66,36 @@ class Sidecar:
         self._unpaired.append(deadline)
         try:
             async with deadline:
-                while not session.paired and session.close_code is None:
-                    await _answer(connection, session)
+                while not connection.paired and connection.close_code is None:
+                    await _answer(socket, connection)
         except TimeoutError:
             return TOO_SLOW if deadline in self._unpaired else CROWDED_OUT
         finally:
             with suppress(ValueError):
                 self._unpaired.remove(deadline)
-        return session.close_code
+        return connection.close_code
 
 
-async def _answer(connection: ServerConnection, session: Session) -> None:
-    if reply := session.handle(await connection.recv()):
-        await connection.send(reply, text=True)
+async def _answer(socket: ServerConnection, connection: Connection) -> None:
+    if reply := connection.reply_to(await socket.recv()):
+        await socket.send(reply)
 
 
-def _serve_file(connection: ServerConnection, request: Request) -> Response | None:
+async def _serve_file(socket: ServerConnection, request: Request) -> Response | None:
     if "websocket" in map(str.lower, request.headers.get_all("Upgrade")):
         return None
     # Foundry must be able to come back by the address that it used, which may be a proxy's.
     host = "".join(request.headers.get_all("Host"))
     if not re.fullmatch(r"[\w.:\[\]-]+", host):
-        return connection.respond(HTTPStatus.BAD_REQUEST, "The Host header is missing or malformed.\n")
+        return socket.respond(HTTPStatus.BAD_REQUEST, "The Host header is missing or malformed.\n")
     scheme = "https" if request.headers.get_all("X-Forwarded-Proto") == ["https"] else "http"
+    links = {"manifest": f"{scheme}://{host}/module.json", "download": f"{scheme}://{host}/module.zip"}
     match request.path.partition("?")[0]:
         case "/module.json":
-            return _file("application/json", json.dumps(module_files.manifest(f"{scheme}://{host}")).encode())
+            return _file("application/json", json.dumps(module_files.manifest(links)).encode())
         case "/module.zip":
-            return _file("application/zip", module_files.archive(f"{scheme}://{host}"))
-    return connection.respond(HTTPStatus.NOT_FOUND, "This is the Turn Undead sidecar. Try /module.json.\n")
+            return _file("application/zip", await asyncio.to_thread(module_files.archive, links))
+    return socket.respond(HTTPStatus.NOT_FOUND, "This is the Turn Undead sidecar. Try /module.json.\n")
 
 
 def _file(content_type: str, body: bytes) -> Response:

@@ -6,10 +6,14 @@ import secrets
 import platformdirs
 
 VARIABLE = "TURN_UNDEAD_PAIRING_CODE"
+MIN_LENGTH = 16
 
 
 def pairing_code() -> str:
-    """From the environment, or from a file that is made once and that only its owner can read."""
+    """From the environment, or from a file that is made once and that only its owner can read.
+
+    Raises OSError, or ValueError if the file holds no usable code.
+    """
     if code := os.environ.get(VARIABLE, "").strip():
         return code
     path = platformdirs.user_config_path("turn-undead", appauthor=False, ensure_exists=True) / "pairing-code"
@@ -18,4 +22,6 @@ def pairing_code() -> str:
     if not (code := path.read_text(encoding="utf-8-sig").strip()):
         code = secrets.token_hex(16)
         path.write_text(code + "\n", encoding="utf-8")
+    if len(code) < MIN_LENGTH:
+        raise ValueError(f"{path} has fewer than {MIN_LENGTH} characters. Delete it, and a new code is made.")
     return code

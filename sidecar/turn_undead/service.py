@@ -1,0 +1,95 @@
+"""JSON-RPC, from request text to reply text. The sidecar's socket and the browser's worker both call `reply_to`."""
+
+import time
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any
+
+import pydantic_core
+
+PROTOCOL = 2
+MAX_ID = 2**53
+MAX_MESSAGE_BYTES = 8 * 2**20
+MAX_VALUES = 600_000
+"""Commas and brackets in one request. Each value costs far more as a Python object than as text."""
+
+Method = Callable[[str, dict[str, Any]], object]
+Log = Callable[[dict[str, object]], None]
+
+
+class Code(IntEnum):
+    PARSE_ERROR = -32700
+    INVALID_REQUEST = -32600
+    UNKNOWN_METHOD = -32601
+    INVALID_PARAMS = -32602
+    INTERNAL_ERROR = -32603
+    NOT_PAIRED = 4400
+    WRONG_CODE = 4401
+    BEYOND_LIMIT = 4413
+    WRONG_PROTOCOL = 4426
+
+
+class RpcError(Exception):
+    """Its message goes to the peer. It may name a field, but never repeats a value."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def call(name: str, params: dict[str, Any]) -> object:
+    """Raises RpcError."""
+    # Loaded on first use: the sidecar is listening sooner.
+    from turn_undead.foundry import play, requests, set_up
+
+    try:
+        if name == "describe":
+            return set_up.describe(requests.World.model_validate(params))
+        if name == "play":
+            return play.next_step(requests.Request.model_validate(params))
+    except pydantic_core.ValidationError as error:
+        problem = error.errors(include_input=False, include_url=False)[0]
+        code = Code.BEYOND_LIMIT if problem["type"] == "too_long" else Code.INVALID_PARAMS
+        raise RpcError(code, f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}") from None
+    raise RpcError(Code.UNKNOWN_METHOD, "the methods are hello, describe and play")
+
+
+def reply_to(frame: str | bytes, method: Method = call, log: Log = lambda event: None) -> str | None:
+    """None for a notification, which is not acted on. `log` gets one event, which repeats nothing that was sent."""
+    started = time.perf_counter()
+    event: dict[str, object] = {}
+    reply: dict[str, object] = {"jsonrpc": "2.0", "id": None}
+    try:
+        request = _parse(frame)
+        if "id" not in request:
+            log({"ignored": "no id"})
+            return None
+        reply["id"] = request["id"]
+        if request["method"] in ("hello", "describe", "play"):
+            event["method"] = request["method"]
+        encoded = pydantic_core.to_json(reply | {"result": method(request["method"], request.get("params", {}))})
+    except RpcError as error:
+        event["error"] = error.code.name.lower()
+        encoded = pydantic_core.to_json(reply | {"error": {"code": error.code, "message": str(error)}})
+    except Exception as bug:
+        event |= {"error": "internal_error", "exc_info": bug}
+        encoded = pydantic_core.to_json(reply | {"error": {"code": Code.INTERNAL_ERROR, "message": "internal error"}})
+    log(event | {"ms": round(1000 * (time.perf_counter() - started), 1)})
+    return encoded.decode()
+
+
+def _parse(frame: str | bytes) -> dict[str, Any]:
+    if not isinstance(frame, str):
+        raise RpcError(Code.INVALID_REQUEST, "send text frames")
+    if len(frame) > MAX_MESSAGE_BYTES or sum(map(frame.count, ",[{")) > MAX_VALUES:
+        raise RpcError(Code.BEYOND_LIMIT, f"a request is limited to 8 MiB and {MAX_VALUES:,} values")
+    try:
+        request = pydantic_core.from_json(frame, allow_inf_nan=False, cache_strings="keys")
+    except ValueError as error:
+        raise RpcError(Code.PARSE_ERROR, f"not JSON: {error}") from None
+    match request:
+        case {"jsonrpc": "2.0", "method": str(), **rest} if isinstance(rest.get("params", {}), dict):
+            id = rest.get("id", 0)
+            if id is None or (type(id) is int and abs(id) <= MAX_ID) or (type(id) is str and len(id) <= 100):
+                return dict(request)
+    raise RpcError(Code.INVALID_REQUEST, "send one JSON-RPC 2.0 request, with a short id and named params")

@@ -1,0 +1,151 @@
+"""An encounter has one definition, for pools, immunity and untimed flights alike."""
+
+import pytest
+
+from tests import actors
+from tests.foundry.tab import Tab
+from tests.standin.table import id_of
+
+
+@pytest.fixture(params=["pool", "immunity", "flight"])
+def lasting(request, game):
+    """One of the three things that last for an encounter: its tokens, and a way to make it and then test it."""
+    cleric, [ghoul] = game.cleric(), game.row(1, actorLink=True)
+
+    def begin():
+        if request.param == "pool":
+            attempt = game.click(cleric, 7).answer["attempt"]
+            return lambda: game.record["attempts"][attempt].get("stage", "open") == "open" and len(game.cards()) == 1
+        if request.param == "immunity":
+            game.turn(cleric, 6, 20)
+            return lambda: not game.can_pick(cleric, ghoul)
+        game.configure(rule_set="bx")
+        game.turn(cleric, 7, 7)
+        return lambda: game.states([ghoul]) == ["turned"]
+
+    return cleric, ghoul, begin
+
+
+@pytest.mark.parametrize("fighters", ["both", "cleric", "target"])
+def test_it_lasts_as_long_as_the_combat_that_the_cleric_or_a_target_is_in(game, lasting, fighters):
+    cleric, ghoul, begin = lasting
+    combat = game.combat(*{"both": (cleric, ghoul), "cleric": (cleric,), "target": (ghoul,)}[fighters])
+    lasts = begin()
+    game.wait(world=7200, real=48 * 3600)
+    assert lasts()
+    game.end_combat(combat)
+    assert not lasts()
+
+
+@pytest.mark.parametrize("begun", ["before", "during"])
+def test_an_older_combat_that_the_cleric_is_still_in_is_not_the_encounter(game, lasting, begun):
+    cleric, ghoul, begin = lasting
+    game.combat(cleric)
+    game.now += 60
+    lasts = begin() if begun == "before" else None
+    combat = game.combat(cleric, ghoul)
+    lasts = lasts or begin()
+    game.upkeep()
+    game.end_combat(combat)
+    assert not lasts()
+
+
+def test_somebody_elses_combat_does_not_end_it(game, lasting):
+    *_, begin = lasting
+    combat = game.combat(*game.row(1, actors.dnd5e_monster("Wolf", kind="beast")))
+    lasts = begin()
+    game.end_combat(combat)
+    assert lasts()
+
+
+def test_starting_a_combat_takes_in_what_was_just_rolled(game, lasting):
+    cleric, _, begin = lasting
+    lasts = begin()
+    combat = game.combat(cleric, round=0)
+    game.set_round(combat, 1)
+    game.wait(7200)
+    assert lasts()
+    game.end_combat(combat)
+    assert not lasts()
+
+
+@pytest.mark.parametrize(("clock", "seconds"), [("world", 3600), ("real", 12 * 3600)])
+def test_outside_combat_it_lapses(game, lasting, clock, seconds):
+    *_, begin = lasting
+    lasts = begin()
+    game.wait(**{clock: seconds - 1})
+    assert lasts()
+    game.wait(**{clock: 1})
+    assert not lasts()
+
+
+def test_the_gm_can_start_a_new_one_and_is_told_where(game, lasting):
+    *_, begin = lasting
+    lasts = begin()
+    assert game.send("new_encounter").message.startswith("A new encounter has begun on Crypt")
+    assert not lasts()
+
+
+def test_each_attempt_keeps_it_going(game, lasting):
+    *_, begin = lasting
+    lasts = begin()
+    other, bystander = game.cleric(owner="player2", at=(1, 4)), game.row(1)
+    game.wait(3000)
+    assert game.turn(other, 7, 7, 10, by="player2", chosen=bystander, pick=bystander).answer["done"]
+    for card in game.cards()[-2:]:
+        game.delete(f"ChatMessage.{card.id}")
+    game.wait(3000)
+    assert lasts()
+
+
+def test_immunity_goes_along_when_the_combat_moves_to_another_scene(game):
+    cleric, [ghoul] = game.cleric(), game.row(1, actorLink=True)
+    combat = game.combat(cleric, ghoul)
+    game.turn(cleric, 6, 20)
+    cellar = game.world.add("Scene", {"name": "Cellar"})
+    moved = [
+        game.world.add("Token", game.world.documents[token] | {"_id": f"{n:016}"}, cellar)
+        for n, token in enumerate((cleric, ghoul))
+    ]
+    game.delete(game.scene)
+    game.set_round(combat, 2)
+    assert "have resisted" in game.click(moved[0]).message
+
+
+def test_immunity_is_for_one_token_and_one_cleric_and_timers_outlast_it(game):
+    cleric, ghouls = game.cleric(), game.row(2)
+    second = game.cleric(at=(1, 4))
+    game.turn(cleric, 6, 8, 20, 10)
+    assert [game.can_pick(cleric, ghoul) for ghoul in ghouls] == [True, False]
+    assert game.can_pick(second, ghouls[1])
+    game.send("new_encounter")
+    assert game.seconds_left(ghouls[0]) == [600]
+
+
+def test_a_new_encounter_that_races_the_writes_still_ends_the_flight(ose):
+    cleric, zombies = ose.cleric(actors.ose_cleric()), ose.row(2, actors.ose_monster("Zombie"))
+    ose.load_dice(7, 12)
+    ose.upkeep()
+    turning = ose.start(cleric).run(until="stored")
+    ending = ose.event("new_encounter", tab=Tab(ose))
+    ending.step()
+    turning.run(), ending.run()
+    assert (ose.states(zombies), len(ose.turned)) == (["", ""], 1)
+
+
+def test_an_untimed_flight_carries_the_end_of_its_encounter(ose):
+    cleric, [zombie] = ose.cleric(actors.ose_cleric()), ose.row(1, actors.ose_monster("Zombie"))
+    ose.turn(cleric, 7, 12)
+    assert ose.flights(zombie)[0]["lapse"] == {"world_time": 1000 + 3600, "real_time": ose.now + 12 * 3600}
+    combat = ose.combat(cleric)
+    ose.upkeep()
+    assert [ose.flights(zombie)[0][key] for key in ("combat", "lapse")] == [id_of(combat), None]
+
+
+def test_the_damage_setting_reaches_those_already_fleeing(game):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 10)
+    assert game.flights(ghoul)[0]["health"] == []
+    game.configure(damage_ends_flight=True)
+    game.upkeep()
+    assert game.flights(ghoul)[0]["health"] == ["system.attributes.hp.value", "system.attributes.hp.temp"]

@@ -1,0 +1,81 @@
+"""What format 1 stored opens whole."""
+
+import pytest
+
+from tests.format_1 import saved_world
+from tests.foundry.game import Game
+from tests.standin.table import id_of
+
+
+def opened(name):
+    world, cast = saved_world(name, now=1_800_000_000)
+    game = Game(world)
+    game.upkeep()
+    return game, cast
+
+
+def test_flights_keep_their_ends_and_the_ledger_goes():
+    game, cast = opened("dnd5e")
+    [flight] = game.flights(cast["ghouls"][0])
+    assert (flight["version"], flight["end"], flight["name"], len(flight["health"])) == (2, 1600, "Gadriel", 2)
+    assert game.world.documents[game.scene]["flags"] == {"turn-undead": {}}
+
+
+def test_immunity_numbers_overrides_and_the_round_are_kept():
+    game, cast = opened("dnd5e")
+    assert "already tried this round" in game.click(cast["gadriel"]).message
+    game.set_round(cast["combat"], 3)
+    assert [row["label"] for row in game.click(cast["gadriel"]).picker["rows"]] == ["Creature 1"]
+    picker = game.click(cast["second"], by="player2").picker
+    assert ({row["label"]: row["cost"] for row in picker["rows"]}["Creature 5"], picker["stats"][1]["value"]) == (3, 17)
+
+
+def test_the_waiting_pool_can_be_picked_from_its_old_card():
+    game, cast = opened("dnd5e")
+    [card] = [
+        each
+        for each in game.messages
+        if each["flags"].get("turn-undead", {}).get("attempt", {}).get("state") == "picking"
+    ]
+    flag = card["flags"]["turn-undead"]["attempt"]
+    offer = game.send("turn", attempt=flag["id"], scene=flag["scene"], token=flag["token"])
+    assert offer.picker["pool"] == 11
+    game.load_dice(1)
+    offer.confirm(cast["ghouls"][3])
+    assert (game.states(cast["ghouls"])[3], game.rolled, card in game.messages) == ("dead", ["1d20"], False)
+
+
+def test_undo_takes_back_each_kind_of_change():
+    game, cast = opened("dnd5e")
+    ghouls = cast["ghouls"]
+    assert "Undo turning 2" in game.undo(1).message
+    game.undo(2)
+    assert (game.states(ghouls)[:3], game.seconds_left(ghouls[1])) == (["turned", "turned", "dead"], [1200])
+    game.undo(1)
+    assert (game.states(ghouls), list(map(game.hit_points, ghouls))) == ([""] * 5, [9] * 5)
+    assert game.system(cast["lich"])["resources"]["legres"]["spent"] == 0
+    assert not any(each["defeated"] for each in game.world.children(cast["combat"], "Combatant"))
+    assert [card.title for card in game.cards("player")] == ["This turning was taken back"] * 2
+
+
+@pytest.mark.parametrize("ending", ["lapse", "new_encounter", "undo"])
+def test_untimed_flights_still_end(ending):
+    game, cast = opened("ose")
+    game.wait(3599)
+    assert game.states(cast["zombies"]) == ["turned"] * 2
+    {"lapse": lambda: game.wait(1), "new_encounter": lambda: game.send("new_encounter"), "undo": game.undo}[ending]()
+    assert game.states([*cast["zombies"], cast["skeleton"]]) == ["", "", "" if ending == "undo" else "dead"]
+
+
+def test_an_old_flight_can_be_sent_fleeing():
+    game, cast = opened("ose")
+    before = game.place_of(cast["zombies"][0])
+    game.send("flee", tokens=[id_of(cast["zombies"][0])])
+    assert game.place_of(cast["zombies"][0]) != before
+
+
+def test_a_record_from_a_later_version_is_refused_and_left_alone(game):
+    game.upkeep()
+    game.tab._store({"version": 3, "new": True}, 1)
+    assert "newer version" in game.click(game.cleric()).message
+    assert game.record == {"version": 3, "new": True}

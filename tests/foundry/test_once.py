@@ -1,0 +1,227 @@
+"""One click is applied at most once, and a die is rolled once, whatever interrupts them."""
+
+import pytest
+
+from tests import actors
+from tests.foundry.game import Game
+from tests.foundry.tab import Tab
+from tests.standin.table import GADRIEL_DICE, id_of
+
+RESULT = ["turned"] * 5 + ["dead"] + [""] * 4
+LICH = actors.dnd5e_monster("Lich", legendary=3)
+
+
+def pauses_in(play):
+    count = 0
+    while play.answer is None:
+        play.step()
+        count += 1
+    return count
+
+
+def one_click_turning():
+    game = Game(system="ose")
+    cleric, zombies = game.cleric(actors.ose_cleric()), game.row(4, actors.ose_monster("Zombie"))
+    game.load_dice(*[7, 4] * 3)
+    return game, game.start(cleric), zombies
+
+
+@pytest.mark.parametrize("closes", [True, False], ids=["closes", "freezes"])
+@pytest.mark.parametrize("steps", range(pauses_in(one_click_turning()[1])))
+def test_a_tab_that_stops_at_any_point_of_a_one_click_turning_leaves_one_turning(steps, closes):
+    game, play, zombies = one_click_turning()
+    for _ in range(steps):
+        play.step()
+    # A frozen tab has sent all of its writes or none.
+    while not closes and play.paused_at == "writing":
+        play.step()
+    if closes:
+        play.tab.close()
+    assert play.again(Tab(game, "gm2")).run().answer == {"done": True}
+    if not closes:
+        assert play.run().answer == {"done": True}
+    assert game.states(zombies) == ["turned", "turned", "", ""]
+    assert [card.title[:19] for card in game.cards()] == ["Gadriel turns undea", "For the GM: turning"]
+
+
+def test_the_next_gms_tab_finishes_an_interrupted_turning_unasked(game):
+    cleric, ghouls = game.cleric(), game.row(10)
+    offer = game.click(cleric, *GADRIEL_DICE)
+    offer.again(pick=offer.picker["suggested"]).run(until="writing")
+    game.tab.close()
+    game.tab = Tab(game)
+    game.upkeep()
+    assert (game.states(ghouls), len(game.rolled), len(game.turned)) == (RESULT, 3, 1)
+    assert [card.buttons[1:2] for card in game.cards()] == [[], ["Undo"]]
+
+
+def test_a_new_click_on_an_interrupted_turning_finishes_it_and_starts_no_other():
+    game, play, zombies = one_click_turning()
+    play.run(until="writing").tab.close()
+    cleric = f"{game.scene}.Token.{play.event['token']}"
+    assert game.click(cleric, tab=Tab(game)).answer == {"done": True}
+    assert (game.states(zombies), game.rolled) == (["turned", "turned", "", ""], ["2d6 + 2d6"])
+
+
+@pytest.mark.parametrize("second_answer", ["spend", "keep"])
+def test_two_gms_answering_one_question_roll_once_and_apply_the_first_answer(game, second_answer):
+    cleric, [lich] = game.cleric(), game.row(1, LICH)
+    first = game.turn(cleric, 6, 8, 10)
+    second = game.click(cleric, by="gm2", tab=Tab(game, "gm2"))
+    assert second.question == first.question
+    second.reply(**{id_of(lich): second_answer})
+    assert first.reply(**{id_of(lich): "keep" if second_answer == "spend" else "spend"}).answer == {"done": True}
+    assert game.states([lich]) == ["" if second_answer == "spend" else "turned"]
+    assert (game.rolled.count("1d20"), len(game.turned)) == (1, 1)
+    assert "Undo" in game.gm_card.buttons
+    assert len(game.cards()) == 2
+
+
+@pytest.mark.parametrize("drop_first", [True, False])
+def test_drop_and_confirm_together_give_one_or_the_other(game, drop_first):
+    cleric, ghouls = game.cleric(), game.row(1)
+    offer = game.click(cleric, 6, 8, 10)
+    confirming = offer.again(pick=offer.picker["suggested"]).run(until="python" if drop_first else "stored")
+    dropping = game.event("drop", tab=Tab(game), attempt=offer.answer["attempt"])
+    if drop_first:
+        assert dropping.run().answer["done"]
+        assert "was dropped" in confirming.run().message
+        assert (game.states(ghouls), game.cards()) == ([""], [])
+    else:
+        dropping.step()
+        assert confirming.run().answer["done"]
+        assert "Use Undo" in dropping.run().message
+        assert (game.states(ghouls), game.gm_card.buttons[1]) == (["turned"], "Undo")
+
+
+def test_saves_are_not_rolled_again_after_a_reload_at_a_question(game):
+    cleric, [lich] = game.cleric(), game.row(1, LICH)
+    game.turn(cleric, 6, 8).tab.close()
+    assert game.gm_card.buttons == ["Answer", "Drop the attempt"]
+    game.update(game.actor_uuid(lich), {"flags.turn-undead.overrides.advantage": True})
+    again = game.click(cleric, 10, by="gm", tab=Tab(game))
+    again.reply(**{id_of(lich): "keep"})
+    assert (game.rolled, game.states([lich])) == (["6d6", "1d20", "6d6"], ["turned"])
+
+
+def test_closing_a_question_keeps_the_dice_and_says_so(game):
+    cleric, _ = game.cleric(), game.row(1, LICH)
+    assert "closed the question" in game.turn(cleric, 6, 8).reply(None).message
+    assert game.gm_card.title == "Gadriel has an unfinished attempt"
+    assert game.click(cleric).question["key"] == "legendary"
+    assert game.rolled == ["6d6", "1d20"]
+
+
+@pytest.mark.parametrize("event", ["chat cleared", "level gained", "rule set changed", "a night in combat"])
+def test_a_waiting_pool_is_not_rolled_again(game, event):
+    cleric, ghouls = game.cleric(), game.row(1)
+    game.click(cleric, 7)
+    if event == "chat cleared":
+        game.clear_chat()
+    elif event == "level gained":
+        game.update(game.actor_uuid(cleric), {"flags.turn-undead.overrides.level": 9})
+    elif event == "rule set changed":
+        game.configure(rule_set="bx")
+    else:
+        game.combat(cleric, *ghouls)
+        game.now += 24 * 3600
+    assert (game.click(cleric).picker["pool"], game.rolled) == (7, ["6d6"])
+    assert [card.title for card in game.cards()] == ["Gadriel is choosing targets"]
+
+
+@pytest.mark.parametrize("noticed", [True, False], ids=["seen to start", "not seen to start"])
+def test_a_pool_rolled_before_a_combat_ends_with_it(game, noticed):
+    cleric, ghouls = game.cleric(), game.row(1)
+    game.click(cleric, 7)
+    combat = game.combat(cleric, *ghouls)
+    if noticed:
+        game.upkeep()
+    game.end_combat(combat)
+    assert game.cards() == []
+    assert game.click(cleric, 30).picker["pool"] == 30
+
+
+@pytest.mark.parametrize("failure", ["effect", "combatant", "hit points"])
+@pytest.mark.parametrize("new_encounter", [False, True])
+def test_a_failed_write_rolls_back_and_the_dice_last_as_long_as_the_encounter(game, failure, new_encounter):
+    cleric, ghouls = game.cleric(), game.row(10)
+    game.combat(cleric, *ghouls)
+    game.world.refuse = {
+        "effect": lambda write: id_of(ghouls[2]) in str(write.get("parent")),
+        "combatant": lambda write: write["kind"] == "Combatant",
+        "hit points": lambda write: "system.attributes.hp.value" in write.get("data", {}),
+    }[failure]
+    assert "all were taken back" in game.turn(cleric, *GADRIEL_DICE).message
+    assert (game.states(ghouls), game.hit_points(ghouls[5]), game.cards("player")) == ([""] * 10, 9, [])
+
+    game.world.refuse = lambda write: False
+    if new_encounter:
+        game.send("new_encounter")
+        assert game.click(cleric, 9).picker["pool"] == 9
+    else:
+        assert game.click(cleric).answer["done"]
+        assert (game.states(ghouls), len(game.rolled)) == (RESULT, 3)
+
+
+def test_when_the_rollback_fails_too_the_card_says_what_is_left_and_undo_covers_it(game):
+    cleric, ghouls = game.cleric(), game.row(10)
+    game.combat(cleric, *ghouls)
+    game.world.refuse = lambda write: (
+        write["kind"] == "Combatant" or (write["action"] == "delete" and id_of(ghouls[0]) in write["uuid"])
+    )
+    assert "Only part" in game.turn(cleric, *GADRIEL_DICE).message
+    assert game.gm_card.notes == ["Still changed: Ghoul (1). Undo takes that back."]
+    assert "refused part of the undo" in game.undo().message
+    game.world.refuse = lambda write: False
+    assert game.undo().answer["done"]
+    assert game.states(ghouls) == [""] * 10
+
+
+def test_a_refused_card_leaves_the_turning_and_says_where_undo_is(game):
+    cleric, ghouls = game.cleric(), game.row(1)
+    game.world.refuse = lambda write: write["kind"] == "ChatMessage"
+    assert game.turn(cleric, 6, 8, 10).answer["done"]
+    assert (game.states(ghouls), "Undo is under" in game.warnings[0]) == (["turned"], True)
+
+
+def test_a_gms_look_at_a_players_pool_leaves_it_the_players(game):
+    cleric, ghouls = game.cleric(), game.row(1)
+    offer = game.click(cleric, 6, 8, 10)
+    assert game.click(cleric, by="gm", mode="self").picker["pool"] == 6
+    assert offer.confirm().answer["done"]
+    assert (game.states(ghouls), len(game.cards("player2"))) == (["turned"], 1)
+
+
+@pytest.mark.parametrize("gone", ["cleric", "target", "scene"])
+def test_something_deleted_while_a_question_is_open_gets_a_plain_message(game, gone):
+    cleric, [lich] = game.cleric(), game.row(1, LICH)
+    play = game.turn(cleric, 6, 8)
+    game.delete({"cleric": cleric, "target": lich, "scene": game.scene}[gone])
+    assert {"cleric": "has been deleted", "target": "nobody in sight", "scene": "has been deleted"}[
+        gone
+    ] in play.reply().message
+
+
+def test_the_gms_result_is_next_to_the_public_one(game):
+    cleric, _ = game.cleric(), game.row(1)
+    offer = game.click(cleric, 6, 8, 10)
+    game.create("ChatMessage", {"author": "player2", "content": "Hurry up"})
+    offer.confirm()
+    assert [each["content"][:17] for each in game.messages[-3:]] == [
+        "Hurry up",
+        '{"title": "Gadrie',
+        '{"title": "For th',
+    ]
+
+
+def test_storage_grows_in_step_with_the_attempts_and_old_ones_are_pruned(game):
+    cleric, ghouls = game.cleric(), game.row(3)
+    sizes = []
+    for number in range(60):
+        game.turn(cleric, 6, 8, 8, 8, 10, 10, 10, pick=ghouls)
+        if number >= 10:
+            game.send("new_encounter")
+        sizes.append(len(str(game.record)))
+    assert sizes[9] - sizes[5] == pytest.approx(sizes[5] - sizes[1], rel=0.02)
+    assert sizes[59] == pytest.approx(sizes[45], rel=0.02)
+    assert "too old" in game.undo(35).message

@@ -1,0 +1,192 @@
+"""From the click to the cards, under `save`."""
+
+import pytest
+
+from tests import actors
+from tests.foundry.game import Game
+from tests.standin.table import GADRIEL_DICE, id_of
+
+
+def test_gadriel_and_ten_ghouls(game):
+    gadriel, ghouls = game.cleric(), game.row(10)
+    combat = game.combat(gadriel, *ghouls)
+    assert game.turn(gadriel, *GADRIEL_DICE).answer == {"done": True}
+
+    assert game.states(ghouls) == ["turned"] * 5 + ["dead"] + [""] * 4
+    assert [game.seconds_left(ghoul) for ghoul in ghouls[:5]] == [[60 * m] for m in (21, 18, 6, 36, 25)]
+    assert list(map(game.hit_points, ghouls)) == [9] * 5 + [0] + [9] * 4
+    assert [each["tokenId"] for each in game.world.children(combat, "Combatant") if each["defeated"]] == [
+        id_of(ghouls[5])
+    ]
+    [card] = game.cards("player")
+    assert card.title == "Gadriel turns undead: 1 is destroyed, 5 flee, and 2 resist"
+    assert card.stats == {"Pool (HD)": 17, "DC": 13, "HD unspent": 1}
+    assert card.section("turned") == [f"Creature {n} · {m} min" for n, m in enumerate((21, 18, 6, 36, 25), 1)]
+    assert card.section("untargeted") == ["Creature 9", "Creature 10"]
+    assert game.gm_card.section("working")[5] == "Ghoul (6) · Destroyed · 2 HD · save 2 (d20: 2, +0)"
+    assert [[effect["kind"] for effect in each["effects"]] for each in game.turned] == [["turn"] * 5 + ["destroy"]]
+
+
+def test_the_dice_are_the_players_own_and_are_shown_before_the_picker(game):
+    cleric, _ = game.cleric(), game.row(1)
+    play = game.click(cleric, 9)
+    [dice] = [each for each in game.messages if each["rolls"]]
+    assert (dice["author"], dice["whisper"], dice["_id"]) == ("player", [], play.answer["dice_message"])
+    play.confirm()
+    assert len([each for each in game.messages if each["rolls"]]) == 1
+
+
+def test_a_setting_lets_players_roll_but_not_the_impossible_or_the_saves(game):
+    cleric, ghouls = game.cleric(), game.row(1)
+    game.configure(players_roll=True)
+    play = game.click(cleric)
+    assert [die["key"] for die in play.answer["throw"]["dice"]] == ["pool"]
+    assert "throw" in play.again(rolls={"pool": 37}).run().answer
+    game.load_dice(20)
+    offer = play.again(rolls={"pool": 11, f"save {id_of(ghouls[0])}": 1}).run()
+    assert offer.picker["pool"] == play.again(rolls={"pool": 36}).run().picker["pool"] == 11
+    offer.confirm()
+    assert (game.rolled, game.states(ghouls)) == (["1d20"], [""])
+
+
+def test_without_that_setting_a_players_dice_are_ignored(game):
+    cleric, _ = game.cleric(), game.row(1)
+    assert game.click(cleric, 7, fields={"rolls": {"pool": 36}}).picker["pool"] == 7
+
+
+def test_the_picker_lists_the_nearest_first_and_ticks_the_chosen_first(game):
+    cleric, ghoul = game.cleric(), game.actor(actors.dnd5e_monster())
+    far, near, middle = (game.token(ghoul, at=(column, 2)) for column in (9, 2, 5))
+    picker = game.click(cleric, 6, chosen=[far]).picker
+    assert [(row["token"], row["details"]) for row in picker["rows"]] == [
+        (id_of(near), ["5 ft"]),
+        (id_of(middle), ["20 ft"]),
+        (id_of(far), ["40 ft"]),
+    ]
+    assert picker["suggested"][0] == id_of(far)
+
+
+def test_the_gms_picker_has_odds_and_marks_legendary_resistance(game):
+    cleric = game.cleric()
+    game.row(1, actors.dnd5e_monster("Wight", "5d8", legendary=2))
+    [ogre] = game.row(1, actors.dnd5e_monster("Ogre Zombie", "6d8", wisdom=4))
+    picker = game.click(cleric, 6, by="gm").picker
+    assert picker["rows"][0]["details"][1] == "can overturn a failure with Legendary Resistance (2 left)"
+    assert picker["rows"][1]["chances"] == {"destroyed": 0.3, "turned": 0.45, "resisted": 0.25}
+    assert picker["presets"][2] == {"label": "Most HD expected to fall", "tokens": [id_of(ogre)]}
+
+
+def test_an_illegal_pick_is_offered_again_and_rolls_nothing(game):
+    cleric, ghouls, hidden = game.cleric(), game.row(4), game.row(1, hidden=True)
+    play = game.click(cleric, 6)
+    for pick in (ghouls, hidden, ghouls[:1] * 2, [cleric]):
+        assert "no longer possible" in play.confirm(*pick).picker["notes"][0]
+    assert game.rolled == ["6d6"]
+
+
+def test_an_empty_pick_asks_first(game):
+    cleric, _ = game.cleric(), game.row(1)
+    asked = game.click(cleric, 6).again(pick=[]).run()
+    assert "Nobody is picked" in asked.answer["form"]["notes"][0]
+    assert asked.again(answer={"key": "empty_pick", "button": "back"}).run().picker["notes"] == []
+    assert asked.again(answer={"key": "empty_pick", "button": "waste"}).run().answer["done"]
+    assert game.public_card.stats["HD unspent"] == 6
+
+
+def test_a_pool_too_small_for_anyone_needs_no_pick(game):
+    cleric, _ = game.cleric(), game.row(1, actors.dnd5e_monster("Wraith", "9d8"))
+    assert game.click(cleric, 8).answer["done"]
+    assert game.public_card.notes == ["The pool was too small for any of them."]
+
+
+def test_two_linked_tokens_are_one_creature(game):
+    cleric, twins = game.cleric(), game.row(2, actorLink=True)
+    combat = game.combat(*twins)
+    game.turn(cleric, 6, 1)
+    assert (game.rolled, game.states(twins)) == (["6d6", "1d20"], ["dead", "dead"])
+    assert [each["defeated"] for each in game.world.children(combat, "Combatant")] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("dice", "state", "seconds", "row"),
+    [
+        ((8, 6), "turned", [1740], "Creature 1 · 29 min, from before"),
+        ((8, 36), "turned", [2160], "Creature 1 · 36 min"),
+        ((20,), "turned", [1740], None),
+        ((1,), "dead", [], None),
+    ],
+    ids=["shorter", "longer", "saves", "destroyed"],
+)
+def test_a_creature_turned_again_shows_the_flight_that_it_keeps(game, dice, state, seconds, row):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 30)
+    game.wait(60)
+    play = game.click(cleric, 6, *dice)
+    assert play.picker["suggested"] == []
+    play.confirm(ghoul)
+    assert (game.states([ghoul]), game.seconds_left(ghoul)) == ([state], seconds)
+    assert game.public_card.section("turned") == ([row] if row else [])
+
+
+def test_a_disabled_turned_effect_is_not_fleeing(game):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 30)
+    game.update(f"{game.actor_uuid(ghoul)}.ActiveEffect.{game.effects(ghoul)[0]['_id']}", {"disabled": True})
+    assert "Nothing turned" in game.send("flee").message
+    game.turn(cleric, 6, 8, 6)
+    assert (game.seconds_left(ghoul), game.effects(ghoul)[0]["disabled"]) == ([360], False)
+
+
+@pytest.mark.parametrize("units", [{"distance": 5, "units": "ft"}, {"distance": 1.5, "units": "m"}], ids=["ft", "m"])
+def test_a_ghast_helps_a_ghoul_at_30_feet_but_not_at_35(game, units):
+    game.world.documents[game.scene]["grid"] |= units
+    cleric, ghoul = game.cleric(), game.actor(actors.dnd5e_monster())
+    game.token(game.actor(actors.dnd5e_monster("Ghast", traits=["turn-defiance"])), at=(10, 1), hidden=True)
+    game.token(ghoul, at=(3, 1)), game.token(ghoul, at=(4, 1))
+    game.token(game.actor(actors.dnd5e_monster("Skeleton")), at=(9, 1))
+    game.turn(cleric, 12, 20, 20, 20)
+    assert game.rolled[1] == "1d20 + 2d20kh + 1d20"
+
+
+def test_turn_defiance_helps_the_kin_that_its_text_names(game):
+    cleric, marshal = game.cleric(), actors.dnd5e_monster("Marshal")
+    marshal["items"] = [actors.feature("Rally", "Any skeleton within 30 feet has advantage against being turned.")]
+    for export in (marshal, actors.dnd5e_monster("Skeleton"), actors.dnd5e_monster("Ghoul")):
+        game.row(1, export)
+    game.turn(cleric, 12, 20, 20, 20)
+    assert game.rolled[1] == "2d20kh + 2d20kh + 1d20"
+
+
+def test_range_is_a_setting(game):
+    cleric, ghoul = game.cleric(at=(1, 1)), game.actor(actors.dnd5e_monster())
+    near, far = game.token(ghoul, at=(7, 1)), game.token(ghoul, at=(8, 1))
+    assert game.can_pick(cleric, far)
+    game.configure(range=30)
+    assert [game.can_pick(cleric, token) for token in (near, far)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("version", "legres", "after"),
+    [
+        ("5.3.3", {"max": 3, "spent": 0}, {"max": 3, "spent": 1}),
+        ("5.0.4", {"max": 3, "value": 3}, {"max": 3, "value": 2}),
+    ],
+)
+def test_legendary_resistance_is_spent_and_given_back_in_either_layout(version, legres, after):
+    game = Game(system_version=version)
+    cleric, [lich] = game.cleric(), game.row(1, actors.dnd5e_monster("Lich", system_resources={"legres": legres}))
+    play = game.turn(cleric, 6, 3)
+    assert play.question["inputs"][0]["hint"] == "Rolled 3: Destroyed. Uses left: 3."
+    assert game.cards("player") == []
+    assert play.reply().answer["done"]
+    assert (game.states([lich]), game.system(lich)["resources"]["legres"]) == ([""], after)
+    assert "Legendary" not in game.public_card.text
+    game.undo()
+    assert game.system(lich)["resources"]["legres"] == legres
+
+
+def test_the_limits_can_be_reached_and_not_passed(game):
+    cleric = game.cleric(actors.dnd5e_cleric(level=100))
+    game.row(3, actors.dnd5e_monster(formula="1d8"))
+    assert len(game.click(cleric, 200).picker["suggested"]) == 3
+    assert "above the limit of 100" in game.click(game.cleric(actors.dnd5e_cleric(level=101))).message

@@ -1,0 +1,95 @@
+"""Undo leaves the world as if the attempt had not happened, or names the later one to undo first."""
+
+import pytest
+
+from tests import actors
+from tests.standin.table import GADRIEL_DICE
+
+
+def test_undo_takes_everything_back_once(game):
+    cleric, ghouls = game.cleric(), game.row(10)
+    combat = game.combat(cleric, *ghouls)
+    game.turn(cleric, *GADRIEL_DICE)
+    undoing = game.undo()
+    assert (game.states(ghouls), game.hit_points(ghouls[5])) == ([""] * 10, 9)
+    assert not any(each["defeated"] for each in game.world.children(combat, "Combatant"))
+    assert [card.title for card in game.cards()] == ["This turning was taken back", "Turning 1 was taken back"]
+
+    assert len(game.turn(cleric, *GADRIEL_DICE).event["pick"]) == 8
+    before = game.snapshot()
+    undoing.again(attempt=undoing.event["attempt"], id="another").run()
+    assert game.snapshot() == before
+
+
+@pytest.mark.parametrize("second_save", [8, 1], ids=["turned again", "destroyed"])
+def test_the_later_of_two_turnings_of_a_ghoul_is_undone_first(game, second_save):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 10)
+    game.turn(cleric, 6, second_save, 30, pick=[ghoul])
+    assert game.undo(1).message.startswith("Undo turning 2, by Gadriel, first")
+    game.undo(2)
+    assert (game.states([ghoul]), game.seconds_left(ghoul)) == (["turned"], [600])
+    game.undo(1)
+    assert game.states([ghoul]) == [""]
+
+
+@pytest.mark.parametrize("order", [(1, 2), (2, 1)])
+def test_legendary_resistance_comes_back_in_either_order(game, order):
+    clerics, [lich] = [game.cleric(), game.cleric(at=(1, 4))], game.row(1, actors.dnd5e_monster(legendary=3))
+    for cleric in clerics:
+        game.turn(cleric, 6, 8).reply()
+    for number, spent in zip(order, (1, 0), strict=True):
+        game.undo(number)
+        assert game.system(lich)["resources"]["legres"]["spent"] == spent
+
+
+def test_one_that_was_healed_and_killed_again_is_not_revived(game):
+    cleric, ghouls = game.cleric(), game.row(2)
+    game.turn(cleric, 6, 1, 1)
+    game.set_hit_points(ghouls[1], 5)
+    game.set_hit_points(ghouls[1], 0)
+    game.undo()
+    assert (game.states(ghouls), list(map(game.hit_points, ghouls))) == (["", "dead"], [9, 0])
+    assert game.gm_card.notes == ["Changed or deleted since, and left alone: Ghoul (2)."]
+
+
+def test_what_has_changed_since_is_left_alone_and_named_by_number(game):
+    cleric, ghouls = game.cleric(), game.row(10)
+    combat = game.combat(cleric, *ghouls)
+    game.turn(cleric, *GADRIEL_DICE)
+    game.delete(ghouls[0])
+    game.end_combat(combat)
+    game.set_hit_points(ghouls[5], 4)
+    game.wait(7 * 60)
+    game.undo()
+    assert (game.states(ghouls[1:]), game.hit_points(ghouls[5])) == ([""] * 9, 4)
+    assert game.gm_card.notes == ["Changed or deleted since, and left alone: Ghoul (1) and Ghoul (6)."]
+
+
+def test_undo_survives_a_cleared_chat(game):
+    cleric, ghouls = game.cleric(), game.row(2)
+    assert game.send("history").message == "There is no turning to undo."
+    game.turn(cleric, 6, 1, 8, 10)
+    game.clear_chat()
+    asked = game.send("history")
+    [offered] = asked.question["inputs"][0]["choices"]
+    assert (offered["label"], offered["hint"]) == ("Turning 1, by Gadriel", "It changed Ghoul (1) and Ghoul (2).")
+    assert asked.reply("undo").message == "Turning 1 has been taken back."
+    assert (game.states(ghouls), game.cards("player")) == (["", ""], [])
+
+
+def test_a_flight_is_not_brought_back_after_its_encounter(game):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    game.configure(rule_set="bx")
+    game.turn(cleric)
+    game.update(game.actor_uuid(cleric), {"flags.turn-undead.overrides.level": 9})
+    game.turn(cleric)
+    assert game.states([ghoul]) == ["dead"]
+    game.send("new_encounter")
+    game.undo()
+    assert game.states([ghoul]) == [""]
+
+
+@pytest.mark.parametrize("kind", ["undo", "drop", "new_encounter", "flee", "facts", "mark_undead", "place", "upkeep"])
+def test_a_player_cannot_use_the_gms_tools(game, kind):
+    assert game.send(kind, by="player").message == "Only a GM can use this."

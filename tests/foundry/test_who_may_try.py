@@ -1,0 +1,151 @@
+"""Who may try and on whom, and what the GM is asked along the way."""
+
+import pytest
+
+from tests import actors
+from tests.foundry.game import Game
+from tests.standin.table import id_of
+
+SPIRIT = actors.dnd5e_monster("Spirit", formula="", hp=0)
+
+
+@pytest.mark.parametrize("state", ["0 hit points", "dead", "incapacitated", "unconscious"])
+def test_a_fallen_cleric_cannot_turn_even_with_a_pool_in_hand(game, state):
+    cleric, ghouls = game.cleric(), game.row(1)
+    offer = game.click(cleric, 6, 1)
+    game.set_hit_points(cleric, 0) if state == "0 hit points" else game.set_status(game.actor_uuid(cleric), state)
+    assert "cannot turn undead" in offer.confirm().message
+    assert game.states(ghouls) == [""]
+
+
+def test_a_cleric_with_0_of_0_hit_points_is_only_blank(game):
+    cleric, _ = game.cleric(), game.row(1)
+    game.update(game.actor_uuid(cleric), {"system.attributes.hp": {"value": 0, "max": 0}})
+    assert game.turn(cleric).answer["done"]
+
+
+def test_one_attempt_a_round_unless_the_gm_allows_another(game):
+    cleric, ghouls = game.cleric(), game.row(4)
+    combat = game.combat(cleric, *ghouls)
+    game.turn(cleric, 6, 8, 10, pick=ghouls[:1])
+    assert "already tried this round" in game.click(cleric).message
+    assert "did not allow it" in game.click(cleric, by="gm").reply("refuse").message
+    assert len(game.rolled) == 3
+    game.click(cleric, 6, 8, 10, by="gm").reply("allow").confirm(ghouls[1])
+    assert game.gm_card.notes == ["You allowed a second attempt this round."]
+    game.set_round(combat, 2)
+    assert game.turn(cleric, pick=ghouls[2:3]).answer["done"]
+    game.undo()
+    assert "picker" in game.click(cleric).answer
+
+
+@pytest.mark.parametrize("why", ["out of range", "fleeing", "behind a wall", "immune"])
+def test_aiming_only_at_one_that_cannot_be_turned_is_refused_and_never_widened(ose, why):
+    cleric, zombies = ose.cleric(actors.ose_cleric()), ose.row(3, actors.ose_monster("Zombie"))
+    if why == "out of range":
+        ose.configure(range=10)
+    elif why == "fleeing":
+        ose.turn(cleric, 7, 7, chosen=zombies[2:])
+        assert ose.public_card.notes == ["Against the selected or targeted undead."]
+    elif why == "immune":
+        ose.update(zombies[2], {"flags.turn-undead.overrides.immune": True})
+    play = ose.click(cleric, chosen=[cleric, zombies[2]], unseen=zombies[2:] if why == "behind a wall" else [])
+    assert (play.message[:32], ose.states(zombies[:2])) == ("None of the selected or targeted", ["", ""])
+
+
+def test_the_pool_reaches_the_nearest_of_equals_first(ose):
+    cleric, zombie = ose.cleric(actors.ose_cleric()), ose.actor(actors.ose_monster("Zombie"))
+    far, near = ose.token(zombie, at=(9, 2)), ose.token(zombie, at=(2, 2))
+    ose.turn(cleric, 7, 2)
+    assert ose.states([far, near]) == ["", "turned"]
+    assert ose.public_card.section("unaffected") == ["Creature 2"]
+
+
+def test_someone_with_no_cleric_levels_is_refused_and_nothing_is_stored(game):
+    fighter, _ = game.cleric(actors.dnd5e_cleric(level=0, other_levels=3)), game.row(1)
+    play = game.click(fighter)
+    assert ("no cleric levels" in play.message, play.answer["cannot_act"]) == (True, True)
+    assert (game.record, game.rolled) == ({"version": 2}, [])
+
+
+@pytest.mark.parametrize(("button", "asked_again"), [("always", False), ("once", True)])
+def test_the_gm_settles_a_missing_holy_symbol(game, button, asked_again):
+    cleric, ghouls = game.cleric(actors.dnd5e_cleric(symbol=False)), game.row(1)
+    assert "without a holy symbol" in game.click(cleric).reply("no_symbol").message
+    assert game.cards() == []
+    game.click(cleric, 6, 8, 10).reply(button).confirm(*ghouls)
+    assert bool(game.click(cleric).question) == asked_again
+
+
+def test_hit_dice_are_asked_for_once_and_remembered_for_the_kind(game):
+    cleric, spirits = game.cleric(), game.row(2, SPIRIT)
+    play = game.click(cleric, 6, 1, 8, 10)
+    assert [each["label"] for each in play.question["inputs"]] == ["Spirit ×2: Hit dice"]
+    assert "use hit dice such as" in play.reply(hit_dice="lots").question["notes"][1]
+    assert play.question["inputs"][0]["value"] == "lots"
+    play.reply(hit_dice="3+1").confirm()
+    assert game.states(spirits) == ["dead", "turned"]
+    [row] = game.gm_card.rows("remembered")
+    assert (row["details"], row["buttons"][0]["action"]) == (["Hit dice: 3+1"], "facts")
+    newcomer = game.token("Actor." + game.world.documents[spirits[0]]["actorId"])
+    assert game.can_pick(cleric, newcomer)
+
+
+@pytest.mark.parametrize("ending", ["dropped", "nobody"])
+def test_an_answer_is_remembered_even_if_the_attempt_comes_to_nothing(game, ending):
+    cleric = game.cleric(actors.dnd5e_cleric(symbol=False))
+    game.row(int(ending == "dropped"))
+    play = game.click(cleric).reply("always")
+    assert game.gm_card.section("remembered") == ["Gadriel · Holy symbol: Yes"]
+    if ending == "dropped":
+        game.send("drop", attempt=play.answer["attempt"])
+    assert game.click(cleric).question is None
+
+
+def test_a_blank_answer_leaves_that_creature_out(game):
+    cleric, _ = game.cleric(), game.row(1, SPIRIT)
+    assert "Nothing in sight" in game.click(cleric).reply().message
+    assert game.gm_card.section("left-out") == ["Spirit · a fact that these rules need was not given"]
+
+
+@pytest.mark.parametrize(
+    ("reading", "dice"), [("no_effect", "1d20"), ("gives_advantage", "2d20kh"), ("gives_immunity", None)]
+)
+def test_the_gm_is_asked_once_about_a_feature_that_is_unclear(game, reading, dice):
+    odd = actors.dnd5e_monster() | {"items": [actors.feature("Grave Soil", "It cannot be turned while in its tomb.")]}
+    cleric, _ = game.cleric(), game.row(1, odd)
+    play = game.click(cleric, 6, 8, 10)
+    assert "Grave Soil" in play.question["inputs"][0]["hint"]
+    play.reply(unclear_feature=reading)
+    if dice:
+        play.confirm()
+    assert game.rolled[1:2] == ([dice] if dice else [])
+    assert game.click(cleric).question is None
+
+
+def test_a_doubtful_row_can_be_marked_undead_or_living_for_good(ose):
+    cleric = ose.cleric(actors.ose_cleric())
+    horrors = [token for _ in range(2) for token in ose.row(1, actors.ose_monster("Gnasher", "1d8"))]
+    ose.row(2, actors.ose_monster("Goblin", abilities=["Infravision"]))
+    ose.click(cleric)
+    gnashers, goblins = (row["buttons"] for row in ose.gm_card.rows("left-out"))
+    assert "Saved for Gnasher" in ose.send("mark_undead", tokens=gnashers[0]["tokens"]).message
+    ose.send("mark_living", tokens=goblins[1]["tokens"])
+    ose.turn(cleric, 7, 7)
+    assert (ose.states(horrors), ose.gm_card.rows("left-out")) == (["turned", "turned"], [])
+
+
+def test_a_game_system_that_we_have_never_heard_of():
+    def invented(name, **system):
+        return {"name": name, "type": "character", "system": system, "items": []}
+
+    game = Game(system="lanterns-and-lichyards")
+    game.configure(hit_dice_path="system.menace", level_path=" piety.rank ", hit_points_path="system.vim.now")
+    lampwright = game.cleric(invented("Lampwright", piety={"rank": 2}))
+    [known] = game.row(1, invented("Skeleton", menace="2+1", vim={"now": 7}))
+    [blank] = game.row(1, invented("Zombie", menace=1, vim={"now": 0, "max": 0}))
+    [pathless] = game.row(1, invented("Ghoul", menace=1))
+    game.click(lampwright, 4, 1, 1, 1).reply("always").reply(dc=12).confirm(known, blank, pathless)
+    assert (game.states([known, blank, pathless]), game.system(known)["vim"]["now"]) == (["dead"] * 3, 0)
+    assert "The path system.vim.now leads to no number" in game.gm_card.notes[0]
+    assert id_of(pathless) in game.gm_card.text
