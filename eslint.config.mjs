@@ -2,11 +2,21 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const FOUNDRY =
-  "Actor canvas ChatMessage Combat CONFIG CONST foundry fromUuidSync game Handlebars Hooks Roll Scene TokenDocument ui";
+  "Actor canvas ChatMessage Combat CONFIG CONST foundry fromUuidSync game Handlebars Hooks JournalEntry Roll Scene TokenDocument ui";
 const foundry = Object.fromEntries(FOUNDRY.split(" ").map((name) => [name, "readonly"]));
 
+/** The module's folders, lowest first. Each may import only from itself, the top level and those before it. */
+const LAYERS = ["sidecar", "table", "world", "ui", "play"];
+const mayNotImport = (files, folders) => ({
+  files: [`foundry-module/scripts/${files}`],
+  ignores: ["foundry-module/scripts/main.mjs"],
+  rules: {
+    "no-restricted-imports": ["error", { patterns: ["**/main.mjs", ...folders.map((name) => `**/${name}/*`)] }],
+  },
+});
+
 export default [
-  { ignores: [".venv/"] },
+  { ignores: [".venv/", "build/", "dist/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: { ...globals.browser, ...foundry } },
@@ -17,4 +27,6 @@ export default [
       "prefer-const": "error",
     },
   },
+  mayNotImport("*.mjs", LAYERS),
+  ...LAYERS.map((name, index) => mayNotImport(`${name}/*.mjs`, LAYERS.slice(index + 1))),
 ];

@@ -1,23 +1,25 @@
 /** @file Connects Foundry's hooks to the module. */
-import { continueAttempt, startAttempt } from "./attempt.mjs";
-import { followNewToken, keepTime, remind } from "./world/clock.mjs";
-import { connectionFault, ConnectionMenu } from "./ui/connection-page.mjs";
-import { ICON, ID, STATUS } from "./constants.mjs";
-import { activateCard, addHudButton, api, showMenu } from "./ui/controls.mjs";
-import { endFlightsIfHurt, noteHealth } from "./world/flights.mjs";
-import { undo } from "./outcome.mjs";
-import { listen } from "./relay.mjs";
+import { SKULL_ICON, ICON, ID, STATUS } from "./constants.mjs";
+import { takeOverFeature } from "./play/click.mjs";
+import { ConnectionMenu } from "./play/connection-page.mjs";
+import { activateCard, addHudButton, api, showMenu } from "./play/controls.mjs";
+import { upkeep } from "./play/serve.mjs";
+import { followSettings, start } from "./play/start.mjs";
 import { registerSettings } from "./settings.mjs";
-import { call, disconnect, isPaired } from "./sidecar/socket.mjs";
-import { registerHelpers } from "./templates.mjs";
-import { notify } from "./text.mjs";
-import { isTurningFeature } from "./turn.mjs";
+import { disconnect } from "./sidecar/socket.mjs";
+import { watch } from "./table/flights.mjs";
+import { announce } from "./tabs.mjs";
+import { registerHelpers } from "./ui/templates.mjs";
 import { menuEntry, registerStatus } from "./versions.mjs";
+import { followHealth, keepTime, noteHealth, remind } from "./world/clock.mjs";
 
 Hooks.once("init", () => {
   Object.assign(game.modules.get(ID), { api });
   registerHelpers();
-  registerSettings(disconnect);
+  registerSettings(followSettings, () => {
+    disconnect();
+    announce();
+  });
   game.settings.registerMenu(ID, "connection", {
     name: "TURNUNDEAD.Connection.title",
     label: "TURNUNDEAD.Connection.open",
@@ -37,43 +39,44 @@ Hooks.once("init", () => {
 });
 
 // Not earlier: dnd5e rebuilds the list of statuses after `init`.
-Hooks.once("setup", () => registerStatus({ id: STATUS, name: "TURNUNDEAD.Outcome.turned", img: ICON }));
+Hooks.once("setup", () => {
+  registerStatus({ id: STATUS, name: "TURNUNDEAD.Outcome.turned", img: ICON });
+  const dead = (CONFIG.specialStatusEffects.DEFEATED ||= "dead");
+  if (!Object.values(CONFIG.statusEffects).some(({ id }) => id === dead)) {
+    registerStatus({ id: dead, name: "TURNUNDEAD.Outcome.destroyed", img: SKULL_ICON });
+  }
+});
 
-Hooks.once("ready", async () => {
-  listen({
-    start: startAttempt,
-    continue: continueAttempt,
-    undo: (request, sender) => sender.isGM && undo(request),
-    call: ({ method, params }, sender) => sender.isGM && call(method, params),
-  });
-  void keepTime();
-  const fault = isPaired() && (await connectionFault());
-  if (fault) notify(fault, "warn");
+Hooks.once("ready", () => {
+  void start();
+  for (const name of /** @type {const} */ (["createActor", "createScene", "createToken", "updateToken"])) {
+    Hooks.on(name, (/** @type {any} */ document) => watch(document));
+  }
+  for (const name of /** @type {const} */ (["createActiveEffect", "updateActiveEffect"])) {
+    Hooks.on(name, (/** @type {any} */ { parent }) => {
+      if (parent instanceof Actor) watch(parent);
+      void keepTime();
+    });
+  }
+  for (const name of /** @type {const} */ (["updateWorldTime", "updateCombat", "createCombatant"])) {
+    Hooks.on(name, () => upkeep());
+  }
+  Hooks.on("deleteCombat", (ended) => upkeep(ended));
+  Hooks.on("combatTurnChange", remind);
+  Hooks.on("preUpdateActor", noteHealth);
+  Hooks.on("updateActor", followHealth);
 });
 
 Hooks.on("renderTokenHUD", addHudButton);
 Hooks.on("renderChatMessageHTML", activateCard);
+Hooks.on("dnd5e.preUseActivity", takeOverFeature);
 Hooks.on("getSceneControlButtons", ({ tokens }) => {
   const tool = { name: ID, title: "TURNUNDEAD.Menu.title", icon: "fa-solid fa-skull", order: 99 };
-  tokens.tools[ID] = { ...tool, button: true, visible: game.user.isGM, onChange: showMenu };
+  tokens.tools[ID] = { ...tool, button: true, visible: true, onChange: showMenu };
 });
 Hooks.on("getActorContextOptions", (directory, entries) => {
   if (!game.user.isGM || !(directory instanceof foundry.applications.sidebar.tabs.ActorDirectory)) return;
   entries.push(
-    menuEntry("TURNUNDEAD.Form.override", ({ dataset }) => api.editOverrides(game.actors.get(dataset.entryId ?? ""))),
+    menuEntry("TURNUNDEAD.Form.facts", ({ dataset }) => api.editOverrides(game.actors.get(dataset.entryId ?? ""))),
   );
 });
-Hooks.on("dnd5e.preUseActivity", (activity) => {
-  if (!isTurningFeature(activity)) return true;
-  void api.turn(activity.actor.token ?? activity.actor.getActiveTokens()[0]);
-  return false; // cancels the use before Channel Divinity is spent
-});
-
-Hooks.on("updateWorldTime", () => keepTime());
-Hooks.on("updateCombat", () => keepTime());
-Hooks.on("createCombatant", () => keepTime());
-Hooks.on("deleteCombat", (ended) => keepTime({ ended }));
-Hooks.on("combatTurnChange", remind);
-Hooks.on("createToken", followNewToken);
-Hooks.on("preUpdateActor", noteHealth);
-Hooks.on("updateActor", endFlightsIfHurt);

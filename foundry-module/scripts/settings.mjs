@@ -1,38 +1,32 @@
 /** @file The module's settings. */
 import { ID } from "./constants.mjs";
+import { DEFAULT_ADDRESS, DEFAULTS, FLEEING } from "./generated.mjs";
 
-/** World settings that only the sidecar reads, with their defaults. */
-const FOR_SIDECAR = {
-  rule_set: "auto",
-  range: 0,
-  shared_duration: false,
-  pool_limits_turning: false,
-  magic_resistance: true,
-  reveal_names: false,
-  player_odds: false,
-  hit_dice_path: "",
-  level_path: "",
-  hit_points_path: "",
-};
-const FOR_SHIM = { damage_ends_flight: false, seconds_per_round: 10, sheet_feature: false };
+/** Filled in from the hint, since Python says which rule sets there are. @type {Record<string, string>} */
+const ruleSets = {};
 
-/** @param {() => void} onConnectionChange */
-export function registerSettings(onConnectionChange) {
-  const { flags } = /** @type {any} */ (game.modules.get(ID));
-  const ruleSets = ["auto", ...flags[ID].ruleSets];
-  const choices = Object.fromEntries(ruleSets.map((name) => [name, `TURNUNDEAD.RuleSet.${name}`]));
-  for (const [key, value] of Object.entries({ ...FOR_SIDECAR, ...FOR_SHIM })) {
-    register(key, value, {
-      name: `TURNUNDEAD.Setting.${key}`,
-      hint: `TURNUNDEAD.SettingHint.${key}`,
-      config: true,
-      ...(key === "rule_set" && { choices }),
-    });
+/** @param {() => void} onRulesChange @param {() => void} onConnectionChange */
+export function registerSettings(onRulesChange, onConnectionChange) {
+  /** @type {Record<string, object>} */
+  const choices = {
+    rule_set: ruleSets,
+    fleeing: Object.fromEntries(FLEEING.map((name) => [name, `TURNUNDEAD.Fleeing.${name}`])),
+  };
+  for (const [key, value] of Object.entries(DEFAULTS)) {
+    const texts = { name: `TURNUNDEAD.Setting.${key}`, hint: `TURNUNDEAD.SettingHint.${key}` };
+    register(key, value, { ...texts, config: true, choices: choices[key], onChange: onRulesChange });
   }
-  register("hint", {});
+  register("hint", {}, { onChange: listRuleSets });
+  register("offered", "");
   // Every player receives world settings, so these two stay in the GM's browser.
-  register("address", "ws://127.0.0.1:30666", { scope: "client", onChange: onConnectionChange });
+  register("address", DEFAULT_ADDRESS, { scope: "client", onChange: onConnectionChange });
   register("code", "", { scope: "client", onChange: onConnectionChange });
+  listRuleSets();
+}
+
+function listRuleSets() {
+  const names = game.settings.get(ID, "hint").rule_sets ?? [game.settings.get(ID, "rule_set")];
+  for (const name of ["auto", ...names]) ruleSets[name] = `TURNUNDEAD.RuleSet.${name}`;
 }
 
 /** @param {string} key @param {string | number | boolean | object} value @param {object} [options] */
@@ -41,12 +35,8 @@ function register(key, value, options) {
   game.settings.register(ID, /** @type {any} */ (key), /** @type {any} */ (setting));
 }
 
-export function sidecarSettings() {
-  return Object.fromEntries(Object.keys(FOR_SIDECAR).map((key) => [key, setting(ID, key) ?? undefined]));
-}
-
 /** Any package's setting, if it has one by that name. @param {string} namespace @param {string} key */
 export function setting(namespace, key) {
   const [scope, name] = /** @type {["core", "rollMode"]} */ ([namespace, key]);
-  return game.settings.settings.has(`${scope}.${name}`) ? game.settings.get(scope, name) : undefined;
+  return game.settings.settings.has(`${scope}.${name}`) ? (game.settings.get(scope, name) ?? undefined) : undefined;
 }

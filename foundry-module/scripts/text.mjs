@@ -1,5 +1,8 @@
 /** @file Turning phrases into words, and keeping users' text from becoming markup. */
 
+const DIRECTION_MARKS = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+
 /** Something that a person can put right. Its phrase says how. */
 export class Fault extends Error {
   /**
@@ -12,12 +15,21 @@ export class Fault extends Error {
   }
 }
 
-/** @param {Words} words @returns {string} */
+/** @param {Words | Words[]} words @returns {string} */
 export function say(words) {
-  if (typeof words === "string" || typeof words === "number") return String(words);
-  if (typeof words?.key !== "string") throw new Fault("nonsense");
-  const args = Object.entries(words.args ?? {}).map(([name, value]) => [name, say(value)]);
-  return game.i18n.format(`TURNUNDEAD.${words.key}`, Object.fromEntries(args));
+  if (Array.isArray(words)) return game.i18n.getListFormatter().format(words.map(say));
+  if (typeof words !== "object") return isolated(String(words));
+  const args = Object.fromEntries(Object.entries(words.args ?? {}).map(([name, value]) => [name, say(value)]));
+  const key = `TURNUNDEAD.${words.key}`;
+  if (!("count" in args)) return game.i18n.format(key, args);
+  const plural = `${key}.${new Intl.PluralRules(game.i18n.lang).select(Number(args.count))}`;
+  return game.i18n.format(game.i18n.has(plural) ? plural : `${key}.other`, args);
+}
+
+/** A name cannot then reorder the sentence around it. @param {string} text */
+function isolated(text) {
+  const plain = text.replace(DIRECTION_MARKS, "");
+  return RIGHT_TO_LEFT.test(plain) ? `\u2068${plain}\u2069` : plain;
 }
 
 /**
@@ -28,9 +40,26 @@ export function asHTML(words) {
   return foundry.utils.escapeHTML(say(words)).replace(/[[/]/g, "<span>$&</span>");
 }
 
-/** @param {Phrase} phrase @param {"info" | "warn"} [level] */
-export function notify(phrase, level = "info") {
-  ui.notifications[level](foundry.utils.escapeHTML(say(phrase)));
+/** @param {Phrase} phrase @param {"info" | "warn"} [level] @param {{permanent?: boolean}} [options] */
+export function notify(phrase, level = "info", options = {}) {
+  return ui.notifications[level](foundry.utils.escapeHTML(say(phrase)), options);
+}
+
+/**
+ * Do something slow. It is given a function that says what is being waited for, until the next call or the end.
+ * @template T
+ * @param {(tell: Tell) => Promise<T>} task
+ */
+export async function showingWaits(task) {
+  /** @type {{key: string, notification: ReturnType<typeof notify>} | undefined} */
+  let shown;
+  /** @type {Tell} */
+  const tell = (phrase) => {
+    if (phrase?.key === shown?.key) return;
+    if (shown) ui.notifications.remove(shown.notification);
+    shown = phrase && { key: phrase.key, notification: notify(phrase, "info", { permanent: true }) };
+  };
+  return task(tell).finally(tell);
 }
 
 /** @param {unknown} error @returns {Phrase} */

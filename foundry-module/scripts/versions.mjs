@@ -35,3 +35,16 @@ export function menuEntry(label, action) {
   if (!isV14()) return { name: label, icon, callback: action };
   return { label, icon, onClick: (/** @type {Event} */ _event, /** @type {HTMLElement} */ element) => action(element) };
 }
+
+/**
+ * Only version 14 has levels.
+ * @param {any} source  A token's or a wall's.
+ * @returns {{level?: string, levels?: string[]}}
+ */
+export const levelsOf = (source) => (isV14() ? { level: source.level, levels: source.levels } : {});
+
+/** @param {ActiveEffect} effect @returns {Record<string, unknown>[]} */
+export function changesOf(effect) {
+  const source = /** @type {any} */ (effect._source);
+  return (isV14() ? source.system.changes : source.changes) ?? [];
+}

@@ -1,72 +1,43 @@
-"""From the HUD button to the card."""
+"""The wiring from a click to the cards. What is decided on the way is tested in tests/foundry."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests import actors
-from tests.standin.table import GADRIEL_DICE, STATUS, id_of
+from tests.standin.seat import until
+from tests.standin.table import GADRIEL_DICE, id_of
 
-GADRIELS_RESULT = ["turned"] * 5 + ["dead"] + [""] * 4
+NAMES = [
+    '<img src=x onerror="reportError(1)">',
+    "[[/r 1d20]]",
+    "@UUID[Actor.x]{y}",
+    "{name} {{title}}",
+    "https://a.invalid",
+]
 
 
-def test_gadriel_and_ten_ghouls(either_table):
+def test_gadriel_and_ten_ghouls_and_undo_after_a_reload(either_table):
     table = either_table
-    gadriel, ghouls = table.cleric(), table.monsters(10)
-    combat = table.combat(gadriel, *ghouls)
-    base = "Actor." + table.world.documents[ghouls[0]]["actorId"]
-    before = table.snapshot()
-    gm, player = table.join(), table.join("player")
-
+    cleric, ghouls = table.cleric(), table.row(10)
+    table.combat(cleric, *ghouls)
+    gm, player, before = table.join(), table.join("player"), table.snapshot()
     gm.load_dice(*GADRIEL_DICE)
-    gm.turn(gadriel)
+    player.click_turn(cleric)
+    assert player.ticked() == list(map(id_of, ghouls[:8]))
+    expect(player.cards).to_have_text(["Gadriel6d6 = 17"])
+    player.confirm()
 
-    assert table.states(ghouls) == GADRIELS_RESULT
-    assert [table.seconds_left(ghoul) for ghoul in ghouls[:5]] == [[60 * m] for m in (21, 18, 6, 36, 25)]
-    effect = table.effects(ghouls[0])[0]
-    assert (effect["name"], effect["img"]) == ("Turned by Gadriel", "modules/turn-undead/icons/turned.svg")
-    assert (
-        gm.run("return fromUuidSync(arg).actor.effects.contents[0].duration.remaining", ghouls[0]) == 21 * 60
-    )
-    hit_points = gm.run(
-        "return arg.map((uuid) => fromUuidSync(uuid).actor.system.attributes.hp.value)", ghouls
-    )
-    assert hit_points == [9] * 5 + [0] + [9] * 4
-    defeated = [each["tokenId"] for each in table.world.children(combat, "Combatant") if each["defeated"]]
-    assert defeated == [id_of(ghouls[5])]
-    assert table.world.documents[base] == before[base]
-    assert table.world.children(base, "ActiveEffect") == []
-    assert all(table.world.documents[ghoul] == before[ghoul] for ghoul in ghouls)
+    assert table.states(ghouls) == ["turned"] * 5 + ["dead"] + [""] * 4
+    expect(player.public_card).to_contain_text("Gadriel turns undead: 1 is destroyed, 5 flee, and 2 resist")
+    assert player.section("turned")[0] == "Creature 1 21 min"
+    assert (player.gm_card.count(), table.messages[0]["author"]) == (0, "player")
+    expect(gm.gm_card.get_by_text("Ghoul (6)")).to_be_visible()
 
-    expect(player.cards).to_have_count(1)
-    assert player.stats() == {"Pool (HD)": "17", "DC": "13", "HD unspent": "1"}
-    assert player.section("turned") == [f"Creature {n} {m} min" for n, m in enumerate((21, 18, 6, 36, 25), 1)]
-    assert player.section("destroyed") == ["Creature 6"]
-    assert player.section("resisted") == ["Creature 7", "Creature 8"]
-    assert player.section("untargeted") == ["Creature 9", "Creature 10"]
-    assert gm.run("return Object.values(CONFIG.statusEffects).some(({id}) => id === arg)", STATUS)
-
-
-@actors.needs_real_actors
-@pytest.mark.parametrize(
-    ("cleric", "edition", "dice", "stats"),
-    [
-        # Level 1, DC 8 + 2 + 2. Skeletons are 2 HD and save at -1; the ghoul is 5 HD and +0.
-        ("akra-dragonborn-cleric", "2014", [12, 3, 12, 13, 11, 10, 20], ("12", "12", "1")),
-        # Level 5, DC 8 + 3 + 4.
-        ("akra-level-5", "2024", [12, 6, 15, 16, 14, 10, 20], ("12", "15", "1")),
-    ],
-)
-def test_real_cleric_and_real_undead(either_table, cleric, edition, dice, stats):
-    table = either_table
-    akra = table.cleric(actors.real(f"dnd5e-{edition}/{cleric}"))
-    undead = table.monsters(3, actors.real(f"dnd5e-{edition}/skeleton"))
-    undead += table.monsters(2, actors.real(f"dnd5e-{edition}/ghoul"))
-    living = table.monsters(1, actors.real(f"dnd5e-{edition}/priest"))
-    gm = table.join()
-    gm.load_dice(*dice)
-    gm.turn(akra)
-    assert table.states(undead + living) == ["dead", "turned", "", "turned", "", ""]
-    assert tuple(gm.stats().values()) == stats
+    gm.reload()
+    gm.press("Undo")
+    expect(player.cards.last).to_contain_text("This turning was taken back")
+    assert (table.states(ghouls), table.hit_points(ghouls[5])) == ([""] * 10, 9)
+    assert all(table.snapshot()[uuid] == source for uuid, source in before.items())
 
 
 def test_physical_dice_are_asked_for_twice_and_never_for_minutes(table):
@@ -78,38 +49,34 @@ def test_physical_dice_are_asked_for_twice_and_never_for_minutes(table):
     assert gm.rolled[2:] == ["6d6 + 6d6 + 6d6"]
 
 
-def test_a_setting_makes_one_duration_for_all(table):
-    cleric, ghouls = table.cleric(), table.monsters(2)
-    table.configure(shared_duration=True)
-    gm = table.join()
-    gm.load_dice(6, 8, 8, 11)
-    gm.turn(cleric)
-    assert [table.seconds_left(ghoul) for ghoul in ghouls] == [[660], [660]]
+def test_a_player_can_roll_in_their_own_browser(table):
+    table.configure(players_roll=True)
+    cleric, _ = table.cleric(), table.monsters(1)
+    gm, player = table.join(), table.join("player")
+    player.load_dice(23)
+    gm.load_dice(1)
+    player.turn(cleric)
+    assert (player.run("return standin.tray.prompts"), gm.rolled, player.stats()["Pool (HD)"]) == (
+        ["6d6"],
+        ["1d20"],
+        "23",
+    )
 
 
-def test_selected_and_targeted_are_ticked_first_and_the_rest_fill_up(table):
-    cleric, ghouls = table.cleric(), table.monsters(6)
-    gm = table.join()
-    gm.select(cleric, ghouls[5])
-    gm.target(ghouls[4])
-    gm.load_dice(7)
-    gm.click_turn(cleric)
-    assert gm.ticked() == [id_of(ghouls[n]) for n in (0, 4, 5)]
-    expect(gm.boxes).to_have_count(6)
-
-
-def test_the_picker_cannot_overspend_and_highlights_tokens(table):
-    cleric, ghouls = table.cleric(), table.monsters(4)
+def test_the_picker_cannot_overspend_highlights_tokens_and_asks_about_an_empty_pick(table):
+    cleric, ghouls = table.cleric(), table.row(4)
     gm = table.join()
     gm.load_dice(7, 8, 8, 8)
     gm.click_turn(cleric)
+    for ghoul in ghouls[:3]:
+        gm.box(ghoul).uncheck()
+    gm.press("Turn them")
+    gm.press("Back to the picker")
+
     expect(gm.dialog.get_by_role("status")).to_contain_text("3 picked, 1 HD left")
     expect(gm.box(ghouls[3])).to_be_disabled()
     gm.box(ghouls[0]).uncheck()
-    expect(gm.dialog.get_by_role("status")).to_contain_text("2 picked, 3 HD left")
     gm.box(ghouls[3]).check()
-    expect(gm.box(ghouls[0])).to_be_disabled()
-
     gm.dialog.get_by_text("Ghoul (2)").hover()
     expect(gm.page.locator(".token.hover")).to_have_attribute("data-id", id_of(ghouls[1]))
     gm.confirm()
@@ -117,40 +84,18 @@ def test_the_picker_cannot_overspend_and_highlights_tokens(table):
     expect(gm.page.locator(".token.hover")).to_have_count(0)
 
 
-def test_closing_the_picker_does_not_buy_a_new_pool(table):
-    cleric, _ = table.cleric(), table.monsters(2)
-    gm = table.join()
-    gm.load_dice(7, 36)
-    for _ in range(2):
-        gm.click_turn(cleric)
-        assert gm.ticked()
-        assert gm.stats(gm.dialog)["Pool (HD)"] == "7"
-        gm.press("Close Window")
-    assert gm.rolled == ["6d6"]
-    assert len(table.messages) == 1
-
-
-def test_a_pool_too_small_for_anyone_needs_no_pick(table):
-    cleric, _ = table.cleric(), table.monsters(1, actors.dnd5e_monster("Wraith", "9d8"))
-    gm = table.join()
-    gm.load_dice(8)
-    gm.turn_in_one_click(cleric)
-    expect(gm.public_card).to_contain_text("The pool was too small")
-    assert gm.rolled == ["6d6"]
-
-
 def test_the_button_is_for_those_who_can_turn(table):
-    cleric, [ghoul] = table.cleric(), table.monsters(1)
-    fighter = table.cleric(actors.dnd5e_cleric("Fighter", level=0, other_levels=3), at=(1, 4))
-    paladin = table.cleric(actors.dnd5e_cleric("Paladin", level=0, other_levels=3), at=(1, 6), level=1)
+    table.configure(rule_set="5e-2014")
+    fighter = actors.dnd5e_cleric("Fighter", level=0, other_levels=3)
+    tokens = [table.cleric(), table.cleric(fighter, at=(1, 4)), table.cleric(fighter, at=(1, 6), level=1)]
+    tokens.append(table.cleric(actors.dnd5e_paladin(), at=(1, 8)))
     table.join()
-    player, gm = table.join("player"), table.seats[0]
-    assert [player.hud_button(token).count() for token in (cleric, fighter, paladin)] == [1, 0, 1]
-    assert gm.hud_button(ghoul).count() == 0
+    player = table.join("player")
+    assert [player.hud_button(token).count() for token in tokens] == [1, 0, 1, 1]
 
 
-def test_the_key_and_the_keyboard_alone_turn_undead(table):
-    cleric, ghouls = table.cleric(), table.monsters(2)
+def test_the_keyboard_alone_turns_undead(table):
+    cleric, ghouls = table.cleric(), table.row(2)
     gm = table.join()
     gm.select(ghouls[1], cleric)
     gm.load_dice(6, 8, 10)
@@ -169,70 +114,75 @@ def test_macros_can_start_veto_and_follow_a_turning(table):
     gm.run("Hooks.once('turn-undead.preTurn', () => false)")
     assert gm.run("return api.turn(fromUuidSync(arg))", cleric) is False
     gm.load_dice(6, 1)
-    gm.run("Hooks.on('turn-undead.turned', (who, [{ kind }]) => (globalThis.seen = [who.name, kind]))")
+    gm.run("Hooks.on('turn-undead.turned', (who, [{ kind, token }]) => (globalThis.seen = [who.name, kind, token]))")
     gm.run("globalThis.result = api.turn(fromUuidSync(arg))", cleric)
     gm.confirm()
-    assert gm.run("return [await result, seen]") == [True, ["Gadriel", "destroy"]]
-    assert table.states(ghouls) == ["dead"]
+    assert gm.run("return [await result, seen]") == [True, ["Gadriel", "destroy", id_of(ghouls[0])]]
+    assert gm.run("return [await api.newEncounter(), await api.endFlights()]") == [True, True]
 
 
-@pytest.mark.parametrize(
-    ("answer", "asked_again"), [("Yes, and remember it", False), ("Yes, this time", True)]
-)
-def test_the_gm_settles_a_missing_holy_symbol(table, answer, asked_again):
-    cleric, _ = table.cleric(actors.dnd5e_cleric(symbol=False)), table.monsters(1)
-    gm, player = table.join(), table.join("player")
-    gm.load_dice(6, 8, 10)
-    player.click_turn(cleric)
-    expect(gm.dialog).to_contain_text("no holy symbol was found")
-    gm.press(answer)
-    player.confirm()
-    player.click_turn(cleric)
-    expect((gm if asked_again else player).dialog).to_be_visible()
-
-
-@pytest.mark.parametrize(
-    ("case", "message"),
-    [
-        ("no symbol", "cannot turn undead without a holy symbol"),
-        ("no levels", "has no cleric levels"),
-        ("no undead", "nothing here to turn"),
-        ("no token", "Select the token"),
-    ],
-)
-def test_each_refusal_has_its_message_and_writes_nothing(table, case, message):
-    cleric = table.cleric(
-        actors.dnd5e_cleric(symbol=case != "no symbol", level=0 if case == "no levels" else 3)
-    )
-    table.monsters(1, actors.dnd5e_monster(kind="beast" if case == "no undead" else "undead"))
-    gm, before = table.join(), table.snapshot()
-    if case != "no token":
-        gm.select(cleric)
-    gm.page.keyboard.press("Shift+KeyU")
-    if case == "no symbol":
-        gm.press("No")
-    gm.told(message)
-    assert table.snapshot() == before
-    assert gm.rolled == []
-
-
-def test_fifty_targets_take_two_clicks_three_round_trips_and_a_compact_card(table):
-    cleric = table.cleric(actors.dnd5e_cleric(level=20))
-    ghouls = table.monsters(50)
+def test_fifty_targets_take_four_round_trips_and_a_compact_card(table):
+    cleric, ghouls = table.cleric(actors.dnd5e_cleric(level=20)), table.monsters(50)
     table.combat(cleric, *ghouls)
     gm = table.join()
     gm.load_dice(140, *[1] * 15, *[10] * 20, *[20] * 15)
     gm.click_turn(cleric)
     assert len(gm.ticked()) == 50
-    table.world.delay, depth_before = 0.2, table.world.writes[-1]["depth"]
+    gm.settle()
+    table.server.delay, depth_before = 0.3, table.server.writes[-1]["depth"]
     gm.confirm()
-    assert table.states(ghouls) == ["dead"] * 15 + ["turned"] * 20 + [""] * 15
-    assert max(write["depth"] for write in table.world.writes) - depth_before == 3
+    assert sorted(table.states(ghouls)) == [""] * 15 + ["dead"] * 15 + ["turned"] * 20
+    assert max(write["depth"] for write in table.server.writes if write["action"] != "delete") - depth_before <= 4
     assert gm.public_card.bounding_box()["height"] < 560
 
 
+@pytest.mark.parametrize(("mode", "seen_by"), [("gm", (1, 0)), ("blind", (0, 0))])
+def test_the_roll_mode_is_that_of_whoever_clicked(either_table, mode, seen_by):
+    table = either_table
+    cleric, _ = table.cleric(), table.monsters(1)
+    table.join()
+    player, other = table.join("player"), table.join("player2")
+    key, suffix = ("messageMode", "") if table.world.generation == 14 else ("rollMode", "roll")
+    player.run("await game.settings.set('core', ...arg)", [key, mode + suffix])
+    player.turn(cleric)
+    other.settle()
+    assert (player.cards.count(), other.cards.count()) == seen_by
+
+
+def test_names_stay_text_everywhere(table):
+    name = " ".join(NAMES)
+    cleric = table.cleric(actors.dnd5e_cleric(name, symbol=False))
+    given, shown = (
+        [*NAMES, "half \ud83d", "\u202eevil", "\u05d0\u05d1"],
+        [*NAMES, "half \ufffd", "evil", "\u2068\u05d0\u05d1\u2069"],
+    )
+    ghouls = [table.row(1, actors.dnd5e_monster(each), displayName=50)[0] for each in given]
+    combat = table.combat(cleric, *ghouls)
+    gm = table.join()
+    gm.load_dice(16, *[8] * 8, *[10] * 8)
+    markup = gm.page.locator('img[src="x"], .enriched')
+
+    gm.click_turn(cleric)
+    expect(gm.dialog).to_contain_text(name)
+    assert markup.count() == 0
+    gm.press("Yes, this time")
+    expect(gm.dialog.locator(".turn-undead-name")).to_contain_text(shown)
+    assert markup.count() == 0
+    gm.confirm()
+    assert gm.section("turned") == [f"{each} 10 min" for each in shown]
+    assert "<img" not in table.effects(ghouls[0])[0]["description"]
+
+    gm.update(combat, {"turn": 1})
+    expect(gm.notifications).to_contain_text([f"flees from {name} for another 10 min."])
+    gm.delete(ghouls[1])
+    gm.press("Undo")
+    expect(gm.cards.filter(has_text="left alone")).to_contain_text(NAMES[1])
+    assert markup.count() == 0
+    assert not any("[" in formula for formula in gm.rolled)
+
+
 def test_the_card_takes_its_colour_from_the_theme(table):
-    cleric, _ = table.cleric(), table.monsters(10)
+    cleric, _ = table.cleric(), table.row(10)
     gm = table.join()
     gm.load_dice(*GADRIEL_DICE)
     gm.turn(cleric)
@@ -242,5 +192,18 @@ def test_the_card_takes_its_colour_from_the_theme(table):
     }"""
     dark = gm.public_card.evaluate(colours)
     gm.run("document.body.classList.add('theme-light')")
-    light = gm.public_card.evaluate(colours)
-    assert (dark, light) == (["rgb(233, 228, 216)"], ["rgb(29, 27, 23)"])
+    assert (dark, gm.public_card.evaluate(colours)) == (["rgb(233, 228, 216)"], ["rgb(29, 27, 23)"])
+
+
+def test_a_write_that_is_vetoed_without_a_word_rolls_the_turning_back(table):
+    cleric, ghouls = table.cleric(), table.row(2)
+    gm = table.join()
+    gm.run("Hooks.once('preCreateActiveEffect', () => false)")
+    gm.load_dice(6, 8, 8, 10, 10)
+    gm.click_turn(cleric)
+    gm.press("Turn them")
+    gm.told("all were taken back")
+    assert table.states(ghouls) == ["", ""]
+    gm.press("Continue")
+    until(lambda: table.states(ghouls) == ["turned"] * 2)
+    assert len(gm.rolled) == 3

@@ -1,55 +1,47 @@
-"""The stand-in's server: one world, shared by any number of browser pages.
+"""The stand-in's world: documents kept flat by UUID, and what Foundry's server does with a write to them."""
 
-It does what Foundry's server does for the module: checks permissions and fields, merges updates, tells every
-page, and relays the module's socket with the sender named. Documents are kept flat, by UUID.
-"""
-
-import asyncio
 import copy
-import json
-import mimetypes
 import re
 import secrets
-import threading
-from contextlib import suppress
-from pathlib import Path
-from urllib.parse import parse_qs, urlparse
+import time
 
-from websockets.asyncio.server import broadcast, serve
-from websockets.exceptions import ConnectionClosed
-
-ROOT = Path(__file__).parents[2]
-FOLDERS = {
-    "/modules/turn-undead/": ROOT / "foundry-module",
-    "/handlebars/": ROOT / "node_modules/handlebars/dist",
-    "/": Path(__file__).parent / "browser",
-}
 FIELDS = {
     "Actor": "name type system items ownership _stats",
-    "Scene": "name active navigation grid walls",
-    "Token": "name actorId actorLink x y elevation hidden disposition displayName texture",
-    "ActiveEffect": "name description img statuses disabled duration changes",
-    "Combat": "scene round turn",
+    "Scene": "name active navigation grid walls width height padding tokenVision",
+    "Token": "name actorId actorLink x y width height elevation hidden disposition displayName texture",
+    "ActiveEffect": "name description img statuses disabled duration",
+    "Combat": "scene round turn _stats",
     "Combatant": "tokenId sceneId defeated",
     "ChatMessage": "content speaker author whisper blind rolls",
+    "JournalEntry": "name",
+    "JournalEntryPage": "name",
 }
-EFFECT_FIELDS = {13: set(), 14: {"start", "showIcon"}}
+VERSION_FIELDS = {13: {"ActiveEffect": "changes"}, 14: {"ActiveEffect": "start showIcon system", "Token": "level"}}
 DURATION_FIELDS = {13: {"seconds", "startTime"}, 14: {"value", "units", "expiry", "expired"}}
 DEFAULTS = {
     "Actor": {"system": {}, "items": [], "ownership": {}, "_stats": {}},
-    "Scene": {"grid": {"size": 50, "distance": 5, "units": "ft"}, "walls": []},
+    "Scene": {
+        "grid": {"type": 1, "size": 50, "distance": 5, "units": "ft", "diagonals": 0},
+        "walls": [],
+        "width": 900,
+        "height": 650,
+        "padding": 0,
+        "tokenVision": True,
+    },
     "Token": {
         "actorLink": False,
+        "width": 1,
+        "height": 1,
         "elevation": 0,
         "hidden": False,
         "disposition": -1,
         "displayName": 0,
         "texture": {"src": "art/undead.svg"},
     },
-    "ActiveEffect": {"statuses": [], "disabled": False, "duration": {}, "changes": []},
+    "ActiveEffect": {"statuses": [], "disabled": False, "duration": {}},
     "Combat": {"scene": None, "round": 0, "turn": 0},
     "Combatant": {"defeated": False},
-    "ChatMessage": {"whisper": [], "blind": False, "rolls": [], "speaker": {}},
+    "ChatMessage": {"content": "", "whisper": [], "blind": False, "rolls": [], "speaker": {}},
 }
 
 
@@ -74,26 +66,34 @@ def merge(target, changes):
     return target
 
 
+def known_to(schema, changes):
+    """A game system's schema drops the keys that it does not have."""
+    return {
+        key: known_to(schema[key], value) if isinstance(value, dict) and isinstance(schema[key], dict) else value
+        for key, value in changes.items()
+        if key in schema
+    }
+
+
 class World:
-    def __init__(self, generation=13, system="dnd5e", system_version="5.3.3"):
+    def __init__(self, generation=14, system="dnd5e", system_version="5.3.3"):
         self.generation = generation
         self.system = {"id": system, "version": system_version}
         self.users = {"gm": True, "gm2": True, "player": False, "player2": False}
         self.documents = {}
         self.settings = {}
         self.time = 1000
-        self.writes = []
-        """Each write asked for by a page, with its depth: how many round trips in sequence led up to it."""
-        self.delay = 0
-        self.lag = {}
-        """By user, the seconds that their socket messages take."""
         self.refuse = lambda write: False
-        self._pages = {}
+        self.clock = time.time
 
     def add(self, kind, data, parent=None):
         """Create a document, and give its UUID."""
-        source = merge(merge({"flags": {}}, DEFAULTS[kind]), data)
+        source = merge(merge({"flags": {}}, DEFAULTS.get(kind, {})), data)
         source.setdefault("_id", secrets.token_hex(8))
+        if kind == "ActiveEffect":
+            (source.setdefault("system", {}) if self.generation >= 14 else source).setdefault("changes", [])
+        if kind == "Combat":
+            source.setdefault("_stats", {"createdTime": 1000 * self.clock()})
         self._check(kind, source)
         uuid = ".".join(filter(None, (parent, kind, source["_id"])))
         if parent and uuid in self.documents:
@@ -102,15 +102,60 @@ class World:
         return uuid
 
     def children(self, parent, kind):
-        pattern = re.compile(re.escape(".".join(filter(None, (parent, kind)))) + r"\.\w+")
-        return [source for uuid, source in list(self.documents.items()) if pattern.fullmatch(uuid)]
+        start = ".".join(filter(None, (parent, kind, ""))) + "."
+        items = list(self.documents.items())
+        return [source for uuid, source in items if uuid.startswith(start) and "." not in uuid[len(start) :]]
+
+    def actor_source(self, uuid):
+        """An unlinked token's actor is stored as its differences from the base actor."""
+        token, _, id = uuid.rpartition(".Actor.")
+        if not token:
+            return self.documents.get(uuid)
+        if token not in self.documents or f"Actor.{id}" not in self.documents:
+            return None
+        base, delta = self.documents[f"Actor.{id}"], self.documents.get(uuid)
+        return merge(copy.deepcopy(base), delta) if delta else base
+
+    def write(self, user, write):
+        """Carry out a write, and give what every page is told of it. Raises Refused."""
+        if not self._may_write(user, write):
+            raise Refused(f"User {user} lacks permission")
+        if self.refuse(write):
+            raise Refused("the test refused this write")
+        uuid = write.get("uuid")
+        match write["action"]:
+            case "setting":
+                self.settings[write["key"]] = write["data"]
+            case "time":
+                self.time += write["data"]
+            case "create":
+                uuid = self.add(write["kind"], write["data"], write["parent"])
+            case "update":
+                self._update(write["kind"], uuid, merge({}, write["data"]) if "item" in write else write["data"], write)
+            case "delete":
+                self._existing(uuid)
+                for key in [key for key in self.documents if key.startswith(uuid)]:
+                    del self.documents[key]
+        return write | {"event": "write", "uuid": uuid, "source": self.documents.get(uuid), "user": user}
+
+    def _update(self, kind, uuid, data, write):
+        if kind == "Actor" and (whole := self.actor_source(uuid)):
+            self.documents.setdefault(uuid, {})
+            if "item" in write:
+                items = copy.deepcopy(whole["items"])
+                merge(next(item for item in items if item["_id"] == write["item"]), data)
+                data = {"items": items}
+            legendary = merge({}, data).get("system", {}).get("resources", {})
+            if self.system["id"] == "dnd5e" and legendary:
+                data = {"system": {"resources": known_to(whole["system"]["resources"], legendary)}}
+        updated = merge(copy.deepcopy(self._existing(uuid)), data)
+        self._check(kind, updated)
+        self.documents[uuid] = updated
 
     def _check(self, kind, source):
-        known = {"_id", "flags", *FIELDS[kind].split()}
-        if kind == "ActiveEffect":
-            known |= EFFECT_FIELDS[self.generation]
-            if unknown := source["duration"].keys() - DURATION_FIELDS[self.generation]:
-                raise Refused(f"v{self.generation} has no duration.{unknown}")
+        known = {"_id", "flags", *FIELDS[kind].split(), *VERSION_FIELDS[self.generation].get(kind, "").split()}
+        if kind == "ActiveEffect" and (unknown := source["duration"].keys() - DURATION_FIELDS[self.generation]):
+            raise Refused(f"v{self.generation} has no duration.{unknown}")
         if unknown := source.keys() - known:
             raise Refused(f"the stand-in's {kind} has no {unknown}")
         if not re.fullmatch(r"[A-Za-z0-9]{16}", source.get("_id", "0" * 16)):
@@ -127,110 +172,7 @@ class World:
         actor = re.match(r"Actor\.\w+", uuid)
         return bool(actor) and self.documents[actor[0]]["ownership"].get(user) == 3
 
-    def _write(self, user, write):
-        if not self._may_write(user, write):
-            raise Refused(f"User {user} lacks permission")
-        if self.refuse(write):
-            raise Refused("the test refused this write")
-        uuid = write.get("uuid")
-        match write["action"]:
-            case "setting":
-                self.settings[write["key"]] = write["data"]
-            case "time":
-                self.time += write["data"]
-            case "create":
-                uuid = self.add(write["kind"], write["data"], write["parent"])
-            case "update":
-                # An unlinked token's actor is stored as its differences from the base actor.
-                if write["kind"] == "Actor" and uuid.rpartition(".Actor.")[0] in self.documents:
-                    self.documents.setdefault(uuid, {})
-                updated = merge(copy.deepcopy(self._existing(uuid)), write["data"])
-                self._check(write["kind"], updated)
-                self.documents[uuid] = updated
-            case "delete":
-                self._existing(uuid)
-                self.documents = {
-                    key: each for key, each in self.documents.items() if not key.startswith(uuid)
-                }
-        return write | {"event": "write", "uuid": uuid, "source": self.documents.get(uuid), "user": user}
-
     def _existing(self, uuid):
         if uuid not in self.documents:
             raise Refused(f"{uuid} does not exist")
         return self.documents[uuid]
-
-    async def _handle_write(self, page, write):
-        self.writes.append(write)
-        await asyncio.sleep(self.delay)
-        try:
-            done = self._write(self._pages[page], write)
-        except Refused as error:
-            broadcast(
-                [page], json.dumps({"event": "refused", "ticket": write["ticket"], "error": str(error)})
-            )
-        except KeyError:
-            pass  # The page has gone.
-        else:
-            broadcast(self._pages, json.dumps(done))
-
-    async def _converse(self, page):
-        user = parse_qs(urlparse(page.request.path).query)["user"][0]
-        self._pages[page] = user
-        state = {
-            key: getattr(self, key)
-            for key in ("generation", "system", "users", "documents", "settings", "time")
-        }
-        broadcast([page], json.dumps({"event": "world", **state, "online": list(self._pages.values())}))
-        self._tell_who_is_online()
-        async with asyncio.TaskGroup() as writing:
-            with suppress(ConnectionClosed):
-                async for frame in page:
-                    message = json.loads(frame)
-                    if message["action"] != "emit":
-                        writing.create_task(self._handle_write(page, message))
-                        continue
-                    await asyncio.sleep(self.lag.get(user, 0))
-                    wanted = message["recipients"] or self.users
-                    others = [
-                        other for other, name in self._pages.items() if other is not page and name in wanted
-                    ]
-                    broadcast(others, json.dumps(message | {"event": "socket", "sender": user}))
-            del self._pages[page]
-        self._tell_who_is_online()
-
-    def _tell_who_is_online(self):
-        broadcast(self._pages, json.dumps({"event": "online", "online": list(self._pages.values())}))
-
-    def _serve_file(self, connection, request):
-        path = urlparse(request.path).path
-        if path == "/socket":
-            return None
-        prefix = next(prefix for prefix in FOLDERS if path.startswith(prefix))
-        file = (FOLDERS[prefix] / (path.removeprefix(prefix) or "index.html")).resolve()
-        if not file.is_file() or not file.is_relative_to(FOLDERS[prefix].resolve()):
-            return connection.respond(404, "Not found")
-        response = connection.respond(200, file.read_text(encoding="utf-8"))
-        del response.headers["Content-Type"]
-        kind = "text/javascript" if file.suffix == ".mjs" else mimetypes.guess_type(file)[0] or "text/plain"
-        response.headers["Content-Type"] = f"{kind}; charset=utf-8"
-        return response
-
-    def __enter__(self):
-        listening = threading.Event()
-
-        async def run():
-            self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
-            options = {"process_request": self._serve_file, "max_size": None, "compression": None}
-            async with serve(
-                self._converse, "127.0.0.1", 0, open_timeout=2, close_timeout=0.1, **options
-            ) as server:
-                self.url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-                listening.set()
-                await self._stop.wait()
-
-        threading.Thread(target=asyncio.run, args=(run(),), daemon=True).start()
-        listening.wait()
-        return self
-
-    def __exit__(self, *_):
-        self._loop.call_soon_threadsafe(self._stop.set)

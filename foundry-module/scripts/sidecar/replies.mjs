@@ -1,90 +1,89 @@
-/** @file Any local program can hold the sidecar's port, so its replies are checked before they are acted on. */
-import { SidecarFault } from "./socket.mjs";
-import { say } from "../text.mjs";
+/** @file One call to Python. Any local program can hold the sidecar's port, so a reply is checked before use. */
+import { MAX_TEXT } from "../generated.mjs";
+import { Fault } from "../text.mjs";
 
-/** @typedef {(value: any) => boolean} Check */
+/** A fault that is the GM's to put right, whoever clicked. */
+export class PythonFault extends Fault {}
 
-/** @param {RegExp} pattern @returns {Check} */
-const matches = (pattern) => (value) => typeof value === "string" && pattern.test(value);
-/** @param {Check} check @returns {Check} */
-const orNull = (check) => (value) => value === null || check(value);
-/** @param {Check} check @returns {Check} */
-const listOf = (check) => (value) => value.every(check);
-/** @param {Check} check @returns {Check} */
-const mapOf = (check) => (value) => Object.entries(value).every(([key, item]) => isKey(key) && check(item));
-/** @param {Record<string, Check>} fields @returns {Check} */
-const shape = (fields) => (value) => Object.entries(fields).every(([key, check]) => check(value[key]));
-
-const isKey = matches(/^[A-Za-z0-9][\w ]*$/);
-const isSystemPath = matches(/^system(\.[\w-]+)+$/);
-const isPath = matches(/^(system|_stats)\./);
-const isNumber = Number.isFinite;
-/** @type {Check} */
-const isCount = (value) => Number.isInteger(value) && value >= 1 && value <= 999;
-/** @type {Check} */
-const isText = (value) => typeof say(value) === "string";
-const isScope = matches(/^(actor|token)$/);
-const isOverrides = mapOf(orNull((value) => typeof value !== "object"));
-const isRecord = shape({
-  cleric: isKey,
-  combat: orNull(isKey),
-  lapse: shape({ world_time: isNumber, real_time: isNumber }),
-  resisted: listOf(isKey),
-});
-
-/** @type {Record<string, Check>} */
-const EFFECTS = {
-  turn: shape({ end: orNull(isNumber), health: listOf(isSystemPath) }),
-  destroy: shape({ path: orNull(isSystemPath) }),
-  spend: shape({ path: isSystemPath }),
+/** By error code or close code. @type {Record<number, string>} */
+export const FAULTS = { 1009: "too_big", 4401: "wrong_code", 4413: "too_big", 4426: "wrong_protocol" };
+/** What may be written, by the kind of place. @type {Record<string, RegExp>} */
+const WRITABLE = {
+  value: /^(system(\.[\w-]+)+|defeated)$/,
+  status: /^[\w.-]+$/,
+  flight: /^[A-Za-z0-9]{16}$/,
+  flag: /^(overrides|destroyed|place|ledger)$/,
+  position: /^$/,
+  setting: /^(rule_set|sheet_feature|offered)$/,
 };
+let lastId = 0;
 
-/** @param {Set<string>} sent  The ids of the tokens in the request. @returns {Record<string, Check>} */
-function shapes(sent) {
-  /** @type {Check} */
-  const token = (id) => {
-    if (!sent.has(id)) throw new SidecarFault("stray_token");
-    return true;
-  };
-  const rows = listOf(shape({ token, label: isText }));
-  const card = shape({ title: isText, sections: listOf(shape({ rows })) });
-  const cards = { speaker: isText, public_card: orNull(card), gm_card: card };
-  const memory = { record: isRecord, labels: mapOf(isNumber) };
-  return {
-    description: shape({
-      wanted: shape({
-        values: mapOf(isPath),
-        formulas: mapOf(isPath),
-        item_values: mapOf(isPath),
-        biography: orNull(isPath),
-        keywords: mapOf(listOf(isNumber)),
-      }),
-      hint: shape({ cleric_words: listOf(isText), features: listOf(shape({ activities: listOf(isText) })) }),
-    }),
-    roll: shape({ dice: listOf(shape({ key: isKey, number: isCount, faces: isCount, keep: matches(/^(kh|kl|)$/) })) }),
-    measure: shape({ sources: listOf(token), targets: listOf(token) }),
-    ask: shape({ key: isKey, form: shape({ title: isText, buttons: listOf(shape({ value: isKey })) }) }),
-    pick: shape({ picker: shape({ pool: isNumber, rows }), gm_card: card, ...memory }),
-    refusal: shape({ message: shape({ key: matches(/^Refusal\./) }), gm_card: orNull(card) }),
-    cards: shape(cards),
-    outcome: shape({
-      effects: listOf(
-        (effect) => token(effect.token) && Object.hasOwn(EFFECTS, effect.kind) && EFFECTS[effect.kind](effect),
-      ),
-      remembered: listOf(shape({ token, scope: isScope, values: isOverrides })),
-      ...cards,
-      ...memory,
-    }),
-    overrides: shape({ values: mapOf(isOverrides) }),
-  };
+/**
+ * Send a JSON-RPC request over a socket or to a worker, and wait for its result. Throws a PythonFault.
+ * @param {EventTarget} channel
+ * @param {(text: string) => void} send
+ * @param {{method: string, params: object}} call
+ * @param {{patience: number, silence: string}} limits  Milliseconds, and the fault for no answer within them.
+ * @returns {Promise<any>}
+ */
+export async function request(channel, send, call, { patience, silence }) {
+  const [id, done] = [++lastId, new AbortController()];
+  // Half an emoji in one name would make the whole message unreadable.
+  const tidy = (/** @type {string} */ _key, /** @type {unknown} */ value) =>
+    typeof value === "string" ? value.slice(0, MAX_TEXT).toWellFormed() : value;
+  const reply = await new Promise((resolve, reject) => {
+    const fail = (/** @type {string} */ fault) => reject(new PythonFault(fault));
+    /** @type {Record<string, (event: any) => void>} */
+    const listeners = {
+      message({ data }) {
+        const parsed = parse(data);
+        if (parsed?.jsonrpc !== "2.0") fail("nonsense");
+        else if (parsed.id === id || parsed.id === null) resolve(parsed);
+      },
+      close: ({ code }) => fail(FAULTS[code] ?? "connection_lost"),
+      error: () => channel instanceof Worker && fail(silence),
+    };
+    for (const [type, listener] of Object.entries(listeners)) channel.addEventListener(type, listener, done);
+    setTimeout(fail, patience, silence);
+    send(JSON.stringify({ jsonrpc: "2.0", id, ...call }, tidy));
+  }).finally(() => done.abort());
+  if (reply.error)
+    throw new PythonFault(FAULTS[reply.error.code] ?? "rejected", { detail: String(reply.error.message) });
+  return reply.result;
 }
 
-/** @param {any} reply @param {string[]} expected @param {{id: string}[]} [tokens] @returns {any} */
-export function checked(reply, expected, tokens = []) {
+/** @param {string} text */
+function parse(text) {
   try {
-    if (expected.includes(reply.step) && shapes(new Set(tokens.map(({ id }) => id)))[reply.step](reply)) return reply;
-  } catch (error) {
-    if (error instanceof SidecarFault) throw error;
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
-  throw new SidecarFault("nonsense");
+}
+
+/** Every UUID in some data. @param {unknown} data */
+const uuidsIn = (data) => new Set(JSON.stringify(data).match(/(?<="(uuid|actor|base)":")[^"]+/g));
+
+/**
+ * A step may name only documents that it was sent, write only to a closed list of places, and roll only plain dice.
+ * @param {Step} step
+ * @param {object} sent
+ */
+export function checked(step, sent) {
+  const isCount = (/** @type {number} */ number) => Number.isInteger(number) && number >= 1 && number <= 999;
+  const isSafe = (/** @type {Write} */ { place, value }) =>
+    Object.hasOwn(WRITABLE, place.kind) &&
+    WRITABLE[place.kind].test(place.key ?? "") &&
+    (place.kind !== "value" || value === null || typeof value !== "object");
+  const dice = [step?.throw, step?.answer?.throw].flatMap((each) => each?.dice ?? []);
+  const arePlain = dice.every(
+    ({ number, faces, keep }) => isCount(number) && isCount(faces) && /^(kh|kl|)$/.test(keep),
+  );
+  if (typeof step !== "object" || !step || !arePlain || !(step.writes ?? []).every(isSafe)) {
+    throw new PythonFault("nonsense");
+  }
+  const named = [...uuidsIn(step)];
+  const known = named.length ? uuidsIn(sent) : new Set();
+  if (named.some((uuid) => !known.has(uuid))) throw new PythonFault("stray_token");
+  return step;
 }

@@ -1,25 +1,48 @@
-/** @file Copying from an actor the fields that the sidecar asked for. */
-import { FORMAT, ID } from "../constants.mjs";
+/** @file Copying from an actor the fields that Python asked for. */
+import { ID } from "../constants.mjs";
+import { changesOf } from "../versions.mjs";
+
+const CHANGE_KEYS = { key: "key", value: "value", type: "type", mode: "mode", conditions: "conditions" };
 
 /** @param {Actor} actor @param {Wanted} wanted @param {TokenDocument} [token] */
 export function sheetOf(actor, wanted, token) {
-  const itemPaths = { name: "name", type: "type", ...wanted.item_values };
+  const filledIn = (/** @type {unknown} */ formula) =>
+    String(formula).includes("@") ? Roll.replaceFormulaData(String(formula), actor.getRollData()) : formula;
+  const keywords = new RegExp(wanted.keywords.join("|").replace(/[^\p{L}|]/gu, "[- ]"), "gi");
   const values = valuesOf(actor, wanted.values);
-  for (const [key, value] of Object.entries(valuesOf(actor, wanted.formulas))) {
-    const formula = String(value);
-    values[key] = formula.includes("@")
-      ? Roll.replaceFormulaData(formula, actor.getRollData(), { missing: "0" })
-      : formula;
+  for (const [key, formula] of Object.entries(valuesOf(actor, wanted.formulas))) {
+    values[key] = String(filledIn(formula)).replace(/@[\w.-]+/g, "0");
   }
+  const items = actor.items
+    .filter(({ type }) => Object.hasOwn(wanted.items, type))
+    .map((item) => ({
+      ...valuesOf(item, { name: "name", type: "type", ...wanted.items[item.type] }),
+      excerpts: excerptsOf(item, wanted.descriptions[item.type], keywords, wanted),
+    }));
+  const changes = actor.appliedEffects.flatMap((effect) =>
+    changesOf(effect)
+      .filter(({ key }) => wanted.changes.some((start) => String(key).startsWith(start)))
+      .map((change) => ({
+        ...valuesOf({ ...change, value: filledIn(change.value) }, CHANGE_KEYS),
+        ...valuesOf(effect._source, wanted.effect_values),
+      })),
+  );
   return {
     name: actor.name,
     type: actor.type,
     values,
-    items: actor.items.filter(({ type }) => wanted.item_types.includes(type)).map((item) => valuesOf(item, itemPaths)),
-    excerpts: excerptsOf(actor, wanted),
-    actor_overrides: actor.getFlag(ID, "overrides"),
-    token_overrides: token?.getFlag(ID, "overrides"),
+    items,
+    changes,
+    excerpts: excerptsOf(actor, wanted.biography, keywords, wanted),
+    actor_overrides: overridesOf(actor),
+    token_overrides: token && overridesOf(token),
   };
+}
+
+/** Plain values only: an owner can put anything into a flag. @param {Actor | TokenDocument} document */
+function overridesOf(document) {
+  const entries = Object.entries(/** @type {Actor} */ (document).getFlag(ID, "overrides") ?? {}).slice(0, 50);
+  return Object.fromEntries(entries.filter(([name, value]) => /^\w{1,30}$/.test(name) && typeof value !== "object"));
 }
 
 /** @param {object} document @param {Record<string, string>} paths @returns {Record<string, unknown>} */
@@ -32,27 +55,22 @@ function valuesOf(document, paths) {
   return Object.fromEntries(values.filter(([, value]) => value === 0 || value));
 }
 
-/** @param {Actor} actor @param {Wanted} wanted */
-function excerptsOf(actor, { biography, keywords }) {
-  const markup = biography && foundry.utils.getProperty(actor, biography);
-  if (typeof markup !== "string") return undefined;
-  const parsed = new DOMParser().parseFromString(markup.replaceAll("<", " <"), "text/html");
-  const prose = (parsed.body.textContent ?? "").replace(/\s+/g, " ").trim();
-  const excerpts = Object.entries(keywords).flatMap(([word, [before, after]]) =>
-    [...prose.matchAll(new RegExp(word, "gi"))].map(({ index }) =>
-      prose.slice(Math.max(index - before, 0), index + word.length + after),
-    ),
-  );
-  return prose ? excerpts.slice(0, 100) : undefined;
-}
-
 /**
- * A null value takes an override away.
- * @param {Actor | TokenDocument} document
- * @param {"actor" | "token"} scope
- * @param {object} values
+ * The text around each keyword, or undefined for a blank text.
+ * @param {object} document @param {string | null | undefined} path @param {RegExp} keywords @param {Wanted} wanted
  */
-export async function saveOverrides(document, scope, values) {
-  const holder = scope === "actor" && document instanceof TokenDocument ? document.baseActor : document;
-  return /** @type {Actor | null} */ (holder)?.setFlag(ID, "overrides", { ...values, version: FORMAT });
+function excerptsOf(document, path, keywords, { around, excerpts: most }) {
+  const markup = path && foundry.utils.getProperty(document, path);
+  const prose =
+    typeof markup === "string" &&
+    markup
+      .replace(/<[^<>]*>|&nbsp;/g, " ")
+      .replace(/\s+/g, " ")
+      .trim();
+  if (!prose) return undefined;
+  const excerpts = [];
+  for (const { 0: found, index } of prose.matchAll(keywords)) {
+    if (excerpts.push(prose.slice(Math.max(index - around, 0), index + found.length + around)) >= most) break;
+  }
+  return excerpts;
 }

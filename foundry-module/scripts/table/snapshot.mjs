@@ -1,75 +1,117 @@
-/** @file The table as the sidecar sees it. Only documents are read, so the scene need not be the one on screen. */
+/** @file The table as Python sees it. Only documents are read, so the scene need not be the one on screen. */
 import { ID } from "../constants.mjs";
-import { flightsOf } from "../world/flights.mjs";
-import { setting, sidecarSettings } from "../settings.mjs";
+import { DEFAULTS } from "../generated.mjs";
+import { setting } from "../settings.mjs";
+import { levelsOf } from "../versions.mjs";
+import { allFlights, isOver, withRoundsCounted } from "./flights.mjs";
 import { sheetOf } from "./sheets.mjs";
 
-/** Linked tokens of one actor are one creature. @param {TokenDocument} token */
-export const creatureKey = (token) => String(token.actorLink ? token.actorId : token.id);
+/** Linked tokens of one actor are one creature. @param {TokenDocument | null} token */
+const creatureOf = (token) => (token?.actorLink ? token.actorId : token?.id);
+
+/** @param {string} namespace @param {string[]} keys */
+const settingsOf = (namespace, keys) => Object.fromEntries(keys.map((key) => [key, setting(namespace, key)]));
 
 /** @param {Wanted} [wanted] */
 export function worldSnapshot(wanted) {
-  const system = game.system.id;
-  const systemSettings = Object.fromEntries(wanted?.settings.map((key) => [key, setting(system, key)]) ?? []);
-  return { system, settings: sidecarSettings(), system_settings: systemSettings };
-}
-
-/** @param {PlacedToken} acting @param {Aim} aim @param {Wanted} wanted */
-export function sceneSnapshot(acting, aim, wanted) {
-  const scene = acting.parent;
-  const [seen, chosen] = [new Set(aim.seen), new Set(aim.chosen)];
-  const defeated = new Set(combatantsOn(scene).map((combatant) => combatant.defeated && combatant.tokenId));
-  const { HOVER, ALWAYS } = CONST.TOKEN_DISPLAY_MODES;
-  /** @type {Map<string, number>} */
-  const sheets = new Map();
-
-  const tokens = /** @type {PlacedToken[]} */ (scene.tokens.contents).flatMap((token) => {
-    const { id, actor } = token;
-    if (!actor) return [];
-    const sheet = JSON.stringify(sheetOf(actor, wanted, token));
-    if (!sheets.has(sheet)) sheets.set(sheet, sheets.size);
-    const flights = flightsOf(actor).map(({ cleric, end }) => ({ cleric, end }));
-    const usuallyFalse = {
-      linked_actor: token.actorLink && token.actorId,
-      named: token.displayName === HOVER || token.displayName === ALWAYS || actor.hasPlayerOwner,
-      hidden: token.hidden,
-      invisible: actor.statuses.has(CONFIG.specialStatusEffects.INVISIBLE),
-      defeated: defeated.has(id) || actor.statuses.has(CONFIG.specialStatusEffects.DEFEATED),
-      seen: seen.has(id),
-      chosen: chosen.has(id),
-      flights: flights.length > 0 && flights,
-    };
-    return {
-      id,
-      name: token.name,
-      sheet: sheets.get(sheet),
-      disposition: token.disposition,
-      distance: distance(acting, token),
-      ...Object.fromEntries(Object.entries(usuallyFalse).filter(([, value]) => value)),
-    };
-  });
   return {
-    actor: acting.id,
-    tokens,
-    sheets: [...sheets.keys()].map((sheet) => JSON.parse(sheet)),
-    units: scene.grid.units,
-    labels: scene.getFlag(ID, "ledger")?.labels,
+    system: game.system.id,
+    system_version: game.system.version,
+    settings: settingsOf(ID, Object.keys(DEFAULTS)),
+    system_settings: settingsOf(game.system.id, wanted?.settings ?? []),
   };
 }
 
-/** Centre to centre, in the scene's units. @param {PlacedToken} from @param {TokenDocument} to */
-export function distance(from, to) {
-  const measured = from.parent.grid.measurePath([from.getCenterPoint(), to.getCenterPoint()], {});
-  return Math.round(measured.distance * 100) / 100;
+/** @param {GameEvent} event @param {Wanted} wanted @param {Combat} [ended]  One that has just been deleted. */
+export function snapshot(event, wanted, ended) {
+  const [scene, actor] = [game.scenes.get(event.scene ?? ""), game.actors.get(event.actor ?? "")];
+  return {
+    ...worldSnapshot(wanted),
+    gms: game.users.filter(({ isGM }) => isGM).map(({ id }) => id),
+    world_time: game.time.worldTime,
+    real_time: Date.now() / 1000,
+    round_time: CONFIG.time.roundTime,
+    dead_status: CONFIG.specialStatusEffects.DEFEATED || undefined,
+    invisible_status: CONFIG.specialStatusEffects.INVISIBLE || undefined,
+    offered: game.settings.get(ID, "offered"),
+    combats: [...game.combats, ...(ended ? [ended] : [])].map((combat) => combatSnapshot(combat, combat === ended)),
+    flights: allFlights().map(({ actor: fleeing, flight: stored }) => {
+      const flight = withRoundsCounted(fleeing, stored);
+      const active = !flight.disabled && !isOver(flight);
+      return { actor: fleeing.uuid, creature: fleeing.token?.id ?? fleeing.id, flight, active };
+    }),
+    cards: game.messages.contents.flatMap((message) => {
+      // Any player can post a message with our flags on it.
+      const flag = message.author?.isGM && message.getFlag(ID, "attempt");
+      return flag ? { id: message.id, attempt: flag.id, state: flag.state } : [];
+    }),
+    scene: scene && { ...sceneSnapshot(scene, wanted), ...(event.kind === "flee" && mapSnapshot(scene)) },
+    actor: actor && { uuid: actor.uuid, sheet: sheetOf(actor, wanted) },
+  };
 }
 
-/** @param {Scene} scene @param {Combat[]} [combats] */
-export function combatantsOn(scene, combats = game.combats.contents) {
-  return combats.flatMap((combat) => combat.combatants.filter(({ sceneId }) => sceneId === scene.id));
+/** @param {Combat} combat @param {boolean} ended */
+function combatSnapshot(combat, ended) {
+  const combatants = combat.combatants.map((combatant) => ({
+    uuid: combatant.uuid,
+    scene: combatant.sceneId,
+    token: combatant.tokenId,
+    creature: creatureOf(combatant.token) ?? combatant.actorId,
+    defeated: combatant.defeated,
+    acting: combatant === combat.combatant,
+  }));
+  return { id: combat.id, round: combat.round, created: (combat._stats.createdTime ?? 0) / 1000, ended, combatants };
 }
 
-/** The started combat that a token fights in. @param {PlacedToken} token @param {Combat[]} [combats] */
-export function combatOf(token, combats) {
-  const fights = (/** @type {Combatant} */ { tokenId, parent }) => tokenId === token.id && parent?.started;
-  return combatantsOn(token.parent, combats).find(fights)?.parent ?? undefined;
+/** @param {Scene} scene @param {Wanted} wanted */
+function sceneSnapshot(scene, wanted) {
+  const { HOVER, ALWAYS } = CONST.TOKEN_DISPLAY_MODES;
+  const players = game.users.filter(({ isGM }) => !isGM);
+  /** @type {Map<string, number>} */
+  const sheets = new Map();
+  const tokens = scene.tokens.contents.flatMap((token) => {
+    const { actor, _source: source } = token;
+    if (!actor) return [];
+    const sheet = JSON.stringify(sheetOf(actor, wanted, token));
+    if (!sheets.has(sheet)) sheets.set(sheet, sheets.size);
+    return {
+      id: token.id,
+      uuid: token.uuid,
+      actor: actor.uuid,
+      base: token.baseActor?.uuid,
+      sheet: sheets.get(sheet),
+      name: token.name,
+      linked_actor: token.actorLink ? token.actorId : undefined,
+      disposition: token.disposition,
+      // The document's own position lags behind while a move is being animated.
+      x: source.x,
+      y: source.y,
+      elevation: source.elevation,
+      ...token.getSize(),
+      ...levelsOf(source),
+      named: token.displayName === HOVER || token.displayName === ALWAYS,
+      owners: players.filter((user) => actor.testUserPermission(user, "OWNER")).map(({ id }) => id),
+      hidden: token.hidden,
+      statuses: [...actor.statuses].slice(0, 200),
+    };
+  });
+  const { type, size, distance, units } = scene.grid;
+  const diagonals = scene.grid instanceof foundry.grid.SquareGrid ? scene.grid.diagonals : undefined;
+  const origin = scene.grid.getCenterPoint({ i: 0, j: 0 });
+  return {
+    id: scene.id,
+    uuid: scene.uuid,
+    name: scene.name,
+    grid: { type, size, distance, units, diagonals, origin: [origin.x, origin.y] },
+    modifier: Number(scene.getFlag(ID, "place")?.modifier) || 0,
+    tokens,
+    sheets: [...sheets.keys()].map((sheet) => JSON.parse(sheet)),
+  };
+}
+
+/** @param {Scene} scene */
+function mapSnapshot(scene) {
+  const { sceneX: x, sceneY: y, sceneWidth, sceneHeight } = scene.dimensions;
+  const walls = scene.walls.map(({ c, move, door, ds, _source }) => ({ c, move, door, ds, ...levelsOf(_source) }));
+  return { bounds: [x, y, x + sceneWidth, y + sceneHeight], walls };
 }

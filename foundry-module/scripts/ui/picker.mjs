@@ -1,21 +1,22 @@
 /** @file Choosing targets with a pool of hit dice. */
 import { showDialog } from "./forms.mjs";
-import { render } from "../templates.mjs";
+import { render } from "./templates.mjs";
 import { say } from "../text.mjs";
 
 /**
- * @param {Picker} picker
- * @param {string} scene
- * @returns {Promise<string[] | undefined>} The tokens picked.
+ * @param {Picker} picker @param {string} scene @param {string} [attempt]
+ * @returns {Promise<string[] | null | undefined>} The tokens picked, or why not, as from `showDialog`.
  */
-export async function showPicker(picker, scene) {
-  const content = await render("picker", { ...picker, scene });
-  const buttons = [{ value: "turn", label: { key: "Picker.confirm" } }];
-  const answer = await showDialog({ key: "Picker.title" }, content, buttons, (element) =>
-    activate(element, picker, scene),
-  );
+export async function showPicker(picker, scene, attempt) {
+  const answer = await showDialog({
+    title: { key: "Picker.title" },
+    content: await render("picker", { ...picker, scene }),
+    buttons: [{ value: "turn", label: { key: "Picker.confirm" } }],
+    attempt,
+    onRender: (element) => activate(element, picker, scene),
+  });
   canvas.tokens?.hover?.["_onHoverOut"](/** @type {any} */ (new Event("close")));
-  return answer?.data.getAll("pick").map(String);
+  return answer && answer.data.getAll("pick").map(String);
 }
 
 /** @param {HTMLElement} element @param {Picker} picker @param {string} scene */
@@ -32,7 +33,7 @@ function activate(element, picker, scene) {
       sum(({ chances }) => chances?.[outcome] ?? 0).toFixed(1),
     );
     const [budget, expected] = element.querySelectorAll("[data-tally]");
-    budget.textContent = say({ key: "Picker.left", args: { count: ticked.length, left } });
+    budget.textContent = say({ key: "Picker.left", args: { picked: ticked.length, left } });
     if (expected) expected.textContent = say({ key: "Picker.expected", args: { destroyed, turned, resisted } });
   }
 

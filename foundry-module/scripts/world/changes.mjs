@@ -1,21 +1,26 @@
-/** @file An outcome as a list of changes, each with its value before and after. Undo is the same list, backwards. */
-import { FORMAT, ID } from "../constants.mjs";
-import { flightsOf, writeFlight } from "./flights.mjs";
-import { combatantsOn, creatureKey } from "../table/snapshot.mjs";
-import { Fault, say } from "../text.mjs";
+/** @file Reading and writing the closed list of places that Python can name. */
+import { ICON, ID, STATUS } from "../constants.mjs";
+import { flightsOf } from "../table/flights.mjs";
+import { asHTML, say } from "../text.mjs";
+import { durationUntil } from "../versions.mjs";
+import { settled } from "../waiting.mjs";
 
 /**
  * @typedef {object} Kind
- * @property {(document: any, key: string) => any} read
- * @property {(document: any, key: string, value: any) => unknown} write
+ * @property {(document: any, key: any) => unknown} read  Undefined where the key leads to no plain value.
+ * @property {(document: any, key: any, value: any, write: Write) => unknown} write
  */
 
-/** @type {Record<Change["kind"], Kind>} */
+/** @type {Record<Place["kind"], Kind>} */
 const KINDS = {
   value: {
-    read: (document, path) => foundry.utils.getProperty(document._source, path) ?? null,
-    // The option tells our own damage hook that this is not damage.
-    write: (document, path, value) => document.update({ [path]: value }, { [ID]: true }),
+    read(document, path) {
+      const value = foundry.utils.getProperty(document._source, path);
+      return value && typeof value === "object" ? undefined : value;
+    },
+    // Our own option tells our own hook that this is not someone else's damage.
+    write: (document, path, value, { options }) =>
+      document.update({ [path]: value }, { [ID]: true, ...(options && { [game.system.id]: options }) }),
   },
   status: {
     read: (actor, status) => actor.statuses.has(status),
@@ -25,64 +30,76 @@ const KINDS = {
     read: (actor, cleric) => flightsOf(actor).find((flight) => flight.cleric === cleric) ?? null,
     write: writeFlight,
   },
+  flag: {
+    read: (document, key) => document.getFlag(ID, key) ?? null,
+    write: (document, key, value) => (value ? document.setFlag(ID, key, value) : document.unsetFlag(ID, key)),
+  },
+  position: {
+    read: ({ _source: { x, y } }) => [x, y],
+    write: (token, _key, [x, y], { route }) =>
+      token.move(route ? route.map(([left, top]) => ({ x: left, y: top })) : [{ x, y, action: "displace" }]),
+  },
+  setting: {
+    read: (settings, key) => settings.get(ID, key),
+    write: (settings, key, value) => settings.set(ID, key, value),
+  },
 };
 
-/** @param {OutcomeStep} step @param {PlacedToken} cleric @param {string} attempt @returns {Change[]} */
-export function planChanges(step, cleric, attempt) {
-  const combatants = combatantsOn(cleric.parent);
-  const rounds = game.combats.filter(({ started }) => started).map(({ id, round }) => [id, round]);
-  /** @type {Change[]} */
-  const changes = [];
-  for (const effect of step.effects) {
-    const token = cleric.parent.tokens.get(effect.token);
-    const actor = token?.actor;
-    if (!token || !actor) continue;
-    /** @type {(kind: Change["kind"], document: Actor | Combatant, key: string, after: unknown) => void} */
-    const plan = (kind, document, key, after) => {
-      const before = KINDS[kind].read(document, key);
-      if (kind === "value" && before && typeof before === "object") throw new Fault("not_a_number", { path: key });
-      if (before !== after)
-        changes.push({ kind, uuid: document.uuid, token: effect.token, name: token.name, key, before, after });
-    };
+/** @param {Place} place */
+function documentAt({ kind, uuid, item }) {
+  const document = /** @type {any} */ (kind === "setting" ? game.settings : fromUuidSync(uuid));
+  return item ? document?.items.get(item) : document;
+}
 
-    if (effect.kind === "turn") {
-      const flight = { version: FORMAT, attempt, cleric: creatureKey(cleric), name: say(step.speaker), rounds };
-      plan("flight", actor, flight.cleric, { ...flight, end: effect.end, health: effect.health });
-    } else if (effect.kind === "spend") {
-      plan("value", actor, effect.path, Number(KINDS.value.read(actor, effect.path)) + 1);
-    } else {
-      if (effect.path && foundry.utils.hasProperty(actor._source, effect.path)) plan("value", actor, effect.path, 0);
-      plan("status", actor, CONFIG.specialStatusEffects.DEFEATED, true);
-      for (const flight of flightsOf(actor)) plan("flight", actor, flight.cleric, null);
-      for (const combatant of combatants) if (combatant.actor === actor) plan("value", combatant, "defeated", true);
-    }
-  }
-  return changes;
+/** @param {Place} place @returns {Reading} */
+export function read(place) {
+  const document = documentAt(place);
+  const value = document ? KINDS[place.kind].read(document, place.key) : undefined;
+  return { place, value, missing: value === undefined };
 }
 
 /**
- * A flight is known by its attempt, since counting rounds moves its end.
- * @param {Change} change
- * @param {Side} side
+ * All at once. A write can fail, or be vetoed without a word, so only reading back shows what happened.
+ * @param {Write[]} writes
  */
-export function isAt(change, side) {
-  const document = fromUuidSync(change.uuid);
-  if (!document) return false;
-  const [now, wanted] = [KINDS[change.kind].read(document, change.key), change[side]];
+export function writeAll(writes) {
   // A sheet that keeps its numbers as text turns our 0 into "0".
-  return String(now?.attempt ?? now) === String(wanted?.attempt ?? wanted);
+  const essence = (/** @type {any} */ value) => String(value?.attempt ?? value);
+  const due = writes.filter(
+    (write) => !("before" in write) || essence(read(write.place).value) === essence(write.before),
+  );
+  return settled(
+    due.map(async (write) =>
+      KINDS[write.place.kind].write(documentAt(write.place), write.place.key, write.value, write),
+    ),
+  );
 }
 
 /**
- * Write all the changes together. A write can fail, or be vetoed without a word, so ask `notAt` afterwards.
- * @param {Change[]} changes
- * @param {Side} side
+ * The effect's id is the cleric's, so a creature cannot have two from one cleric.
+ * @param {Actor} actor @param {string} cleric @param {Flight | null} flight  Null ends it.
  */
-export async function moveTo(changes, side) {
-  const write = async (/** @type {Change} */ change) =>
-    KINDS[change.kind].write(fromUuidSync(change.uuid), change.key, change[side]);
-  await Promise.allSettled(changes.map(write));
+export async function writeFlight(actor, cleric, flight) {
+  const effect = actor.effects.get(cleric);
+  if (!flight) return effect?.delete();
+  const args = {
+    name: flight.name,
+    creature: flight.public_label ?? { key: "Label.this_creature" },
+    conduct: conductOf(flight),
+  };
+  const data = /** @type {any} */ ({
+    name: say({ key: "Flight.name", args }),
+    description: `<p>${asHTML({ key: "Flight.description", args })}</p>`,
+    img: ICON,
+    statuses: [STATUS, ...(flight.conditions ?? [])],
+    disabled: Boolean(flight.disabled),
+    flags: { [ID]: { flight } },
+    ...durationUntil(flight.end ?? null),
+  });
+  return (
+    effect?.update(data) ?? actor.createEmbeddedDocuments("ActiveEffect", [{ ...data, _id: cleric }], { keepId: true })
+  );
 }
 
-/** @param {Change[]} changes @param {Side} side */
-export const notAt = (changes, side) => changes.filter((change) => !isAt(change, side));
+/** What its rule set lets a turned creature do. @param {Flight} flight */
+export const conductOf = ({ conduct = "flee" }) => ({ key: `Conduct.${conduct}` });

@@ -1,108 +1,99 @@
-/** @file Ending flights and encounters. None of this needs the sidecar, which set the deadlines beforehand. */
-import { attemptOn } from "./cards.mjs";
+/** @file Carrying out the endings that Python wrote on each flight. None of this needs Python or the record. */
 import { ID, STATUS } from "../constants.mjs";
-import { flightsOf, withRoundsCounted, writeFlight } from "./flights.mjs";
-import { actorsThatFled, attemptsOn, fledEntries, hasLapsed, writeLedger } from "./record.mjs";
-import { inTurn } from "../queue.mjs";
-import { elect, TAB } from "../relay.mjs";
-import { combatOf } from "../table/snapshot.mjs";
+import { allFlights, flightsOf, isOver, timeIsUp, withRoundsCounted } from "../table/flights.mjs";
+import { actingTab, TAB } from "../tabs.mjs";
 import { notify } from "../text.mjs";
+import { settled } from "../waiting.mjs";
+import { conductOf, writeFlight } from "./changes.mjs";
 
-/** @typedef {{ended?: Combat, newEncounter?: Scene}} Occasion */
-/** @typedef {Map<string, () => Promise<unknown>>} Chores  By what they write to, which keeps each to one write. */
+/** How long the acting tab, or the game system, is left to it before any GM's tab steps in. */
+const GRACE_MS = 3000;
+const oneAtATime = new foundry.utils.Semaphore(1);
+let secondLook = 0;
 
-/** Have one GM's tab, and only one, catch up with the clock. @param {Occasion} [occasion] */
-export async function keepTime(occasion) {
-  if (game.user.isGM && chores(occasion).size && (await elect()) === TAB) await catchUp(occasion);
+/** @param {Combat} [ended]  One that has just been deleted. */
+export async function keepTime(ended) {
+  if (!game.user.isGM || !allFlights().length) return;
+  secondLook ||= window.setTimeout(() => {
+    secondLook = 0;
+    void oneAtATime.add(() => catchUp(undefined, true));
+  }, GRACE_MS);
+  if (actingTab()?.id === TAB) await oneAtATime.add(() => catchUp(ended, false));
 }
 
-/** A chore that fails is found again next time, and holds nothing up. @param {Occasion} [occasion] */
-export function catchUp(occasion) {
-  return inTurn(() => Promise.allSettled([...chores(occasion).values()].map((chore) => chore())));
-}
-
-/** @param {Occasion} [occasion] @returns {Chores} */
-function chores({ ended, newEncounter } = {}) {
-  /** @type {Chores} */
-  const found = new Map();
-  const combats = [...game.combats, ...(ended ? [ended] : [])].filter(({ started }) => started);
-  const scenes = game.scenes.filter((scene) => Boolean(scene.getFlag(ID, "ledger")));
-  const recorded = new Set(scenes.flatMap(attemptsOn).map(([id]) => id));
-  for (const scene of scenes) {
-    const changed = changedAttempts(scene, combats, scene === newEncounter);
-    const combat = combats.find(({ combatants }) => combatants.some(({ sceneId }) => sceneId === scene.id));
-    let inUse = attemptsOn(scene).some(([id]) => changed[id] !== null);
-
-    for (const actor of actorsThatFled(scene)) {
-      for (const stored of flightsOf(actor)) {
-        const flight = withRoundsCounted(stored, combat);
-        const encounterIsOver = !recorded.has(flight.attempt) || changed[flight.attempt] === null;
-        const isOver = flight.end === null ? encounterIsOver : flight.end <= game.time.worldTime;
-        const chore = () => writeFlight(actor, flight.cleric, isOver ? null : flight);
-        if (isOver || flight !== stored) found.set(actor.uuid + flight.cleric, chore);
-        inUse ||= !isOver;
-      }
-    }
-    if (!inUse) found.set(scene.uuid, () => scene.unsetFlag(ID, "ledger"));
-    else if (Object.keys(changed).length) found.set(scene.uuid, () => writeLedger(scene, { attempts: changed }));
-  }
-  return found;
-}
-
-/**
- * The attempts whose encounter is over (null), and those that a combat has since taken in.
- * @param {Scene} scene @param {Combat[]} combats @param {boolean} endAll
- */
-function changedAttempts(scene, combats, endAll) {
-  const attempts = attemptsOn(scene);
-  const lapsed = attempts.every(([, record]) => hasLapsed(record));
-  /** @type {Ledger["attempts"]} */
-  const changed = {};
-  for (const [id, record] of attempts) {
-    const cleric = /** @type {PlacedToken | undefined} */ (scene.tokens.get(record.token));
-    const combat = record.combat ?? (lapsed ? null : cleric && combatOf(cleric, combats)?.id);
-    if (endAll || (combat ? !game.combats.has(combat) : lapsed)) changed[id] = null;
-    else if (combat && !record.combat) changed[id] = { ...record, combat };
-  }
-  return changed;
-}
-
-/** Clears immunity, untimed flights and pools still waiting for a pick. @param {Scene} scene */
-export async function newEncounter(scene) {
-  const waiting = game.messages.filter((message) => attemptOn(message)?.state === "picking");
-  const drops = waiting.filter((message) => attemptOn(message)?.scene === scene.id).map((message) => message.delete());
-  await Promise.all([catchUp({ newEncounter: scene }), ...drops]);
-  notify({ key: "Done.new_encounter" });
+/** @param {Combat | undefined} ended @param {boolean} isOverdue */
+function catchUp(ended, isOverdue) {
+  const writes = allFlights().map(({ actor, flight: stored }) => {
+    const flight = withRoundsCounted(actor, stored, ended);
+    if (flight.system_deletes && timeIsUp(flight) && !isOverdue) return undefined;
+    if (isOver(flight)) return writeFlight(actor, flight.cleric, null);
+    // Where the game system moves the clock, it catches up with the round in a moment.
+    const recounted =
+      flight.count?.combat !== stored.count?.combat || (flight.end !== stored.end && !CONFIG.time.roundTime);
+    return recounted && writeFlight(actor, flight.cleric, flight);
+  });
+  return settled(writes);
 }
 
 /** Takes off every Turned effect, also one put on by hand. @param {Scene} scene */
 export async function endFlights(scene) {
-  await inTurn(() => {
-    const actors = new Set([...actorsThatFled(scene), ...scene.tokens.contents.flatMap(({ actor }) => actor ?? [])]);
-    const effects = [...actors].flatMap((actor) => actor.effects.filter(({ statuses }) => statuses.has(STATUS)));
-    return Promise.all(effects.map((effect) => effect.delete()));
-  });
-  notify({ key: "Done.end_flights" });
+  const fromHere = allFlights().flatMap(({ actor, flight }) => (flight.scene === scene.id ? actor : []));
+  const actors = [...new Set([...fromHere, ...scene.tokens.contents.flatMap(({ actor }) => actor ?? [])])];
+  const turned = () => actors.flatMap((actor) => actor.effects.filter(({ statuses }) => statuses.has(STATUS)));
+  await oneAtATime.add(() => settled(turned().map((effect) => effect.delete())));
+  const failed = turned().length > 0;
+  notify(
+    { key: failed ? "Fault.still_fleeing" : "Done.end_flights", args: { scene: scene.name } },
+    failed ? "warn" : "info",
+  );
+  return !failed;
+}
+
+/** Before an update. Only the tab that makes it knows, and that tab then does the writing. */
+const healthBefore = new Map();
+
+/** @param {Actor} actor */
+function healthOf(actor) {
+  const watchers = [...flightsOf(actor), actor.getFlag(ID, "destroyed")];
+  const paths = new Set(watchers.flatMap((each) => each?.health ?? []));
+  return [...paths].reduce((sum, path) => sum + (Number(foundry.utils.getProperty(actor, path)) || 0), 0);
+}
+
+/** @param {Actor} actor @param {object} changes @param {object} options */
+export function noteHealth(actor, changes, options) {
+  const touchesTheSheet = Object.keys(changes).some((key) => key.startsWith("system"));
+  if (touchesTheSheet && !(ID in options)) healthBefore.set(actor.uuid, healthOf(actor));
 }
 
 /**
- * A fleeing token that is copied, or moved to another scene, takes its flight along.
- * @param {TokenDocument} token
+ * Damage ends the flights that say so. Healing takes our mark off the destroyed, so that Undo leaves them alone.
+ * @param {Actor} actor @param {object} _changes @param {object} _options @param {string} userId
  */
-export async function followNewToken(token) {
-  if (!game.user.isGM || !flightsOf(token.actor).length || (await elect()) !== TAB) return;
-  const { id, parent: scene } = /** @type {PlacedToken} */ (token);
-  await inTurn(() => writeLedger(scene, { fled: fledEntries(scene, [{ token: id }]) }));
-  await catchUp();
+export async function followHealth(actor, _changes, _options, userId) {
+  const before = userId === game.user.id ? healthBefore.get(actor.uuid) : undefined;
+  healthBefore.delete(actor.uuid);
+  const hurt = healthOf(actor) < before ? flightsOf(actor).filter(({ health }) => health?.length) : [];
+  const healed = healthOf(actor) > before && actor.getFlag(ID, "destroyed");
+  await settled([
+    ...hurt.map(({ cleric }) => writeFlight(actor, cleric, null)),
+    healed && actor.unsetFlag(ID, "destroyed"),
+  ]);
+  await keepTime();
 }
 
 /** @param {Combat} combat */
-export function remind(combat) {
-  if (!game.user.isGM || !combat.combatant) return;
-  for (const stored of flightsOf(combat.combatant.actor)) {
-    const { end, name } = withRoundsCounted(stored, combat);
-    const minutes = Math.ceil(((end ?? Infinity) - game.time.worldTime) / 60);
-    const args = { creature: combat.combatant.name ?? "", name, minutes };
-    if (minutes > 0) notify({ key: end === null ? "Flight.reminder_untimed" : "Flight.reminder", args });
+export function remind({ combatant }) {
+  const actor = game.user.isGM && combatant?.actor;
+  for (const flight of actor ? flightsOf(actor).map((each) => withRoundsCounted(actor, each)) : []) {
+    if (flight.disabled || isOver(flight)) continue;
+    const seconds = Math.ceil((flight.end ?? Infinity) - game.time.worldTime);
+    const [unit, left] = seconds < 60 ? ["seconds", seconds] : ["minutes", Math.ceil(seconds / 60)];
+    const args = {
+      creature: flight.label ?? combatant?.name ?? "",
+      name: flight.name,
+      left,
+      conduct: conductOf(flight),
+    };
+    notify({ key: `Reminder.${Number.isFinite(seconds) ? unit : "untimed"}`, args });
   }
 }

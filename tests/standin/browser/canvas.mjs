@@ -1,5 +1,5 @@
 /** @file The map. Click selects, Shift-click adds, Alt-click targets, and right-click opens the token HUD. */
-import { element, Hooks, strict, unknown } from "./common.mjs";
+import { element, Hooks, onlyKeys, strict, unknown } from "./common.mjs";
 
 const board = document.querySelector("#board");
 const tokens = new Map();
@@ -7,10 +7,31 @@ const controlled = new Set();
 export const targets = new Set();
 
 const side = (a, b, c) => Math.sign((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
+const WINDOW = 30;
+
+function testCollision(from, to, { type, mode, useThreshold = false, source: _source, ...options }) {
+  onlyKeys("testCollision", options);
+  if (mode !== "any") throw unknown(`collisions of the mode ${mode}`);
+  return canvas.scene._source.walls.some(({ c: [x0, y0, x1, y1], door, ds, [type]: restriction }) => {
+    const [a, b] = [
+      { x: x0, y: y0 },
+      { x: x1, y: y1 },
+    ];
+    const isOpen = !restriction || (door && ds === 1) || (restriction === WINDOW && useThreshold);
+    return !isOpen && side(from, to, a) !== side(from, to, b) && side(a, b, from) !== side(a, b, to);
+  });
+}
+export const polygonBackends = { sight: { testCollision }, sound: { testCollision }, move: { testCollision } };
 
 class Token {
   constructor(document) {
-    Object.assign(this, { document, id: document.id, w: document.parent.grid.size, h: document.parent.grid.size });
+    Object.assign(this, {
+      document,
+      id: document.id,
+      w: document.getSize().width,
+      h: document.getSize().height,
+      vision: undefined,
+    });
     const token = strict("Token", this);
     this.element = element("div", { className: "token", onclick: (event) => token.click(event) });
     this.element.dataset.id = this.id;
@@ -25,8 +46,7 @@ class Token {
     return this.document.actor;
   }
   get center() {
-    const { x, y } = this.document.getCenterPoint();
-    return { x, y };
+    return { x: this.document.x + this.w / 2, y: this.document.y + this.h / 2 };
   }
   get controlled() {
     return controlled.has(this);
@@ -38,15 +58,21 @@ class Token {
   get isVisible() {
     if (this.document.hidden && !game.user.isGM) return false;
     if (this.controlled || (game.user.isGM && !controlled.size)) return true;
+    if (this.effects.some(({ statuses }) => statuses.has("invisible")) && !this.isOwner) return false;
     const viewers = controlled.size ? [...controlled] : [...tokens.values()].filter(({ isOwner }) => isOwner);
-    return viewers.some((viewer) => !viewer.checkCollision(this.center, { type: "sight", mode: "any" }));
-  }
-  checkCollision(to, { type, mode }) {
-    if (type !== "sight" || mode !== "any") throw unknown(`collisions of ${type}, ${mode}`);
-    const from = this.center;
-    return this.document.parent.walls.some(
-      ([a, b]) => side(from, to, a) !== side(from, to, b) && side(a, b, from) !== side(a, b, to),
+    return viewers.some(
+      ({ center }) => !testCollision(center, this.center, { type: "sight", mode: "any", useThreshold: true }),
     );
+  }
+  /** Not through `actor`, whose use by the module is being counted. */
+  get effects() {
+    const { actorLink, baseActor, uuid, actorId } = this.document;
+    return (
+      (actorLink ? baseActor : fromUuidSync(`${uuid}.Actor.${actorId}`))?.effects.filter(({ active }) => active) ?? []
+    );
+  }
+  control() {
+    this.click({});
   }
   _onHoverIn(event) {
     if (!(event instanceof Event)) throw unknown("hovering without an event");
@@ -115,18 +141,22 @@ export function draw() {
 function paint() {
   frame = undefined;
   for (const token of tokens.values()) {
-    const { x, y, texture, actorLink, baseActor, uuid, actorId } = token.document;
-    // Not through `token.actor`, whose use by the module is being counted.
-    const effects =
-      (actorLink ? baseActor : fromUuidSync(`${uuid}.Actor.${actorId}`))?.effects.filter(({ active }) => active) ?? [];
+    const [{ x, y, texture, name }, { effects }] = [token.document, token];
     const states = {
       controlled: token.controlled,
       targeted: targets.has(token),
       hover: layer.hover === token,
       dead: effects.some(({ statuses }) => statuses.has("dead")),
     };
-    for (const [name, on] of Object.entries(states)) token.element.classList.toggle(name, on);
-    Object.assign(token.element.style, { left: `${x}px`, top: `${y}px`, display: token.isVisible ? "" : "none" });
+    for (const [state, on] of Object.entries(states)) token.element.classList.toggle(state, on);
+    Object.assign(token.element.style, {
+      left: `${x}px`,
+      top: `${y}px`,
+      width: `${token.w}px`,
+      height: `${token.h}px`,
+      display: token.isVisible ? "" : "none",
+    });
+    token.element.title = token.isOwner ? name : "";
     const images = [texture.src, ...effects.map(({ img }) => img).filter(Boolean)];
     if (token.element.dataset.images !== String(images)) {
       token.element.replaceChildren(

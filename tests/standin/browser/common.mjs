@@ -25,23 +25,27 @@ export function onlyKeys(what, object, ...keys) {
 
 const HOOKS =
   `init i18nInit setup ready renderTokenHUD renderChatMessageHTML getSceneControlButtons getActorContextOptions
-  updateWorldTime combatTurnChange dnd5e.preUseActivity`.split(/\s+/);
+  updateWorldTime combatTurnChange userConnected dnd5e.preUseActivity`.split(/\s+/);
 const DOCUMENT_HOOK =
-  /^(pre(Create|Update|Delete)|create|update|delete)(Actor|ActiveEffect|Token|Scene|Combat|Combatant|ChatMessage)$/;
+  /^(pre(Create|Update|Delete)|create|update|delete)(Actor|ActiveEffect|Token|Scene|Combat|Combatant|ChatMessage|JournalEntry|JournalEntryPage)$/;
 const listeners = {};
+const listenersOf = (name) => [...(listeners[name]?.values() ?? [])];
+let lastHook = 0;
 
 export const Hooks = strict("Hooks", {
   on(name, listener) {
     if (!HOOKS.includes(name) && !DOCUMENT_HOOK.test(name) && !name.startsWith("turn-undead."))
       throw unknown(`hook ${name}`);
-    (listeners[name] ??= []).push(listener);
+    (listeners[name] ??= new Map()).set(++lastHook, listener);
+    return lastHook;
   },
+  off: (name, id) => listeners[name]?.delete(id),
   once(name, listener) {
     let called = false;
     Hooks.on(name, (...args) => called || ((called = true), listener(...args)));
   },
-  call: (name, ...args) => (listeners[name] ?? []).every((listener) => listener(...args) !== false),
-  callAll: (name, ...args) => (listeners[name] ?? []).forEach((listener) => listener(...args)),
+  call: (name, ...args) => listenersOf(name).every((listener) => listener(...args) !== false),
+  callAll: (name, ...args) => listenersOf(name).forEach((listener) => listener(...args)),
 });
 
 export const isObject = (value) => value?.constructor === Object;
@@ -64,10 +68,22 @@ export function merged(base, changes) {
   return { ...base, ...Object.fromEntries(entries) };
 }
 
+class Semaphore {
+  #last = Promise.resolve();
+  constructor(max) {
+    if (max !== 1) throw unknown(`a semaphore of ${max}`);
+  }
+  add(task, ...args) {
+    const result = this.#last.then(() => task(...args));
+    this.#last = result.catch(() => {});
+    return result;
+  }
+}
+
 export const utils = strict("foundry.utils", {
   getProperty,
-  hasProperty: (object, path) => getProperty(object, path) !== undefined,
-  randomID: () => crypto.randomUUID().replaceAll("-", "").slice(0, 16),
+  Semaphore,
+  randomID: () => Array.from({ length: 16 }, () => Math.floor(Math.random() * 36).toString(36)).join(""),
   escapeHTML: (text) => String(text).replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt(0)};`),
 });
 
@@ -94,6 +110,9 @@ export class Collection extends Map {
   }
   find(test) {
     return this.contents.find(test);
+  }
+  map(change) {
+    return this.contents.map(change);
   }
   some(test) {
     return this.contents.some(test);

@@ -4,8 +4,8 @@ import { getProperty, onlyKeys, strict, unknown } from "./common.mjs";
 export const tray = { loaded: [], rolled: [], prompts: [] };
 
 export class Roll {
-  static replaceFormulaData(formula, data, { missing }) {
-    return formula.replace(/@([\w.-]+)/g, (_match, path) => String(getProperty(data, path) ?? missing));
+  static replaceFormulaData(formula, data, { missing } = {}) {
+    return formula.replace(/@([\w.-]+)/g, (match, path) => String(getProperty(data, path) ?? missing ?? match));
   }
 
   constructor(formula) {

@@ -1,13 +1,13 @@
 /** @file Documents, kept in step with the server. */
 import { cleanHTML, Collection, getProperty, Hooks, merged, onlyKeys, strict, unknown } from "./common.mjs";
-import { prepare } from "./game-systems.mjs";
+import { prepare, react } from "./game-systems.mjs";
 import { messageHTML } from "./interface.mjs";
 import { userId, world, write } from "./server.mjs";
 
 const byUuid = new Map();
 
 export const collections = Object.fromEntries(
-  ["Actor", "Scene", "Combat", "ChatMessage"].map((kind) => [kind, new Collection()]),
+  ["Actor", "Scene", "Combat", "ChatMessage", "JournalEntry"].map((kind) => [kind, new Collection()]),
 );
 export const fromUuidSync = (uuid) => byUuid.get(uuid) ?? null;
 /** Counts how often the module looks at a token's actor. */
@@ -17,7 +17,7 @@ let revision = 0;
 async function create(kind, data, parent, { keepId = false, ...options } = {}) {
   onlyKeys("create", options);
   data = { ...data, _id: keepId ? data._id : undefined };
-  if (kind === "ChatMessage") data = { author: userId, ...data, content: cleanHTML(data.content) };
+  if (kind === "ChatMessage") data = { author: userId, ...data, content: cleanHTML(data.content ?? "") };
   // A veto is silent.
   if (!Hooks.call(`preCreate${kind}`, { parent }, data, options, userId)) return undefined;
   return write({ action: "create", kind, parent: parent?.uuid ?? null, data });
@@ -27,6 +27,9 @@ class Document {
   static fields = [];
   static create(data, options) {
     return create(this.kind, data, null, options);
+  }
+  static async createDocuments(list, options) {
+    return (await Promise.all(list.map((data) => create(this.kind, data, null, options)))).filter(Boolean);
   }
 
   constructor(uuid, source, parent) {
@@ -93,7 +96,8 @@ export class Actor extends Document {
         revision,
         ...prepare(
           this._source,
-          this.effects.filter((each) => each.active),
+          this.effects.filter((each) => each.active).map(({ _source }) => _source),
+          this,
         ),
       };
     return this.cache;
@@ -104,15 +108,16 @@ export class Actor extends Document {
   get items() {
     return this.prepared.items;
   }
-  get classes() {
-    return this.prepared.classes;
+  get appliedEffects() {
+    return this.prepared.effects.map((_source) => strict("ActiveEffect", { _source }));
   }
   get effects() {
     const own = this.childrenOf("ActiveEffect");
     return this.parent ? new Collection([...this.parent.baseActor.effects.entries(), ...own.entries()]) : own;
   }
   get statuses() {
-    return new Set(this.effects.filter(({ active }) => active).flatMap(({ statuses }) => [...statuses]));
+    const statuses = this.effects.filter(({ active }) => active).flatMap((effect) => [...effect.statuses]);
+    return new Set(statuses.filter((status) => !this.prepared.immunities.has(status)));
   }
   get hasPlayerOwner() {
     return game.users.some((user) => !user.isGM && this.testUserPermission(user, "OWNER"));
@@ -133,17 +138,14 @@ export class Actor extends Document {
     const existing = this.effects.filter(({ statuses }) => statuses.size === 1 && statuses.has(id));
     if (existing.length) return active || Promise.all(existing.map((effect) => effect.delete())).then(() => false);
     if (!active) return undefined;
-    return create(
-      "ActiveEffect",
-      { name: game.i18n.localize(status.name), img: status.img, statuses: [id], flags: { core: { overlay } } },
-      this,
-    );
+    const data = { _id: status._id, name: game.i18n.localize(status.name), img: status.img, statuses: [id] };
+    return create("ActiveEffect", { ...data, flags: { core: { overlay } } }, this, { keepId: Boolean(status._id) });
   }
 }
 
 class ActiveEffect extends Document {
   static kind = "ActiveEffect";
-  static fields = ["name", "description", "img", "disabled", "changes"];
+  static fields = ["name", "description", "img", "disabled"];
   get statuses() {
     return new Set(this._source.statuses);
   }
@@ -158,26 +160,50 @@ class ActiveEffect extends Document {
   }
 }
 
+export class SquareGrid {
+  constructor(source) {
+    return strict("grid", Object.assign(this, source));
+  }
+  getCenterPoint({ i, j }) {
+    return { x: (j + 0.5) * this.size, y: (i + 0.5) * this.size };
+  }
+}
+
 export class Scene extends Document {
   static kind = "Scene";
-  static fields = ["name", "walls"];
+  static fields = ["name", "tokenVision"];
   get tokens() {
     return this.childrenOf("Token");
   }
-  /** A square grid on which a diagonal is one step. */
+  get walls() {
+    return new Collection(this._source.walls.map((wall, index) => [index, strict("Wall", { ...wall, _source: wall })]));
+  }
   get grid() {
-    const { size, distance, units } = this._source.grid;
-    function measurePath([a, b]) {
-      const steps = [(a.x - b.x) / size, (a.y - b.y) / size, (a.elevation - b.elevation) / distance];
-      return { distance: Math.max(...steps.map(Math.abs)) * distance };
-    }
-    return strict("grid", { size, distance, units, measurePath });
+    if (this._source.grid.type !== 1) throw unknown("any grid but a square one");
+    return new SquareGrid(this._source.grid);
+  }
+  get dimensions() {
+    const { width: sceneWidth, height: sceneHeight, padding, grid } = this._source;
+    const [sceneX, sceneY] = [sceneWidth, sceneHeight].map(
+      (side) => Math.ceil((padding * side) / grid.size) * grid.size,
+    );
+    return strict("dimensions", { sceneX, sceneY, sceneWidth, sceneHeight });
   }
 }
 
 export class TokenDocument extends Document {
   static kind = "Token";
-  static fields = "name actorId actorLink x y elevation hidden disposition displayName texture".split(" ");
+  static fields = "name actorId actorLink x y hidden disposition displayName texture".split(" ");
+  /** An unlinked token's source holds what its actor has of its own. */
+  get _source() {
+    const own = () => byUuid.get(`${this.uuid}.Actor.${this.stored.actorId}`)?.childrenOf("ActiveEffect");
+    const delta = {
+      get effects() {
+        return own()?.map((effect) => effect._source) ?? [];
+      },
+    };
+    return { ...this.stored, delta };
+  }
   get baseActor() {
     return collections.Actor.get(this.actorId) ?? null;
   }
@@ -189,15 +215,49 @@ export class TokenDocument extends Document {
   get object() {
     return this.parent === canvas.scene ? canvas.tokens.get(this.id) : null;
   }
-  getCenterPoint() {
-    const half = this.parent.grid.size / 2;
-    return { x: this.x + half, y: this.y + half, elevation: this.elevation };
+  getSize() {
+    const { size } = this.parent.grid;
+    return { width: this.stored.width * size, height: this.stored.height * size };
   }
+  /** Walls stop a walk, but only on the scene in view: Foundry asks the token on the canvas. */
+  async move(waypoints, options = {}) {
+    onlyKeys("move", options);
+    const { width, height } = this.getSize();
+    const centre = ({ x, y }) => ({ x: x + width / 2, y: y + height / 2 });
+    const passed = [this.stored];
+    for (const { action, ...waypoint } of waypoints) {
+      onlyKeys("waypoint", waypoint, "x", "y");
+      if (![waypoint.x, waypoint.y].every(Number.isInteger)) throw unknown("a waypoint between pixels");
+      if (action !== undefined && action !== "displace") throw unknown(`the movement action ${action}`);
+      const walls = CONFIG.Canvas.polygonBackends.move;
+      if (
+        !action &&
+        this.object &&
+        walls.testCollision(centre(passed.at(-1)), centre(waypoint), { type: "move", mode: "any" })
+      )
+        break;
+      passed.push(waypoint);
+    }
+    const walked = waypoints[0].action ? [] : passed.map(({ x, y }) => [x, y]);
+    return passed.length > 1 && Boolean(await this.update(passed.at(-1), { walked }));
+  }
+}
+
+export class JournalEntry extends Document {
+  static kind = "JournalEntry";
+  static fields = ["name"];
+  get pages() {
+    return this.childrenOf("JournalEntryPage");
+  }
+}
+
+class JournalEntryPage extends Document {
+  static kind = "JournalEntryPage";
 }
 
 export class Combat extends Document {
   static kind = "Combat";
-  static fields = ["round", "turn"];
+  static fields = ["round", "turn", "_stats"];
   get combatants() {
     return this.childrenOf("Combatant");
   }
@@ -217,6 +277,9 @@ class Combatant extends Document {
   }
   get actor() {
     return this.token?.actor ?? null;
+  }
+  get actorId() {
+    return this.token?.actorId ?? null;
   }
   get name() {
     return this.token?.name;
@@ -246,7 +309,17 @@ export class ChatMessage extends Document {
   }
 }
 
-const CLASSES = { Actor, ActiveEffect, Scene, Token: TokenDocument, Combat, Combatant, ChatMessage };
+const CLASSES = {
+  Actor,
+  ActiveEffect,
+  Scene,
+  Token: TokenDocument,
+  Combat,
+  Combatant,
+  ChatMessage,
+  JournalEntry,
+  JournalEntryPage,
+};
 const siblingsOf = (kind, parent) => (parent ? parent.childrenOf(kind) : collections[kind]);
 
 export function load(uuid, source) {
@@ -261,9 +334,12 @@ export function load(uuid, source) {
 }
 
 /** Apply a write that the server has accepted, and fire its hook. */
-export function applyWrite({ action, kind, uuid, source, data, options = {}, user }) {
-  revision++;
+export function applyWrite({ action, kind, uuid, source, data, options = {}, user, item }) {
+  const before = kind === "Actor" && action === "update" ? byUuid.get(uuid).system : undefined;
+  if (!kind.startsWith("Journal") && kind !== "ChatMessage") revision++;
   const document = action === "delete" ? byUuid.get(uuid) : load(uuid, source);
+  if (item) return document;
+  if (user === userId) react({ action, kind, document, before, options });
   if (action === "delete") {
     siblingsOf(kind, document.parent).delete(document.id);
     for (const key of byUuid.keys()) if (key.startsWith(uuid)) byUuid.delete(key);

@@ -1,10 +1,11 @@
 /** @file Sets up Foundry's globals, then loads the module from its manifest as Foundry would. */
-import { canvas, draw, targets, view } from "./canvas.mjs";
+import { canvas, draw, polygonBackends, targets, view } from "./canvas.mjs";
 import { Collection, element, getProperty, Hooks, onlyKeys, strict, unknown, utils } from "./common.mjs";
 import { Roll, tray } from "./dice.mjs";
 import * as documents from "./documents.mjs";
+import { deadStatus, prompts } from "./game-systems.mjs";
 import { ApplicationV2, DialogV2, notifications, renderTemplate, showMessage } from "./interface.mjs";
-import { moduleSocket, onEvents, pendingWrites, userId, world, write } from "./server.mjs";
+import { caughtUp, moduleSocket, onEvents, userId, world, write } from "./server.mjs";
 
 const json = async (path) => (await fetch(path)).json();
 const base = "modules/turn-undead/";
@@ -15,6 +16,9 @@ const controls = document.querySelector("#controls");
 let phase = "loading";
 
 const i18n = strict("game.i18n", {
+  lang: "en",
+  has: (key) => typeof getProperty(translations, key) === "string",
+  getListFormatter: () => new Intl.ListFormat("en"),
   localize(key) {
     const text = getProperty(translations, key);
     if (typeof text !== "string" && key.startsWith("TURNUNDEAD.")) throw unknown(`the translation ${key}`);
@@ -43,7 +47,7 @@ const settings = strict("game.settings", {
     const id = `${namespace}.${key}`;
     if (!registered.has(id)) throw unknown(`the setting ${id}`);
     const { scope, default: initial } = registered.get(id);
-    return (scope === "client" ? JSON.parse(localStorage.getItem(id)) : world.settings[id]) ?? initial;
+    return (scope === "client" ? JSON.parse(sessionStorage.getItem(id)) : world.settings[id]) ?? initial;
   },
   async set(namespace, key, value) {
     const id = `${namespace}.${key}`;
@@ -51,7 +55,7 @@ const settings = strict("game.settings", {
     if (scope !== "client" && phase !== "ready")
       throw new Error("You may not set a World-level Setting before the Game is ready.");
     if (scope !== "client") return write({ action: "setting", key: id, data: value });
-    localStorage.setItem(id, JSON.stringify(value));
+    sessionStorage.setItem(id, JSON.stringify(value));
     return onChange?.(value);
   },
 });
@@ -81,22 +85,39 @@ const user = ([id, isGM]) => [
 const users = new Collection(Object.entries(world.users).map(user));
 Object.defineProperty(users, "activeGM", { get: () => users.find(({ isGM, active }) => isGM && active) ?? null });
 
-const dead = { id: "dead", name: "Dead" };
-const statusEffects = () => (isV14 ? strict("CONFIG.statusEffects", { dead }) : [dead]);
+// An invented game system has statuses of its own, and none for the dead.
+const statuses = ["dnd5e", "ose", "basicfantasyrpg", "shadowdark"].includes(world.system.id)
+  ? { dead: deadStatus }
+  : {};
+const statusEffects = () => (isV14 ? strict("CONFIG.statusEffects", { ...statuses }) : Object.values(statuses));
 class ActorDirectory {}
-const { Actor, ChatMessage, Combat, Scene, TokenDocument, collections, fromUuidSync } = documents;
+const { Actor, ChatMessage, Combat, JournalEntry, Scene, SquareGrid, TokenDocument, collections, fromUuidSync } =
+  documents;
 
-Object.assign(globalThis, { Actor, canvas, ChatMessage, Combat, fromUuidSync, Hooks, Roll, Scene, TokenDocument });
+Object.assign(globalThis, {
+  Actor,
+  canvas,
+  ChatMessage,
+  Combat,
+  fromUuidSync,
+  Hooks,
+  JournalEntry,
+  Roll,
+  Scene,
+  TokenDocument,
+});
 Object.assign(globalThis, {
   ui: strict("ui", { notifications }),
   CONST: strict("CONST", { TOKEN_DISPLAY_MODES: strict("TOKEN_DISPLAY_MODES", { HOVER: 30, ALWAYS: 50 }) }),
   CONFIG: strict("CONFIG", {
+    Canvas: strict("CONFIG.Canvas", { polygonBackends }),
     statusEffects: statusEffects(),
     specialStatusEffects: strict("specialStatusEffects", { DEFEATED: "dead", INVISIBLE: "invisible" }),
     time: strict("CONFIG.time", { roundTime: world.system.id === "dnd5e" ? 6 : 0 }),
   }),
   foundry: strict("foundry", {
     utils,
+    grid: { SquareGrid },
     applications: {
       api: { ApplicationV2, DialogV2 },
       handlebars: { renderTemplate },
@@ -119,6 +140,7 @@ Object.assign(globalThis, {
     actors: collections.Actor,
     scenes: collections.Scene,
     combats: collections.Combat,
+    journal: collections.JournalEntry,
     messages: collections.ChatMessage,
     time: strict("game.time", {
       get worldTime() {
@@ -136,7 +158,7 @@ settings.register("core", isV14 ? "messageMode" : "rollMode", {
 if (world.system.id === "dnd5e") settings.register("dnd5e", "rulesVersion", { scope: "world", default: "modern" });
 for (const [uuid, source] of Object.entries(world.documents)) documents.load(uuid, source);
 for (const { src } of manifest.styles) document.head.append(element("link", { rel: "stylesheet", href: base + src }));
-for (const path of manifest.esmodules) await import(`./${base}${path}`);
+for (const path of manifest.esmodules) await import(`${world.moduleOrigin || "."}/${base}${path}`);
 
 for (phase of ["init", "i18nInit", "setup"]) {
   // dnd5e throws away the statuses registered before this point.
@@ -162,19 +184,26 @@ function useActorMenu(entryId, label) {
 }
 
 onEvents({
-  online: ({ online }) => (world.online = online),
+  online({ online }) {
+    const changed = users.filter(({ id, active }) => active !== online.includes(id));
+    world.online = online;
+    for (const each of changed) Hooks.callAll("userConnected", each, each.active);
+  },
   write(done) {
-    if (done.action === "setting") return (world.settings[done.key] = done.data);
+    if (done.action === "setting") {
+      world.settings[done.key] = done.data;
+      return void registered.get(done.key).onChange?.(done.data);
+    }
     if (done.action === "time") {
       world.time += done.data;
       documents.markExpired();
       return Hooks.callAll("updateWorldTime", world.time, done.data, {}, done.user);
     }
     const document = documents.applyWrite(done);
-    draw();
+    if (!done.kind.startsWith("Journal") && done.kind !== "ChatMessage") draw();
     return document;
   },
 });
 phase = "ready";
 Hooks.callAll("ready");
-globalThis.standin = { tray, view, useActorMenu, pendingWrites, meter: documents.meter };
+globalThis.standin = { tray, view, useActorMenu, caughtUp, prompts, meter: documents.meter };

@@ -1,33 +1,55 @@
-/** @file What game systems work out on a live actor, beyond what is stored. */
-import { Collection, getProperty, setProperty } from "./common.mjs";
-import { world } from "./server.mjs";
+/** @file What game systems work out on a live actor beyond what is stored, and how they react to a change. */
+import { Collection, getProperty, setProperty, strict } from "./common.mjs";
+import { world, write } from "./server.mjs";
 
-const prepareItems = new WeakMap();
+const isDnd5e = world.system.id === "dnd5e";
+const isDnd5e6 = isDnd5e && parseInt(world.system.version) >= 6;
+/** What the system would have shown to the user. */
+export const prompts = [];
+export const deadStatus = { id: "dead", name: "Dead", ...(isDnd5e && { _id: "dnd5edead0000000" }) };
 
-export function prepare(source, effects) {
-  if (!prepareItems.has(source.items)) {
-    prepareItems.set(
-      source.items,
-      new Collection(source.items.map((item, index) => [index, { ...item, identifier: item.system.identifier }])),
-    );
+/** @param effects  The sources of the actor's own active effects. */
+export function prepare(source, effects, actor) {
+  const items = new Collection(source.items.map((item) => [item._id, liveItem(item, actor)]));
+  const isWorn = ({ system }) => system.equipped !== false && (system.attunement !== "required" || system.attuned);
+  const transferred = source.items
+    .filter(isWorn)
+    .flatMap((item) => item.effects?.filter((each) => each.transfer && !each.disabled) ?? []);
+  // Foundry 14 migrates the changes of older effects.
+  const migrated = transferred.map((effect) =>
+    world.generation >= 14 ? { ...effect, system: { changes: effect.changes } } : effect,
+  );
+  const prepared = {
+    system: structuredClone(source.system),
+    items,
+    effects: [...effects, ...migrated],
+    immunities: new Set(),
+  };
+  if (isDnd5e && prepared.system.abilities) prepareDnd5e(prepared, source.type);
+  if (world.system.id === "shadowdark" && source.type === "Player") {
+    for (const ability of Object.values(prepared.system.abilities)) ability.mod = Math.floor((ability.value - 10) / 2);
   }
-  const prepared = { system: structuredClone(source.system), items: prepareItems.get(source.items), classes: {} };
-  if (world.system.id === "dnd5e" && prepared.system.abilities) prepareDnd5e(prepared, source.type, effects);
   return prepared;
 }
 
-function prepareDnd5e(actor, type, effects) {
-  const { system, items, classes } = actor;
-  for (const item of items.filter((each) => each.type === "class")) classes[item.identifier] = item;
-  const level = Object.values(classes).reduce((sum, item) => sum + item.system.levels, 0);
+function liveItem(source, actor) {
+  const update = (data, options) =>
+    write({ action: "update", kind: "Actor", uuid: actor.uuid, item: source._id, data, options });
+  return strict("Item", { ...source, _source: source, identifier: source.system.identifier, update });
+}
+
+function prepareDnd5e(actor, type) {
+  const { system, items, effects } = actor;
+  const classes = items.filter((each) => each.type === "class");
+  const level = classes.reduce((sum, item) => sum + item.system.levels, 0);
   const rank = type === "npc" ? Math.max(system.details.cr, level, 1) : level;
   system.attributes.prof = system.details.cr === null ? null : Math.floor((rank + 7) / 4);
+  // The 2024 cleric's uses of Channel Divinity are a formula until the sheet is prepared.
+  for (const item of items.filter((each) => each.system.uses?.max === "@scale.cleric.channel-divinity")) {
+    item.system = { ...item.system, uses: { ...item.system.uses, max: 2 + (level >= 6) + (level >= 18) } };
+  }
 
-  const isWorn = ({ system: item }) => item.equipped !== false && (item.attunement !== "required" || item.attuned);
-  const transferred = items
-    .filter(isWorn)
-    .flatMap((item) => item.effects?.filter((each) => each.transfer && !each.disabled) ?? []);
-  for (const { key, value } of [...effects, ...transferred].flatMap(({ changes }) => changes)) {
+  for (const { key, value } of effects.flatMap((effect) => effect.system?.changes ?? effect.changes)) {
     const current = getProperty(actor, key);
     if (/\.(bonus|save)$/.test(key)) setProperty(actor, key, [current, value].filter(Boolean).join(" + "));
     else if (/\.(mode|value)$/.test(key) && key.includes("abilit"))
@@ -35,7 +57,21 @@ function prepareDnd5e(actor, type, effects) {
   }
 
   for (const ability of Object.values(system.abilities)) ability.mod = Math.floor((ability.value - 10) / 2);
-  if (system.traits?.ci) system.traits.ci.value = new Set(system.traits.ci.value);
+  for (const trait of ["ci", "dr", "dv", "di"].flatMap((name) => system.traits?.[name] ?? []))
+    trait.value = new Set(trait.value);
+  actor.immunities = system.traits?.ci?.value ?? actor.immunities;
   const legres = system.resources?.legres;
-  if (legres) legres.value = Math.max(legres.max - legres.spent, 0);
+  if (legres && "spent" in legres) legres.value = Math.max(legres.max - legres.spent, 0);
+}
+
+/** Runs in the browser that made the change. A write of the system's that fails is an error on the GM's screen. */
+export function react({ action, kind, document, before, options }) {
+  if (!isDnd5e || action !== "update") return;
+  if (kind === "ActiveEffect" && isDnd5e6 && document.duration.expired && !game.combats.size)
+    document.delete().catch(reportError);
+  if (kind !== "Actor") return;
+  const [was, now] = [before, document.system].map((system) => system.attributes?.hp?.value);
+  if (now < was && document.statuses.has("concentrating") && options.dnd5e?.concentrationCheck !== false)
+    prompts.push("concentration");
+  if (isDnd5e6 && was > 0 && now === 0) document.toggleStatusEffect("dead", { active: true }).catch(reportError);
 }

@@ -35,7 +35,7 @@ export const DialogV2 = strict("DialogV2", {
         element("header", {}, window.title, close),
         form,
       );
-      const application = strict("DialogV2", { element: dialog });
+      const application = strict("DialogV2", { element: dialog, close: async () => end(null) });
       dialog.style.width = `${position.width}px`;
       document.body.append(dialog);
       dialog.show();
@@ -44,9 +44,17 @@ export const DialogV2 = strict("DialogV2", {
   },
 });
 
-const notify = (message) =>
-  document.querySelector("#notifications").append(element("li", { innerHTML: cleanHTML(message) }));
-export const notifications = strict("ui.notifications", { info: notify, warn: notify, error: notify });
+function notify(message, { permanent = false, ...options } = {}) {
+  onlyKeys("notification", options);
+  const shown = element("li", { innerHTML: cleanHTML(message), className: permanent ? "permanent" : "" });
+  document.querySelector("#notifications").append(shown);
+  return shown;
+}
+export const notifications = strict("ui.notifications", {
+  info: notify,
+  warn: notify,
+  remove: (shown) => shown.remove(),
+});
 
 const templates = {};
 
@@ -72,9 +80,12 @@ function enrich(root) {
 }
 
 export function messageHTML(message) {
-  const content = enrich(
-    element("div", { className: "message-content", innerHTML: message.isContentVisible ? message.content : "???" }),
-  );
+  // A message with no content of its own shows its rolls.
+  const rolls = message.rolls
+    .map(JSON.parse)
+    .map(({ formula, total }) => element("p", { className: "dice-roll" }, `${formula} = ${total}`).outerHTML);
+  const innerHTML = message.isContentVisible ? message.content || rolls.join("") : "???";
+  const content = enrich(element("div", { className: "message-content", innerHTML }));
   const className = `chat-message ${message.whisper.length ? "whisper" : ""}`;
   const html = element(
     "li",

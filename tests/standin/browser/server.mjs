@@ -31,6 +31,7 @@ function receive(message) {
   if (message.event === "refused") return ticket.reject(new Error(message.error));
   if (message.event === "socket")
     return socketListeners[message.channel]?.forEach((listener) => listener(message.data, message.sender));
+  if (message.event === "pong") return ticket.resolve();
   const result = handlers[message.event](message);
   ticket?.resolve(result);
 }
@@ -43,7 +44,16 @@ export function write(request) {
   });
 }
 
-export const pendingWrites = () => tickets.size;
+/** For tests: resolves once a round trip to the server has passed with no write of this page's under way. */
+export async function caughtUp() {
+  do
+    await new Promise((resolve) => {
+      const ticket = utils.randomID();
+      tickets.set(ticket, { resolve, depth: 0 });
+      socket.send(JSON.stringify({ action: "ping", ticket }));
+    });
+  while (tickets.size);
+}
 
 export const moduleSocket = (manifest) =>
   strict("game.socket", {

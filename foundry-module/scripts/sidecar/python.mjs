@@ -1,0 +1,41 @@
+/** @file Finding a Python to ask: the sidecar if this browser is paired, else the built-in one, else another GM's. */
+import { actingTab, announce, askGM } from "../tabs.mjs";
+import { notify } from "../text.mjs";
+import { PythonFault } from "./replies.mjs";
+import { callSidecar, connect, isConnected, isPaired } from "./socket.mjs";
+import { callWorker, isBuiltIn, isRunning } from "./worker.mjs";
+
+let fellBack = false;
+
+/** 2 if this tab's Python is ready, 1 if it has one to start or connect to, and 0 if it has none. */
+export const readiness = () => (isConnected() || isRunning() ? 2 : Number(isPaired() || isBuiltIn()));
+
+/** @param {string} method @param {object} params @param {Tell} [tell] @returns {Promise<any>} */
+export async function callPython(method, params, tell = () => {}) {
+  const before = readiness();
+  if (!before && actingTab()?.rank) return askGM("call", { method, params }, tell);
+  try {
+    return await callOwn(method, params, tell);
+  } finally {
+    if (readiness() !== before) announce();
+  }
+}
+
+/** @param {string} method @param {object} params @param {Tell} tell */
+async function callOwn(method, params, tell) {
+  if (!isBuiltIn()) return callSidecar(method, params);
+  if (isPaired() && (!fellBack || isConnected())) {
+    try {
+      return await callSidecar(method, params);
+    } catch (error) {
+      if (!(error instanceof PythonFault) || /too_big|rejected/.test(error.phrase.key)) throw error;
+      if (!fellBack) notify({ key: "Done.fell_back", args: { cause: error.phrase } });
+      fellBack = true;
+    }
+  }
+  // Look for the sidecar again now and then, without holding anything up.
+  if (isPaired() && method === "describe") connect().catch(() => {});
+  if (isRunning()) return callWorker(method, params);
+  tell({ key: "Wait.python" });
+  return callWorker(method, params).finally(tell);
+}

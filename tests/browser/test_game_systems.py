@@ -1,0 +1,157 @@
+"""Live sheets are read as their exports are, and our writes sit well with each game system's own."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from tests import actors, shared
+from tests.standin.seat import until
+from turn_undead.systems import SYSTEMS
+from turn_undead.systems.export import sheet_of
+
+USE = """
+const activity = { ...arg[0], actor: fromUuidSync(arg[1]).actor, use: (usage) => (globalThis.handedBack = usage) };
+return Hooks.call("dnd5e.preUseActivity", activity, globalThis.handedBack ?? {});
+"""
+
+
+@shared.needed
+@pytest.mark.parametrize("folder", ["dnd5e-2014", "dnd5e-2024", "ose", "basicfantasyrpg"])
+def test_live_actors_read_as_their_exports_do(set_table, impostor, folder):
+    system = SYSTEMS[folder.partition("-")[0]]
+    table = set_table(system=system.ids[0])
+    table.address = impostor.address
+    exports = [json.loads(path.read_bytes()) for path in sorted((actors.SHARED / folder).glob("*.json"))]
+    for export in exports:
+        table.token(table.actor(export))
+    table.join().run("await api.newEncounter()")
+    sent = next(each["params"]["scene"] for each in impostor.requests if each["params"].get("scene"))
+    for export, token in zip(exports, sent["tokens"], strict=True):
+        live, stored = (
+            system.read(sheet, {}) for sheet in (sent["sheets"][token["sheet"]], sheet_of(export, system.wanted))
+        )
+        # An export has only a formula for its uses of Channel Divinity, and may count Legendary Resistance the old way.
+        assert replace(live, resources={}, legendary=None) == replace(stored, resources={}, legendary=None)
+        assert live.legendary_uses == stored.legendary_uses
+
+
+@shared.needed
+@pytest.mark.parametrize(
+    ("rules", "cleric", "monsters", "dice", "states"),
+    [
+        # Level 1, DC 12. Skeletons are 2 HD and save at -1; the ghoul is 5 HD and +0.
+        ("save", "dnd5e-2014/akra-dragonborn-cleric", "skeleton skeleton ghoul priest", [12, 3, 13, 11, 10], "d-t-"),
+        # Level 5, DC 15: up to CR 1/2 is destroyed.
+        ("5e-2014", "dnd5e-2024/akra-level-5", "skeleton skeleton ghoul priest", [15, 16, 14], "d-t-"),
+        # 13 radiant damage destroys a skeleton's 13 hit points, and not a ghoul's 22.
+        ("5e-2024", "dnd5e-2024/akra-level-5", "skeleton skeleton ghoul priest", [15, 16, 14, 13], "d-t-"),
+        # Level 4 destroys 1 HD and turns 2*; a wight needs a 7.
+        ("bx", "ose", "skeleton ghoul wight", [6, 12], "dt-"),
+        ("potency", "ose", "skeleton ghoul wight", [2, 12], "dtt"),
+        # Level 2: a skeleton needs an 11 and a ghoul an 18.
+        ("basic-fantasy", "basicfantasyrpg", "skeleton ghoul", [17, 7, 4], "t-"),
+    ],
+)
+def test_each_rule_set_turns_stock_monsters_of_its_game(set_table, rules, cleric, monsters, dice, states):
+    folder = cleric.partition("/")[0]
+    table = set_table(system=folder.partition("-")[0])
+    table.configure(rule_set=rules)
+    own = {"ose": actors.ose_cleric(level=4), "basicfantasyrpg": actors.basic_fantasy_cleric()}
+    token = table.cleric(own.get(cleric) or actors.real(cleric))
+    tokens = [table.row(1, actors.real(f"{folder}/{name}"))[0] for name in monsters.split()]
+    gm = table.join()
+    gm.load_dice(*dice)
+    gm.turn(token) if rules == "save" else gm.turn_in_one_click(token)
+    assert "".join(state[:1] or "-" for state in table.states(tokens)) == states
+
+
+def test_shadowdark_needs_no_set_up_and_a_failed_casting_loses_the_spell(set_table):
+    table = set_table(system="shadowdark", system_version="4.0.0")
+    priest, undead = table.cleric(actors.shadowdark_priest()), table.row(3, actors.shadowdark_monster())
+    gm, player = table.join(), table.join("player")
+    gm.load_dice(14, 7, 8, 17, 8)
+    player.turn_in_one_click(priest)
+    assert table.states(undead) == ["dead", "turned", ""]
+    player.turn_in_one_click(priest)
+    assert table.item(priest, "Turn Undead")["system"]["lost"] is True
+
+
+def test_dnd5e_6_gets_one_dead_marker_no_concentration_save_and_no_race_to_delete(set_table):
+    table = set_table(system_version="6.0.0")
+    cleric, ghouls = table.cleric(), table.row(2)
+    table.world.add("ActiveEffect", {"statuses": ["concentrating"]}, table.actor_uuid(ghouls[0]))
+    gm = table.join()
+    gm.load_dice(6, 1, 8, 10)
+    gm.turn(cleric)
+    assert (table.states(ghouls), gm.run("return standin.prompts")) == (["concentrating dead", "turned"], [])
+    gm.advance(600)
+    until(lambda: table.states(ghouls[1:]) == [""])
+    gm.settle()
+    assert sum(write["action"] == "delete" and write["kind"] == "ActiveEffect" for write in table.server.writes) == 1
+
+
+def test_legendary_resistance_can_be_spent_on_dnd5e_5_0(set_table):
+    table = set_table(generation=13, system_version="5.0.4")
+    lich = actors.dnd5e_monster("Lich", system_resources={"legres": {"max": 3, "value": 3}})
+    cleric, [token] = table.cleric(), table.row(1, lich)
+    gm = table.join()
+    gm.load_dice(6, 1)
+    gm.click_turn(cleric)
+    gm.press("Turn them")
+    with gm.expecting_outcome():
+        gm.dialog.get_by_role("button", name="Continue").click()
+    assert (table.states([token]), table.system(token)["resources"]["legres"]["value"]) == ([""], 2)
+
+
+def test_an_unknown_system_with_no_dead_status(set_table):
+    table = set_table(system="lanterns-and-lichyards")
+    table.configure(rule_set="bx", hit_dice_path="system.menace", level_path=" piety.rank ", hit_points_path="vim.now")
+
+    def invented(name, **system):
+        return {"name": name, "type": "character", "system": system, "items": []}
+
+    cleric = table.cleric(invented("Lampwright", piety={"rank": 4}))
+    [skeleton] = table.row(1, invented("Skeleton", menace="1+1", vim={"now": 7}))
+    table.join().turn_in_one_click(cleric)
+    assert (table.states([skeleton]), table.system(skeleton)["vim"]) == (["dead"], {"now": 0})
+
+
+def test_a_deeply_nested_flag_and_a_biography_of_brackets_hold_nobody_up(set_table):
+    table = set_table(system="ose")
+    nested = {}
+    for _ in range(300):
+        nested = {"a": nested}
+    cleric = table.cleric(actors.ose_cleric(), hit_dice=nested)
+    zombies = table.row(1, actors.ose_monster("Zombie", biography="<" * 100_000))
+    table.join().turn_in_one_click(cleric)
+    assert table.states(zombies) == ["turned"]
+
+
+def test_the_sheets_feature_starts_ours_and_is_handed_back_if_we_cannot_act(table):
+    table.configure(rule_set="5e-2014", sheet_feature=True)
+    cleric, ghouls = table.cleric(actors.dnd5e_cleric(uses=9)), table.row(1)
+    gm, player = table.join(), table.join("player")
+    gm.load_dice(*[1] * 4)
+
+    def dnd5e_goes_on(identifier, id="x", name=""):
+        return player.run(USE, [{"id": id, "name": name, "item": {"identifier": identifier}}, cleric])
+
+    assert dnd5e_goes_on("channel-divinity-cleric", name="Divine Spark: Heal")
+    for feature in (
+        ("channel-divinity-turn-undead",),
+        ("channel-divinity-cleric", "aOptL5pMaj3WtR8S"),
+        ("channel-divinity", "x", "Turn Undead"),
+        ("channel-divinity", "x", "Untote vertreiben"),
+    ):
+        with player.expecting_outcome():
+            assert not dnd5e_goes_on(*feature)
+        player.page.wait_for_function("!document.querySelector('#notifications li')")
+        gm.settle()
+    assert (table.states(ghouls), table.item(cleric, "Channel Divinity")["system"]["uses"]["spent"]) == (["turned"], 4)
+
+    gm.page.close()
+    player.page.wait_for_function("!game.users.activeGM")
+    assert not dnd5e_goes_on("channel-divinity-turn-undead")
+    player.page.wait_for_function("globalThis.handedBack")
+    assert dnd5e_goes_on("channel-divinity-turn-undead")

@@ -1,0 +1,54 @@
+from playwright.sync_api import expect
+
+from tests import actors
+from tests.standin.table import id_of
+
+
+def test_a_window_does_not_hide_a_ghoul_and_a_familiar_does_not_show_one(table):
+    cleric = table.cleric()
+    familiar = table.cleric(actors.dnd5e_cleric("Owl", level=0), at=(1, 7))
+    ghoul = table.actor(actors.dnd5e_monster())
+    behind_window, _behind_wall = table.token(ghoul, at=(6, 2)), table.token(ghoul, at=(3, 7))
+    table.wall((4, 0), (4, 5), "window")
+    table.wall((0, 5), (9, 5))
+    table.join()
+    player = table.join("player")
+    player.select(familiar, cleric)
+    player.click_turn(cleric)
+    assert (player.ticked(), player.boxes.count()) == ([id_of(behind_window)], 1)
+
+
+def test_sight_is_taken_again_when_the_pick_is_confirmed(table):
+    cleric, ghouls = table.cleric(), table.row(2)
+    table.wall((0, 5), (9, 5))
+    gm, player = table.join(), table.join("player")
+    player.click_turn(cleric)
+    assert len(player.ticked()) == 2
+    gm.update(ghouls[0], {"y": 400})
+    player.settle()
+    player.press("Turn them")
+    expect(player.dialog).to_contain_text("Something has changed")
+    assert player.ticked() == [id_of(ghouls[1])]
+
+
+def test_players_get_no_card_of_a_turning_behind_a_wall(table):
+    table.cleric(at=(1, 7))
+    priest, _ = table.cleric(owner=None), table.row(2)
+    table.wall((0, 5), (9, 5))
+    gm, player = table.join(), table.join("player")
+    gm.turn(priest)
+    player.settle()
+    assert player.cards.count() == 0
+
+
+def test_by_the_book_a_curtain_shields_nobody_and_a_wall_does(table):
+    table.configure(rule_set="5e-2014")
+    cleric, ghoul = table.cleric(), table.actor(actors.dnd5e_monster())
+    ghouls = [table.token(ghoul, at=(6, 2)), table.token(ghoul, at=(1, 7))]
+    table.wall((4, 0), (4, 5), "curtain")
+    table.wall((0, 5), (9, 5))
+    gm, player = table.join(), table.join("player")
+    gm.load_dice(1)
+    player.turn_in_one_click(cleric)
+    assert table.states(ghouls) == ["turned", ""]
+    assert "Creature" not in player.public_card.text_content()
