@@ -1,74 +1,74 @@
-"""The Foundry module that ships with the sidecar: its manifest, its zip, and installing it."""
+"""The Foundry module that ships with the sidecar: its manifest, and its zip with or without Python built in."""
 
+import hashlib
 import io
 import json
-import tempfile
+import os
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 MODULE_ID = "turn-undead"
-_PACKAGE = Path(__file__).resolve().parent
+SHIPPED = "shipped.json"
+"""In the zip: a digest of each file, by which `install` tells ours from what someone has added or edited."""
+PACKAGE = Path(__file__).resolve().parent
+CHECKOUT = PACKAGE.parents[1]
 # A wheel holds the module inside the package; a checkout has it at the top.
-_CHECKOUT = _PACKAGE.parents[1] / "foundry-module"
-FOLDER = _PACKAGE / "foundry-module" if (_PACKAGE / "foundry-module").is_dir() else _CHECKOUT
+FOLDER = PACKAGE / "foundry-module" if (PACKAGE / "foundry-module").is_dir() else CHECKOUT / "foundry-module"
+RUNTIME = CHECKOUT / "build" / "runtime"
+FINGERPRINT = RUNTIME.with_suffix(".sha256")
 
 
-class NotOurs(ValueError):
-    """The destination holds something other than a copy of this module."""
+def fingerprint() -> str:
+    """Of all that the built-in Python is made from."""
+    sources = [*sorted(PACKAGE.rglob("*.py")), *sorted(PACKAGE.rglob("*.toml"))]
+    locks = [CHECKOUT / "requirements.lock", CHECKOUT / "package-lock.json"]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in (*sources, *locks))).hexdigest()
 
 
-def manifest(base_url: str | None = None) -> dict[str, Any]:
-    """With `base_url`, it tells Foundry where to download the module and to look for updates."""
-    fields: dict[str, Any] = json.loads((FOLDER / "module.json").read_bytes())
-    if base_url:
-        fields |= {"manifest": f"{base_url}/module.json", "download": f"{base_url}/module.zip"}
+def runtime() -> Path | None:
+    """The built-in Python, if it has been built from these very sources."""
+    return RUNTIME if FINGERPRINT.is_file() and FINGERPRINT.read_text() == fingerprint() else None
+
+
+def manifest(links: Mapping[str, str] | None = None) -> dict[str, Any]:
+    """`links` are the `manifest` and `download` URLs, at which Foundry looks for updates."""
+    fields: dict[str, Any] = json.loads((FOLDER / "module.json").read_bytes()) | dict(links or {})
+    fields["flags"][MODULE_ID]["builtIn"] = runtime() is not None
     return fields
 
 
 def version() -> str:
-    return str(manifest()["version"])
+    return str(json.loads((FOLDER / "module.json").read_bytes())["version"])
 
 
-def archive(base_url: str | None = None) -> bytes:
+def archive(links: Mapping[str, str] | None = None) -> bytes:
+    paths = {path.relative_to(FOLDER).as_posix(): path for path in FOLDER.glob("*/**/[!.]*")}
+    if built := runtime():
+        paths |= {f"runtime/{path.relative_to(built).as_posix()}": path for path in built.rglob("*")}
+    files = {"module.json": json.dumps(manifest(links), indent=2).encode()}
+    files |= {name: path.read_bytes() for name, path in sorted(paths.items()) if path.is_file()}
+    files[SHIPPED] = json.dumps({name: hashlib.sha256(data).hexdigest() for name, data in files.items()}).encode()
+    return zipped(files)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes, and anyone may read them once unpacked."""
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zipped:
-        zipped.writestr("module.json", json.dumps(manifest(base_url), indent=2))
-        for path in sorted(FOLDER.glob("*/**/[!.]*")):
-            if path.is_file():
-                zipped.write(path, path.relative_to(FOLDER).as_posix())
+    with zipfile.ZipFile(buffer, "w") as writing:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16
+            writing.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
-def write_archive(path: Path) -> None:
-    if path.exists() and not (zipfile.is_zipfile(path) and _is_ours(zipfile.Path(path))):
-        raise NotOurs(f"{path} exists and is not a copy of this module. Choose another name.")
-    path.write_bytes(archive())
-
-
-def install(data_folder: Path) -> Path:
-    """Install into Foundry's user data folder, given as itself, its `Data` or its `Data/modules`."""
-    folder = data_folder.expanduser().resolve()
-    candidates = (folder / "Data" / "modules", folder / "modules", folder)
-    modules = next((path for path in candidates if path.name == "modules" and path.is_dir()), None)
-    if modules is None:
-        raise NotOurs(
-            f"{data_folder} has no Data/modules folder. Give the User Data Path from Foundry's setup."
-        )
-    target = modules / MODULE_ID
-    if target.is_symlink() or (target.exists() and not _is_ours(target)):
-        raise NotOurs(f"{target} is a link, or is not a copy of this module. Move it away first.")
-    # Unpack beside the target, so that a full disk cannot leave half a module.
-    with tempfile.TemporaryDirectory(dir=modules) as scratch:
-        zipfile.ZipFile(io.BytesIO(archive())).extractall(Path(scratch, "new"))
-        if target.exists():
-            target.rename(Path(scratch, "old"))
-        Path(scratch, "new").rename(target)
-    return target
-
-
-def _is_ours(folder: Path | zipfile.Path) -> bool:
+def write_whole(path: Path, data: bytes) -> None:
+    """A write that fails leaves the earlier file as it was."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        return bool(json.loads((folder / "module.json").read_bytes())["id"] == MODULE_ID)
-    except (OSError, ValueError, KeyError, TypeError):
-        return False
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,9 +1,8 @@
 import json
-import zipfile
+import subprocess
+import sys
 
-import pytest
-
-from tests.actors import ROOT, dnd5e_monster
+from tests.actors import ROOT, dnd5e_monster, shadowdark_monster
 
 GADRIEL = ROOT / "examples/gadriel.toml"
 
@@ -15,15 +14,14 @@ def test_odds_take_a_given_pool_as_rolled(terminal):
         "resisted": "16/5",
     }
     # None of eight destroyed is (17/20)^8; one is the likeliest count, so it has the longest bar.
-    assert "    0   27.2% " + "#" * 28 + "\n    1   38.5% " + "#" * 40 + "\n" in terminal.text(
-        "odds", GADRIEL
-    )
+    assert "    0   27.2% " + "#" * 28 + "\n    1   38.5% " + "#" * 40 + "\n" in terminal.text("odds", GADRIEL)
 
 
 def test_odds_compare_the_rule_sets_before_any_roll(terminal):
     compared = terminal.json("odds", GADRIEL, "--compare")["compare"]
     turned = {name: report["expected"]["turned"] for name, report in compared.items()}
-    assert turned == {"save": "48143/11520", "potency": "10", "bx": "91/48"}
+    # In 5e each ghoul fails on 1 to 12.
+    assert turned.items() >= {"save": "48143/11520", "potency": "10", "bx": "91/48", "5e-2014": "6"}.items()
 
 
 def test_a_comparison_says_why_a_rule_set_is_missing(terminal):
@@ -41,9 +39,7 @@ def test_inspect(terminal):
     path = terminal.file(json.dumps(dnd5e_monster("Spirit", formula="")), "actor.json")
     assert "the GM must say" in terminal.text("inspect", path)
     for text in ("[]", "{}", '{"system": {}}', "{", "[" * 100_000):
-        assert "cannot be read as an actor export" in terminal.refusal(
-            "inspect", terminal.file(text, "actor.json")
-        )
+        assert "cannot be read as an actor export" in terminal.refusal("inspect", terminal.file(text, "actor.json"))
 
 
 def test_power_check(terminal):
@@ -62,36 +58,20 @@ def test_potency_roll(terminal):
     assert "--highest" in terminal.refusal(*roll, "--highest", 1)
 
 
-@pytest.mark.parametrize("given", [".", "Data", "Data/modules"])
-def test_install_replaces_an_earlier_copy_and_nothing_else(terminal, given):
-    modules = terminal.folder / "Data/modules"
-    (modules / "other").mkdir(parents=True)
-    terminal.text("install", terminal.folder / given)
-    (modules / "turn-undead/stale.mjs").touch()
-    terminal.text("install", terminal.folder / given)
-    assert sorted(path.name for path in modules.iterdir()) == ["other", "turn-undead"]
-    assert (modules / "turn-undead/scripts/main.mjs").exists()
-    assert not (modules / "turn-undead/stale.mjs").exists()
-
-    (modules / "turn-undead/module.json").write_text('{"id": "another"}')
-    assert "not a copy of this module" in terminal.refusal("install", terminal.folder / given)
-    assert (modules / "turn-undead/module.json").read_text() == '{"id": "another"}'
+def test_inspect_takes_several_files_and_says_when_it_does_not_know_the_system(terminal):
+    exports = [shadowdark_monster(), dnd5e_monster() | {"_stats": {"systemId": "pf2e"}}]
+    paths = [terminal.file(json.dumps(each), f"{n}.json") for n, each in enumerate(exports)]
+    assert [(each["system"], each["hit_dice"]) for each in terminal.json("inspect", *paths)] == [
+        ("shadowdark", 2),
+        (None, None),
+    ]
+    assert "a game system that we do not know (pf2e)" in terminal.text("inspect", *paths)
 
 
-def test_install_needs_a_foundry_folder(terminal):
-    assert "no Data/modules folder" in terminal.refusal("install", terminal.folder)
-    assert list(terminal.folder.iterdir()) == []
-
-
-def test_zip_replaces_an_earlier_copy_and_nothing_else(terminal):
-    path = terminal.folder / "module.zip"
-    for _ in range(2):
-        terminal.text("zip", path)
-    assert "download" not in json.loads(zipfile.Path(path, "module.json").read_bytes())
-
-    with zipfile.ZipFile(path, "w") as other:
-        other.writestr("notes.txt", "mine")
-    for precious in (path, terminal.file("mine", "notes.zip")):
-        before = precious.read_bytes()
-        assert "not a copy of this module" in terminal.refusal("zip", precious)
-        assert precious.read_bytes() == before
+def test_a_reader_that_stops_early_gets_no_traceback(terminal):
+    path = terminal.file("[cleric]\nlevel = 9\ndc = 9\n[[undead]]\nhit_dice = 1\ncount = 2000")
+    command = [sys.executable, "-m", "turn_undead", "odds", path, "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""

@@ -36,9 +36,7 @@ def test_gadriel(terminal, saved):
 
 def test_rolls_go_to_targets_in_file_order_and_leftovers_are_reported(terminal):
     wight = "[[undead]]\nhit_dice = 3\nsave_modifier = '1 - 1d4'\n"
-    path = terminal.file(
-        f"{CLERIC}{wight}{GHOUL}[rolls]\npool = 6\nsaves = [6, 20, 9]\nbonuses = [4]\nturning = 7"
-    )
+    path = terminal.file(f"{CLERIC}{wight}{GHOUL}[rolls]\npool = 6\nsaves = [6, 20, 9]\nbonuses = [4]\nturning = 7")
     report = terminal.json("resolve", path)
     assert outcomes(report) == ["destroyed", "resisted"]
     assert report["unused_rolls"] == {"saves": [9], "turning": [7]}
@@ -75,9 +73,7 @@ def test_a_file_says_who_flees_has_resisted_or_is_a_target(terminal):
 @pytest.mark.parametrize(("key", "outcome"), [("", "turned"), ("spend_legendary = true", "resisted")])
 def test_actors_are_read_from_beside_the_file_and_keys_override_them(terminal, key, outcome):
     terminal.file(json.dumps(dnd5e_cleric(level=1)).encode("utf-16"), "cleric.json")
-    terminal.file(
-        json.dumps(dnd5e_monster("Lich", "18d8", wisdom=14, legendary=3)).encode("utf-8-sig"), "lich.json"
-    )
+    terminal.file(json.dumps(dnd5e_monster("Lich", "18d8", wisdom=14, legendary=3)).encode("utf-8-sig"), "lich.json")
     text = f"[cleric]\nactor = 'cleric.json'\nlevel = 3\n[[undead]]\nactor = 'lich.json'\n{key}\n"
     text += "[rolls]\npool = 18\nsaves = [10]"
     report = terminal.json("resolve", terminal.file(text))
@@ -90,11 +86,54 @@ def test_the_classic_chart(terminal):
     assert (report["dc"], report["pool"], report["unspent"]) == (None, 7, 1)
 
 
+def creature(**keys):
+    return "[[undead]]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
+
+
+def column(report, key):
+    return [each[key] for each in report["creatures"]]
+
+
+def test_fifth_edition_2014(terminal):
+    group = (
+        creature(challenge="½") + creature(challenge=1) + creature(challenge=0.25, distance=35) + creature(challenge=0)
+    )
+    text = f"rules = '5e-2014'\nmodifier = -2\n[cleric]\nlevel = 5\ndc = 14\n{group}[rolls]\nsaves = [11, 11, 12]"
+    report = terminal.json("resolve", terminal.file(text))
+    assert (report["dc"], outcomes(report)) == (12, ["destroyed", "turned", "ineligible", "resisted"])
+    assert column(report, "minutes") == [None, 1, None, None]
+
+
+def test_fifth_edition_2024(terminal):
+    group = "".join(creature(hit_points=13, radiant=each) for each in ("Vulnerable", "resistant", "immune"))
+    cleric = "[cleric]\nlevel = 5\nproficiency = 3\nwisdom_modifier = 3\n"
+    report = terminal.json(
+        "resolve", terminal.file(f"rules = '5e-2024'\n{cleric}{group}[rolls]\nsaves = [1, 2, 3]\ndamage = 11")
+    )
+    assert (outcomes(report), column(report, "damage")) == (["destroyed", "turned", "turned"], [22, 5, 0])
+
+
+def test_basic_fantasy(terminal):
+    group = creature(name="Zombie", hit_dice=2, count=2) + creature(name="Wight", hit_dice=3)
+    path = terminal.file(
+        f"rules = 'basic-fantasy'\n[cleric]\nlevel = 2\n{group}[rolls]\nturning = 15\npool = 7\nturns = 5"
+    )
+    assert column(terminal.json("resolve", path), "minutes") == [50, 50, None]
+    assert "cannot try again for 10 minutes" in terminal.text("resolve", path)
+
+
+def test_shadowdark(terminal):
+    group = creature(hit_dice=2, save_modifier=-1, count=3)
+    priest = "[cleric]\nlevel = 2\nwisdom_modifier = 2\n"
+    text = f"rules = 'shadowdark'\n{priest}{group}[rolls]\nturning = 14\nsaves = [7, 8, 17]"
+    report = terminal.json("resolve", terminal.file(text))
+    assert outcomes(report) == ["destroyed", "turned", "resisted"]
+    assert (column(report, "rounds"), column(report, "minutes")) == ([None, 5, None], [None] * 3)
+
+
 @pytest.mark.parametrize("command", ["resolve", "odds"])
 def test_names_stay_text(terminal, command):
-    path = terminal.file(
-        CLERIC + 'name = "[red]\\u001b[2J"\n[[undead]]\nname = "[bold]a[/x]\\u001b[2J"\nhit_dice = 1'
-    )
+    path = terminal.file(CLERIC + 'name = "[red]\\u001b[2J"\n[[undead]]\nname = "[bold]a[/x]\\u001b[2J"\nhit_dice = 1')
     printed = terminal.text(command, path)
     assert "[bold]a[/x]" in printed
     assert "\x1b" not in printed
@@ -138,6 +177,12 @@ def test_names_stay_text(terminal, command):
             "targets = ['Ghoul']\n" + CLERIC + GHOUL.replace("2", "7") + "[rolls]\npool = 6",
             "they cost 7 HD, but the pool is 6",
         ),
+        ("a" + ".a" * 40_000 + " = 1", "40 dotted parts"),
+        (
+            "rules = '5e-2014'\n" + CLERIC.replace("3\n", "5\n", 1) + GHOUL,
+            "undead[1].challenge: Ghoul needs a challenge rating",
+        ),
+        ("rules = '5e-2024'\n" + CLERIC.replace("3\n", "1\n", 1) + GHOUL, "turns undead from level 2"),
         ("[cleric", "cannot be read as an encounter file"),
         (GADRIEL.encode("utf-16"), "not UTF-8"),
     ],

@@ -8,7 +8,7 @@ from turn_undead.rules.dice import TWO_D6
 from turn_undead.rules.hit_dice import parse_hit_dice
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.output import print_json, print_lines, print_table
-from turn_undead.terminal.resolve import roll_dice
+from turn_undead.terminal.roller import roll_dice
 
 
 def power(options: Namespace) -> None:
@@ -41,10 +41,7 @@ def potency(options: Namespace) -> None:
         return
     print_lines(f"Dice {natural}, total {rolled.total}: tier {rolled.tier}, potency {rolled.potency}")
     results = zip(options.against, affected, strict=True)
-    rows = [
-        [number, score, "affected" if hit else "resisted"]
-        for number, (score, hit) in enumerate(results, start=1)
-    ]
+    rows = [[number, score, "affected" if hit else "resisted"] for number, (score, hit) in enumerate(results, start=1)]
     print_table(["Target", "Score", "Result"], rows)
 
 

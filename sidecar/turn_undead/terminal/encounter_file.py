@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
-from turn_undead.rules import RULE_SETS
+from turn_undead.rules.facts import Radiant
 from turn_undead.rules.limits import MAX_CREATURES, MAX_TEXT
-from turn_undead.systems.overrides import ClericOverrides, CreatureOverrides, Whole
+from turn_undead.rules.options import Options
+from turn_undead.rules.sets import RULE_SETS
+from turn_undead.systems.overrides import ClericOverrides, CreatureOverrides, Modifier, Whole
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.files import read_toml
 
@@ -40,6 +42,8 @@ class UndeadSection(Section, CreatureOverrides):
     name: Name | None = None
     actor: str | None = None
     count: Annotated[Whole, Field(ge=1, le=MAX_CREATURES)] = 1
+    radiant: Annotated[Radiant, BeforeValidator(lambda word: str(word).strip().lower())] | None = None
+    distance: Annotated[float, Field(ge=0, le=1e9)] = 0
     fleeing: bool = False
     resisted: bool = False
     spend_legendary: bool = False
@@ -51,28 +55,30 @@ class RollsSection(Section):
     saves: list[Whole] = []
     bonuses: list[Whole] = []
     minutes: list[Whole] = []
+    damage: Whole | None = None
+    turns: Whole | None = None
 
 
-class OptionsSection(Section):
-    shared_duration: bool = False
-    pool_limits_turning: bool = False
-    magic_resistance: bool = True
+class OptionsSection(Section, Options):
+    pass
 
 
 class EncounterFile(Section):
     rules: str = "save"
+    modifier: Modifier = 0
     targets: list[Name] | None = None
     cleric: ClericSection
-    undead: Annotated[list[UndeadSection], Field(min_length=1, max_length=MAX_CREATURES)]
+    undead: Annotated[list[UndeadSection], Field(min_length=1, max_length=MAX_CREATURES, fail_fast=True)]
     rolls: RollsSection = RollsSection()
     options: OptionsSection = OptionsSection()
 
     @field_validator("rules")
     @classmethod
     def _known_rules(cls, name: str) -> str:
-        if name.lower() not in RULE_SETS:
+        tidied = re.sub(r"[ _–]", "-", name.lower())
+        if tidied not in RULE_SETS:
             raise ValueError(f"use one of {', '.join(RULE_SETS)}")
-        return name.lower()
+        return tidied
 
 
 def read_encounter_file(path: Path) -> EncounterFile:

@@ -1,50 +1,87 @@
 """`turn-undead inspect`"""
 
 from argparse import Namespace
+from typing import Any
 
-from turn_undead.terminal.files import read_actor
-from turn_undead.terminal.output import print_json, print_lines, print_table
+from turn_undead.rules.dice import Save
+from turn_undead.rules.sets import RULE_SETS
+from turn_undead.systems.export import Export
+from turn_undead.terminal.files import read_actor, unknown_system_note
+from turn_undead.terminal.output import english, print_json, print_lines, print_table
 
 
 def run(options: Namespace) -> None:
-    facts = read_actor(options.file)
+    exports = [read_actor(path) for path in options.files]
+    if options.json:
+        reports = list(map(_report, exports))
+        print_json(reports if len(reports) > 1 else reports[0])
+    else:
+        for export in exports:
+            _print(export)
+
+
+def _save(export: Export) -> Save | None:
+    """The one that its own game's turning calls for."""
+    return RULE_SETS[export.system.rule_sets[0]].save_of(export.facts)
+
+
+def _report(export: Export) -> dict[str, Any]:
+    facts, save = export.facts, _save(export)
     cleric = {
         "level": facts.level,
         "proficiency": facts.proficiency,
         "wisdom_modifier": facts.wisdom_modifier,
         "holy_symbol": facts.holy_symbol,
     }
-    creature = {
+    return {
+        "name": facts.name,
+        "system": next(iter(export.system.ids), None),
         "undead": facts.undead,
         "hit_dice": facts.hit_dice.number if facts.hit_dice else None,
-        "save_modifier": facts.save.bonus.flat if facts.save else None,
+        "save_modifier": save.bonus.flat if save else None,
         "traits": sorted(facts.traits),
+        "cleric": cleric if facts.level else None,
+        "save_bonus": str(save.bonus) if save else None,
+        "starred": bool(facts.hit_dice and facts.hit_dice.starred),
+        "legendary_resistances": facts.legendary_uses,
+        "dead": facts.dead,
+        "challenge": None if facts.challenge is None else str(facts.challenge),
+        "hit_points": facts.hit_points,
+        "speed": facts.speed,
+        "notes": _notes(export),
     }
-    if options.json:
-        extras = {
-            "save_bonus": str(facts.save.bonus) if facts.save else None,
-            "starred": bool(facts.hit_dice and facts.hit_dice.starred),
-            "legendary_resistances": facts.legendary_uses,
-            "dead": facts.dead,
-        }
-        print_json({"name": facts.name, **creature, "cleric": cleric if facts.level else None, **extras})
-        return
 
-    readable = creature | {
+
+def _notes(export: Export) -> list[str]:
+    feature = export.facts.unclear_feature
+    unclear = [f'The feature "{feature}" speaks of turning, and the GM must say what it does.'] if feature else []
+    return unknown_system_note(export) + unclear
+
+
+def _print(export: Export) -> None:
+    facts, report = export.facts, _report(export)
+    readable = {
+        "undead": facts.undead,
         "hit_dice": facts.hit_dice,
-        "save_modifier": facts.save and facts.save.bonus,
-        "traits": ", ".join(sorted(facts.traits)).replace("_", " ") or "none",
+        "save_modifier": report["save_bonus"],
+        "traits": ", ".join(report["traits"]).replace("_", " ") or "none",
     }
-    rows = [
-        [
-            name.replace("_", " "),
-            _word(value),
-            facts.sources.get(name, "").replace("silence", "no sign of undeath"),
-        ]
-        for name, value in (readable | (cleric if facts.level else {"level": "not a cleric"})).items()
-    ]
+    readable |= {key: report[key] for key in ("challenge", "hit_points") if report[key] is not None}
+    readable |= {} if facts.speed is None else {"speed": f"{facts.speed:.3g} feet"}
+    readable |= report["cleric"] or {"level": "not a cleric"}
+    rows = []
+    for name, value in readable.items():
+        source = facts.sources.get(name)
+        rows.append(
+            [
+                name.replace("_", " "),
+                _word(value),
+                source and (source.path or english({"key": f"Source.{source.word}"})),
+            ]
+        )
     print_lines(facts.name)
     print_table(["Fact", "Value", "Read from"], rows)
+    print_lines(*report["notes"])
 
 
 def _word(value: object) -> object:

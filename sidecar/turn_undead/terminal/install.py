@@ -1,27 +1,152 @@
 """`turn-undead install` and `turn-undead zip`"""
 
+import hashlib
+import io
+import json
+import shutil
+import tempfile
+import zipfile
 from argparse import Namespace
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 from turn_undead import module_files
-from turn_undead.terminal.errors import BadInput, printable
+from turn_undead.module_files import MODULE_ID, SHIPPED
+from turn_undead.terminal.errors import BadInput
+from turn_undead.terminal.output import print_lines
 
 
 def install(options: Namespace) -> None:
     try:
-        target = module_files.install(
-            options.folder or platformdirs.user_data_path("FoundryVTT", appauthor=False)
-        )
-    except (module_files.NotOurs, OSError) as error:
-        raise BadInput(error) from None
-    print(f"Installed in {printable(target)}\nRestart Foundry, then enable Turn Undead under Manage Modules.")
+        target = _modules_folder(options.folder) / MODULE_ID
+        if target.is_symlink() or (target.exists() and not _is_ours(target)):
+            raise BadInput(f"{target} is a link, or is not a copy of this module. Move it away first.")
+        set_aside = _replace(target)
+    except (OSError, RuntimeError) as error:
+        raise BadInput(f"cannot install into {options.folder or 'the Foundry data folder'}: {error}") from None
+    print_lines(f"Installed in {target}", _which_module())
+    if set_aside:
+        print_lines(f"Files of the earlier copy that may have been edited are kept in {set_aside}")
+    print_lines("Restart Foundry, then enable Turn Undead under Manage Modules.")
 
 
 def write_zip(options: Namespace) -> None:
     try:
-        module_files.write_archive(options.file)
-    except (module_files.NotOurs, OSError) as error:
-        raise BadInput(error) from None
-    print(f"Wrote {printable(options.file)}")
-    print("Unpack it into Data/modules/turn-undead on the host, and restart Foundry.")
+        path = options.file.expanduser().resolve()
+        if path.exists() and not (zipfile.is_zipfile(path) and _is_ours(zipfile.Path(path))):
+            raise BadInput(f"{options.file} exists and is not a copy of this module. Choose another name.")
+        module_files.write_whole(path, module_files.archive())
+    except (OSError, RuntimeError) as error:
+        raise BadInput(f"cannot write {options.file}: {error}") from None
+    print_lines(f"Wrote {options.file}", _which_module())
+    print_lines("Unpack it into Data/modules/turn-undead on the host, and restart Foundry.")
+
+
+def _which_module() -> str:
+    if module_files.runtime():
+        return "It has Python built in, so enabling it is all that is left to do."
+    return "This is the light module, which needs the sidecar. To build Python in, first run: python3 run.py package"
+
+
+def _modules_folder(given: Path | None) -> Path:
+    """`given` is Foundry's user data folder, its `Data`, or its `Data/modules`."""
+    usual = [
+        platformdirs.user_data_path("FoundryVTT", appauthor=False),
+        Path("~/FoundryVTT"),
+        Path("/local/FoundryVTT"),
+    ]
+    for folder in (each.expanduser().resolve() for each in ([given] if given else usual)):
+        own, moved = [folder / "Data" / "modules", folder / "modules", folder], _moved_to(folder)
+        # A moved User Data Path leaves the old folders behind, so it comes first unless a folder was named.
+        for candidate in [*own, *moved] if given else moved or own:
+            if candidate.name == "modules" and candidate.is_dir():
+                return candidate
+    raise BadInput(f"{given or usual[0]} has no Data/modules folder. Give the User Data Path from Foundry's setup.")
+
+
+def _moved_to(folder: Path) -> list[Path]:
+    data_path = _json_in(folder / "Config" / "options.json").get("dataPath")
+    return [Path(data_path, "Data", "modules")] if data_path and isinstance(data_path, str) else []
+
+
+def _replace(target: Path) -> Path | None:
+    """Gives the folder in which edited files were kept, if there were any."""
+    # The new copy is made whole beside the old, so that a full disk cannot leave half a module.
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        zipfile.ZipFile(io.BytesIO(module_files.archive())).extractall(new)
+        if not target.exists():
+            new.rename(target)
+            return None
+        set_aside = _carry_over(target, new)
+        target.rename(old)
+        try:
+            new.rename(target)
+        except BaseException:
+            old.rename(target)
+            raise
+    return set_aside and target / set_aside
+
+
+def _carry_over(old: Path, new: Path) -> Path | None:
+    """Copy whatever we did not put into the old copy. Where that would overwrite a new file, it is set aside."""
+    shipped = _json_in(old / SHIPPED)
+    aside = next(Path(f"replaced-{n}") for n in count(1) if not (old / f"replaced-{n}").exists())
+
+    def carry(folder: Path) -> None:
+        for path in folder.iterdir():
+            name = path.relative_to(old)
+            if path.is_dir() and not path.is_symlink() and (new / name).is_dir():
+                carry(path)
+                continue
+            if path.is_file() and not path.is_symlink():
+                content = path.read_bytes()
+                untouched = shipped.get(name.as_posix()) == hashlib.sha256(content).hexdigest()
+                if (
+                    untouched
+                    or name.name == SHIPPED
+                    or ((new / name).is_file() and (new / name).read_bytes() == content)
+                ):
+                    continue
+            destination = new / aside / name if (new / name).exists() else new / name
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_dir() and not path.is_symlink():
+                shutil.copytree(path, destination, symlinks=True)
+            else:
+                shutil.copy2(path, destination, follow_symlinks=False)
+
+    carry(old)
+    _keep_languages(old, new)
+    return aside if (new / aside).exists() else None
+
+
+def _keep_languages(old: Path, new: Path) -> None:
+    """A translation that someone added is of no use unless the manifest goes on naming it."""
+    manifest = _json_in(new / "module.json")
+    added = [each for each in _json_in(old / "module.json").get("languages", []) if each not in manifest["languages"]]
+    if added:
+        manifest["languages"] += added
+        (new / "module.json").write_text(json.dumps(manifest, indent=2), encoding="utf-8")
+
+
+def _is_ours(folder: Path | zipfile.Path) -> bool:
+    """Another author's module could have the same id, but not our flags as well."""
+    manifest = _json_in(folder / "module.json")
+    with suppress(KeyError, TypeError):
+        return manifest["id"] == MODULE_ID and any(
+            key in manifest["flags"][MODULE_ID] for key in ("protocol", "ruleSets")
+        )
+    return False
+
+
+def _json_in(path: Path | zipfile.Path) -> dict[str, Any]:
+    """Empty if the file is not there, or is no JSON object."""
+    try:
+        data = json.loads(path.read_bytes())
+    except (OSError, ValueError, KeyError):
+        return {}
+    return data if isinstance(data, dict) else {}

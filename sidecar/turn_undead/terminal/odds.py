@@ -5,12 +5,14 @@ from argparse import Namespace
 from fractions import Fraction
 from typing import Any
 
-from turn_undead.rules import RULE_SETS
-from turn_undead.rules.odds import Chances, Odds, odds
-from turn_undead.rules.turning import Outcome, RuleSet
+from turn_undead.rules.limits import BeyondLimit
+from turn_undead.rules.odds import Odds
+from turn_undead.rules.rule_set import RuleSet
+from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.turning import Chances, Outcome
 from turn_undead.terminal.encounter import Encounter
 from turn_undead.terminal.errors import BadInput
-from turn_undead.terminal.output import print_json, print_lines, print_table
+from turn_undead.terminal.output import print_json, print_lines, print_table, progress_bar
 
 BAR_WIDTH = 40
 TOO_RARE_TO_DRAW = Fraction(1, 2000)
@@ -21,9 +23,8 @@ def run(options: Namespace) -> None:
     encounter = Encounter(options.file)
     rules = RULE_SETS[encounter.file.rules]
     # A pool belongs to one rule set, so a comparison is made before any is rolled.
-    pool = None if options.compare else encounter.file.rolls.pool
+    pool = None if options.compare or not rules.pool(encounter.cleric(rules)) else encounter.file.rolls.pool
     found = _odds(encounter, rules, pool)
-    report = _report(encounter, rules, found) | {"pool": pool}
 
     compared: dict[str, Odds] = {}
     notes = encounter.notes(rules)
@@ -35,6 +36,7 @@ def run(options: Namespace) -> None:
 
     if options.json:
         side_by_side = {name: _report(encounter, RULE_SETS[name], each) for name, each in compared.items()}
+        report = (side_by_side.get(rules.name) or _report(encounter, rules, found)) | {"pool": pool}
         print_json(report | {"notes": notes} | ({"compare": side_by_side} if options.compare else {}))
         return
     if options.compare:
@@ -46,8 +48,8 @@ def run(options: Namespace) -> None:
 
 def _odds(encounter: Encounter, rules: RuleSet, pool: int | None) -> Odds:
     cleric = encounter.cleric(rules)
-    if pool is not None:
-        encounter.checked("pool", pool, rules.pool(cleric))
+    if pool is not None and (roll := rules.pool(cleric)):
+        encounter.checked("pool", pool, roll.dice)
     named = encounter.file.targets is not None
     creatures, barred = encounter.muster(rules)
     creatures = [
@@ -57,26 +59,24 @@ def _odds(encounter: Encounter, rules: RuleSet, pool: int | None) -> Odds:
         )
         for creature in creatures
     ]
-    found = odds(rules, cleric, creatures, encounter.options, pool)
+    try:
+        with progress_bar(f"Counting the ways ({rules.name})") as report:
+            found = rules.odds(cleric, creatures, encounter.file.options, pool, report)
+    except BeyondLimit as error:
+        encounter.refuse("undead", str(error))
     for entry in encounter.entries:
-        found.creatures.setdefault(
-            entry.id, {"ineligible" if entry.id in barred else "untargeted": Fraction(1)}
-        )
+        found.creatures.setdefault(entry.id, {"ineligible" if entry.id in barred else "untargeted": Fraction(1)})
     return found
 
 
 def _report(encounter: Encounter, rules: RuleSet, found: Odds) -> dict[str, Any]:
     def exact(chances: Chances) -> dict[Outcome, str]:
-        return {
-            outcome: str(chance) for outcome, chance in (dict.fromkeys(found.counts, 0) | {**chances}).items()
-        }
+        return {outcome: str(chance) for outcome, chance in (dict.fromkeys(found.counts, 0) | {**chances}).items()}
 
     return {
         "rules": rules.name,
         "expected": {outcome: str(found.expected(outcome)) for outcome in found.counts},
-        "creatures": [
-            {"name": entry.name, **exact(found.creatures[entry.id])} for entry in encounter.entries
-        ],
+        "creatures": [{"name": entry.name, **exact(found.creatures[entry.id])} for entry in encounter.entries],
         "distribution": {
             outcome: {number: str(chance) for number, chance in counts.items()}
             for outcome, counts in found.counts.items()
@@ -85,15 +85,13 @@ def _report(encounter: Encounter, rules: RuleSet, found: Odds) -> dict[str, Any]
 
 
 def _print_odds(encounter: Encounter, rules: RuleSet, found: Odds, pool: int | None) -> None:
-    when = "before the pool is rolled" if pool is None else f"with a pool of {pool}"
+    when = "before any roll" if pool is None else f"with a pool of {pool}"
     print_lines(f"{encounter.cleric_facts.name}, by the {rules.name} rules, {when}")
     rows: list[list[object]] = []
     for entry in encounter.entries:
         chances = [found.creatures[entry.id].get(outcome, Fraction(0)) for outcome in found.counts]
         rows.append([entry.name, *map(_percent, chances), _percent(Fraction(1) - sum(chances))])
-    rows.append(
-        ["Expected number", *(f"{float(found.expected(outcome)):.2f}" for outcome in found.counts), ""]
-    )
+    rows.append(["Expected number", *(f"{float(found.expected(outcome)):.2f}" for outcome in found.counts), ""])
     print_table(["Creature", *map(str.capitalize, found.counts), "Untouched"], rows)
 
     for outcome, counts in found.counts.items():
@@ -105,22 +103,17 @@ def _print_odds(encounter: Encounter, rules: RuleSet, found: Odds, pool: int | N
 
 
 def _print_comparison(encounter: Encounter, compared: dict[str, Odds]) -> None:
-    print_lines(
-        f"{encounter.cleric_facts.name}, before any roll: each creature's chance to be turned or destroyed"
-    )
+    print_lines(f"{encounter.cleric_facts.name}, before any roll: each creature's chance to be turned or destroyed")
 
     def falls(chances: Chances) -> str:
         return _percent(chances.get("destroyed", Fraction(0)) + chances.get("turned", 0))
 
     rows = [
-        [entry.name, *(falls(each.creatures[entry.id]) for each in compared.values())]
-        for entry in encounter.entries
+        [entry.name, *(falls(each.creatures[entry.id]) for each in compared.values())] for entry in encounter.entries
     ]
     outcomes: tuple[Outcome, ...] = ("destroyed", "turned", "resisted")
     for outcome in outcomes:
-        rows.append(
-            [f"Expected {outcome}", *(f"{float(each.expected(outcome)):.2f}" for each in compared.values())]
-        )
+        rows.append([f"Expected {outcome}", *(f"{float(each.expected(outcome)):.2f}" for each in compared.values())])
     print_table(["", *compared], rows)
 
 

@@ -1,18 +1,34 @@
-"""Printing tables and JSON. Whatever a name holds, it is printed as text."""
+"""Printing tables, JSON and progress. Whatever a name holds, it is printed as text."""
 
 import json
-from collections.abc import Iterable, Sequence
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console
+from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+from turn_undead import module_files
+from turn_undead.rules import phrases
 from turn_undead.terminal.errors import printable
 
 
+def english(text: phrases.Text) -> str:
+    """A rule set's note, in the words of the module's own language file."""
+    if not isinstance(text, dict):
+        return str(text)
+    group, name = text["key"].split(".")
+    texts = json.loads((module_files.FOLDER / "lang" / "en.json").read_bytes())["TURNUNDEAD"]
+    return str(texts[group][name]).format_map(text.get("args", {}))
+
+
 def print_json(data: object) -> None:
-    print(json.dumps(data, indent=2))
+    json.dump(data, sys.stdout, indent=2)
+    print()
 
 
 def print_lines(*lines: str) -> None:
@@ -21,9 +37,27 @@ def print_lines(*lines: str) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=(0, 1, 0, 0))
     for heading in headings:
-        table.add_column(heading, overflow="fold")
+        table.add_column(heading, overflow="fold", min_width=len(heading))
     for row in rows:
         table.add_row(*(Text("" if cell is None else printable(cell)) for cell in row))
-    Console().print(table)
+    # Only a screen has an edge to wrap at.
+    Console(width=None if sys.stdout.isatty() else 400).print(table)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the fraction done. The bar shows after a second, and only on a terminal."""
+    progress = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    task, started = progress.add_task(description, total=1), time.monotonic()
+
+    def report(done: float) -> None:
+        if time.monotonic() - started > 1:
+            progress.start()
+            progress.update(task, completed=done)
+
+    try:
+        yield report
+    finally:
+        progress.stop()

@@ -8,10 +8,12 @@ from argparse import Namespace
 import structlog
 from structlog.typing import Processor
 
+from turn_undead.server import DEFAULT_PORT
 from turn_undead.server.listen import Sidecar
 from turn_undead.server.pairing import pairing_code
 from turn_undead.terminal.errors import BadInput
 
+DEFAULT_ADDRESS = f"ws://127.0.0.1:{DEFAULT_PORT}"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 GREETING = """\
 The Turn Undead sidecar is running. Keep this window open while you play; Ctrl-C stops it.
@@ -24,7 +26,7 @@ The first time:
   1. In Foundry's setup, choose Add-on Modules, Install Module, and paste the manifest URL.
      (If Foundry is hosted elsewhere, run the zip command and upload that file instead.)
   2. In your world, enable Turn Undead under Manage Modules.
-  3. Open Configure Settings, Turn Undead, Sidecar connection, and paste the pairing code.
+  3. Open Configure Settings, Turn Undead, Sidecar connection, and paste the pairing code{and_address}.
 Then right-click a cleric's token and click Turn Undead.
 """
 EXPOSED = "Other computers can reach this port, and it is not encrypted: put a wss:// proxy in front of it.\n"
@@ -34,14 +36,20 @@ def run(options: Namespace) -> None:
     _configure_log()
     try:
         code = pairing_code()
-    except (OSError, UnicodeError) as error:
-        raise BadInput(f"cannot keep the pairing code: {error}") from None
+    except (OSError, ValueError) as error:
+        raise BadInput(f"cannot use the pairing code: {error}") from None
 
     def greet(port: int) -> None:
         host = "127.0.0.1" if options.host in ("", "0.0.0.0") else options.host
         address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+        and_address = (
+            ""
+            if f"ws://{address}" == DEFAULT_ADDRESS
+            else ".\n     Enter the address above there too, as it is not the usual one"
+        )
         print(
-            GREETING.format(address=address, code=code) + ("" if options.host in LOOPBACK else EXPOSED),
+            GREETING.format(address=address, code=code, and_address=and_address)
+            + ("" if options.host in LOOPBACK else EXPOSED),
             flush=True,
         )
 

@@ -1,0 +1,41 @@
+"""Dice for the terminal: those that an encounter file gives, and random ones for the rest."""
+
+import random
+from collections import deque
+
+from turn_undead.rules.dice import D20, Dice
+from turn_undead.rules.sets.save import MINUTES
+from turn_undead.rules.turning import Roll
+from turn_undead.terminal.encounter import Encounter
+
+LISTS = {"save": "saves", "bonus": "bonuses"}
+"""The keys under [rolls] that are not named as their purpose is."""
+
+
+def roll_dice(dice: Dice, generator: random.Random) -> int:
+    faces = [generator.randint(1, dice.faces) for _ in range(dice.number)]
+    return {"": sum(faces), "kh": max(faces), "kl": min(faces)}[dice.keep]
+
+
+class Roller:
+    def __init__(self, encounter: Encounter, seed: int | None) -> None:
+        self._encounter = encounter
+        self._generator = random.Random(seed)
+        self._unused = {
+            field: deque(given if isinstance(given, list) else [given])
+            for field, given in encounter.file.rolls
+            if given is not None
+        }
+
+    def roll(self, roll: Roll) -> int:
+        field = LISTS.get(roll.purpose, roll.purpose)
+        if given := self._unused.get(field):
+            return self._encounter.checked(field, given.popleft(), roll.dice)
+        return roll_dice(roll.dice, self._generator)
+
+    def leftovers(self) -> dict[str, list[int]]:
+        """Unused rolls are no error, unless no such die could have shown them."""
+        for field, dice in (("saves", D20), ("minutes", MINUTES), ("turning", D20)):
+            for total in self._unused.get(field, ()):
+                self._encounter.checked(field, total, dice)
+        return {field: list(totals) for field, totals in self._unused.items() if totals}

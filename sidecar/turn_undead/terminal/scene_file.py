@@ -1,0 +1,96 @@
+"""A scene saved with Foundry's Export Data: the little of it that fleeing needs."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from turn_undead.foundry.requests import GridData, Length, Pixels, WallData
+from turn_undead.rules.fleeing.grid import Body, Grid, Shape
+from turn_undead.rules.fleeing.terrain import MAX_WALLS, Rectangle
+from turn_undead.rules.limits import MAX_CREATURES
+from turn_undead.terminal.errors import BadInput
+from turn_undead.terminal.files import read_scene
+
+HEX_LENGTH = 2 / math.sqrt(3)
+"""From corner to corner, where its width is 1."""
+
+
+class ExportedGrid(GridData):
+    model_config = ConfigDict(extra="ignore")
+
+
+class ExportedWall(WallData):
+    model_config = ConfigDict(extra="ignore")
+
+
+class ExportedToken(BaseModel):
+    name: str = ""
+    x: Pixels
+    y: Pixels
+    width: Length = 1
+    height: Length = 1
+    disposition: int = -1
+    level: str | None = None
+
+
+class ExportedScene(BaseModel):
+    width: Length
+    height: Length
+    padding: Annotated[float, Field(ge=0, le=1)] = 0.25
+    grid: ExportedGrid
+    tokens: Annotated[list[ExportedToken], Field(max_length=MAX_CREATURES, fail_fast=True)]
+    walls: Annotated[list[ExportedWall], Field(max_length=MAX_WALLS, fail_fast=True)] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_the_grid(cls, scene: Any) -> Any:
+        """Before Foundry 10, `grid` was its size and the rest stood beside it."""
+        if not isinstance(scene, dict) or not isinstance(scene.get("grid"), int):
+            return scene
+        older = {"type": "gridType", "distance": "gridDistance", "units": "gridUnits", "size": "grid"}
+        return scene | {"grid": {key: scene[name] for key, name in older.items() if name in scene}}
+
+    @property
+    def bounds(self) -> Rectangle:
+        """The map, which lies inside padding of whole spaces."""
+        size, across = self.grid.size, self.grid.size * 0.75 * HEX_LENGTH
+        rows, columns = self.grid.type in (2, 3), self.grid.type in (4, 5)
+        left, top = (
+            math.ceil(self.padding * side / step - 1e-9) * step
+            for side, step in ((self.width, across if columns else size), (self.height, across if rows else size))
+        )
+        return left, top, left + self.width, top + self.height
+
+    def body_of(self, token: ExportedToken) -> Body:
+        width, height = token.width, token.height
+        if self.grid.type in (Shape.HEX_ODD_ROWS, Shape.HEX_EVEN_ROWS):
+            height = HEX_LENGTH * (0.75 * height + 0.25)
+        if self.grid.type in (Shape.HEX_ODD_COLUMNS, Shape.HEX_EVEN_COLUMNS):
+            width = HEX_LENGTH * (0.75 * width + 0.25)
+        return Body(token.x, token.y, width * self.grid.size, height * self.grid.size)
+
+    def read_grid(self) -> Grid:
+        """An export does not say where its hexes lie, but a token of one space stands on the centre of one."""
+        grid = self.grid.read()
+        small = next((token for token in self.tokens if token.width == token.height == 1), None)
+        return replace(grid, origin=self.body_of(small).centre) if grid.is_hex and small else grid
+
+
+def read_scene_file(path: Path) -> ExportedScene:
+    try:
+        return ExportedScene.model_validate(read_scene(path))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "too_long":
+            limit = problem.get("ctx", {}).get("max_length")
+            raise BadInput(f"{path}: the scene has more than the limit of {limit:,} {place}") from None
+        if len(problem["loc"]) > 1:
+            raise BadInput(f"{path}: {place}: {problem['msg']}") from None
+        cause = f" ({place}: {problem['msg']})" if place else ""
+        raise BadInput(
+            f'{path}: not a scene{cause}. In Foundry, right-click the scene and choose "Export Data".'
+        ) from None

@@ -1,0 +1,96 @@
+import json
+import os
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from turn_undead import module_files
+
+
+@pytest.fixture(autouse=True)
+def light_module(monkeypatch):
+    monkeypatch.setattr(module_files, "runtime", lambda: None)
+
+
+@pytest.fixture
+def modules(terminal):
+    (terminal.folder / "Data/modules/other").mkdir(parents=True)
+    return terminal.folder / "Data/modules"
+
+
+@pytest.mark.parametrize("given", [".", "Data", "Data/modules"])
+def test_install_twice(terminal, modules, given):
+    for _ in range(2):
+        assert "This is the light module" in terminal.text("install", terminal.folder / given)
+    assert sorted(path.name for path in modules.iterdir()) == ["other", "turn-undead"]
+    assert (modules / "turn-undead/scripts/main.mjs").exists()
+    assert not list(modules.glob("turn-undead/replaced*"))
+
+
+def test_install_loses_nothing_that_was_added_or_edited(terminal, modules):
+    terminal.text("install", terminal.folder)
+    ours = modules / "turn-undead"
+    (ours / ".git").mkdir()
+    for name in ("lang/de.json", ".git/HEAD", "lang/en.json"):
+        (ours / name).write_text("mine")
+    assert "are kept in" in terminal.text("install", terminal.folder)
+    assert {(ours / name).read_text() for name in ("lang/de.json", ".git/HEAD", "replaced-1/lang/en.json")} == {"mine"}
+    assert (ours / "lang/en.json").read_bytes() == (module_files.FOLDER / "lang/en.json").read_bytes()
+
+
+@pytest.mark.parametrize("manifest", ['{"id": "another"}', '{"id": "turn-undead", "authors": []}', "["])
+def test_install_leaves_another_authors_module_alone(terminal, modules, manifest):
+    (modules / "turn-undead").mkdir()
+    (modules / "turn-undead/module.json").write_text(manifest)
+    assert "not a copy of this module" in terminal.refusal("install", terminal.folder)
+    assert (modules / "turn-undead/module.json").read_text() == manifest
+
+
+def test_install_follows_a_moved_user_data_path(terminal, modules):
+    (terminal.folder / "usual/Config").mkdir(parents=True)
+    terminal.file(json.dumps({"dataPath": str(terminal.folder)}), "usual/Config/options.json")
+    terminal.text("install", terminal.folder / "usual")
+    assert (modules / "turn-undead/module.json").exists()
+
+
+def test_install_needs_a_foundry_folder(terminal):
+    assert "no Data/modules folder" in terminal.refusal("install", terminal.folder)
+    assert list(terminal.folder.iterdir()) == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")
+@pytest.mark.parametrize("command", ["install", "zip"])
+def test_a_link_loop_or_an_unknown_home_gets_a_message(terminal, command):
+    (terminal.folder / "loop").symlink_to("loop")
+    for path in (terminal.folder / "loop/x", "~nosuchuser/x"):
+        assert terminal.refusal(command, path).startswith("turn-undead: ")
+
+
+def test_zip_replaces_an_earlier_copy_and_nothing_else(terminal):
+    path = terminal.folder / "module.zip"
+    for _ in range(2):
+        terminal.text("zip", path)
+    assert "download" not in json.loads(zipfile.Path(path, "module.json").read_bytes())
+    assert {entry.external_attr >> 16 & 0o777 for entry in zipfile.ZipFile(path).infolist()} == {0o644}
+
+    with zipfile.ZipFile(path, "w") as other:
+        other.writestr("notes.txt", "mine")
+    for precious in (path, terminal.file("mine", "notes.zip")):
+        before = precious.read_bytes()
+        assert "not a copy of this module" in terminal.refusal("zip", precious)
+        assert precious.read_bytes() == before
+
+
+def test_a_zip_that_fails_leaves_the_earlier_one(terminal, monkeypatch):
+    path = terminal.folder / "module.zip"
+    terminal.text("zip", path)
+    before, write = path.read_bytes(), Path.write_bytes
+
+    def fill_the_disk(path, data):
+        write(path, data[:10])
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    assert "No space left" in terminal.refusal("zip", path)
+    assert (path.read_bytes(), list(terminal.folder.iterdir())) == (before, [path])
