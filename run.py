@@ -1,9 +1,13 @@
 """Run Turn Undead from a checkout. The first run sets up what it needs, in .venv and node_modules.
 
-python run.py serve    or any other turn-undead command
+python run.py serve    or any other command of the manual
+python run.py demo     a practice table in your browser
+python run.py package  the module with Python built in, in dist/
 python run.py test     all the tests; further arguments go to pytest
 python run.py check    lint, types and the direction of imports
 python run.py bench    the benchmarks
+python run.py generate the schema, types and constants that follow from the Python
+python run.py pictures the manual's pictures
 """
 
 import hashlib
@@ -26,12 +30,23 @@ BROWSERS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
+IN_A_BROWSER = {"test": ("pytest", "--numprocesses=2"), "bench": ("benchmarks",), "pictures": ("tools.pictures",)}
+WITH_NODE = {"demo": "demo", "package": "tools.package"}
 
 
 def run(*command: str | Path) -> None:
     """Run a command in the checkout, and stop if it fails."""
     if status := subprocess.call(command, cwd=ROOT):
         sys.exit(status)
+
+
+def hand_over(*arguments: str) -> None:
+    """Become the set-up Python, in the user's own folder."""
+    # Ctrl-C reaches that program too: let it say goodbye, and wait for it.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    if os.name != "nt":
+        os.execv(PYTHON, [str(PYTHON), *arguments])
+    sys.exit(subprocess.call([str(PYTHON), *arguments]))
 
 
 def set_up(name: str, inputs: list[str], *command: str | Path) -> None:
@@ -54,12 +69,16 @@ def set_up_python(name: str, project: str) -> None:
 
 
 def npm() -> str:
-    return shutil.which("npm") or sys.exit("The tests and checks need Node.js 20 or later.")
+    return shutil.which("npm") or sys.exit("This command needs Node.js 20 or later, from https://nodejs.org.")
+
+
+def set_up_node() -> None:
+    set_up("node", ["package-lock.json"], npm(), "ci", "--ignore-scripts")
 
 
 def set_up_tools() -> None:
     set_up_python("tools", ".[dev]")
-    set_up("node", ["package-lock.json"], npm(), "ci", "--ignore-scripts")
+    set_up_node()
 
 
 def set_up_browser() -> None:
@@ -91,22 +110,22 @@ def main(arguments: list[str]) -> None:
         run(PROGRAMS / "mypy")
         run(PROGRAMS / "lint-imports")
         run(npm(), "run", "--silent", "check")
-    elif command == "test":
+    elif command == "generate":
+        set_up_tools()
+        run(PYTHON, "-m", "tools.generate")
+    elif command in IN_A_BROWSER:
         set_up_tools()
         set_up_browser()
-        run(PYTHON, "-m", "pytest", "--numprocesses=2", *rest)
-    elif command == "bench":
-        set_up_tools()
-        set_up_browser()
-        run(PYTHON, "-m", "benchmarks", *rest)
+        run(PYTHON, "-m", "tools.package", "--runtime-only")
+        run(PYTHON, "-m", *IN_A_BROWSER[command], *rest)
+    elif command in WITH_NODE:
+        set_up_python("sidecar", ".")
+        set_up_node()
+        os.chdir(ROOT)
+        hand_over("-m", WITH_NODE[command], *rest)
     else:
         set_up_python("sidecar", ".")
-        # Ctrl-C reaches the sidecar too: let it say goodbye, and wait for it.
-        signal.signal(signal.SIGINT, lambda *_: None)
-        turn_undead = [str(PYTHON), "-m", "turn_undead", command, *rest]
-        if os.name != "nt":
-            os.execv(PYTHON, turn_undead)
-        sys.exit(subprocess.call(turn_undead))
+        hand_over("-m", "turn_undead", command, *rest)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,43 @@
+"""Serving the practice table, with a sidecar of its own, both on loopback."""
+
+import asyncio
+import queue
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+import structlog
+from websockets.asyncio.server import ServerConnection
+from websockets.http11 import Request, Response
+
+from demo.crypt import set_the_table
+from tests.standin.server import Server
+from tests.standin.world import World
+from turn_undead.rules.sets import RULE_SETS
+from turn_undead.server.listen import Sidecar
+
+
+class PracticeServer(Server):
+    """The page sets the table afresh by asking for /reset/RULE-SET."""
+
+    def serve_file(self, connection: ServerConnection, request: Request) -> Response | None:
+        if (rules := request.path.removeprefix("/reset/")) in RULE_SETS:
+            set_the_table(self.world, rules)
+            return connection.respond(200, "The table is set.")
+        return super().serve_file(connection, request)
+
+
+@contextmanager
+def practice_table(port: int = 0) -> Iterator[str]:
+    """Gives the address of its page."""
+    structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
+    code, ports = secrets.token_hex(16), queue.Queue[int]()
+    threading.Thread(target=asyncio.run, args=(Sidecar(code).listen("127.0.0.1", 0, ports.put),), daemon=True).start()
+    world = World()
+    set_the_table(world, "save")
+    with PracticeServer(world, port=port) as server:
+        server.folders["/demo/"] = Path(__file__).with_name("page")
+        yield f"{server.origin}/demo/#{urlencode({'address': f'ws://127.0.0.1:{ports.get()}', 'code': code})}"
