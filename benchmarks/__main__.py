@@ -2,13 +2,13 @@
 
 import sys
 
-from benchmarks import module, odds, sidecar
+from benchmarks import built_in, clicks, fleeing, odds
 from tests.actors import SHARED
 
-ALL = (sidecar.steps, module.data_sent, module.applying, sidecar.launch, sidecar.endurance, odds.odds)
+ALL = (clicks.clicks, built_in.start, built_in.steps, fleeing.routes, odds.odds)
 
 if not SHARED.is_dir():
-    print("The real actors are not beside the checkout: using small ones, and leaving out the data sent.\n")
+    print("The third-party inputs are not beside the checkout: using small actors, and a generated map.\n")
 print("| Measure | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
 for benchmark in ALL:
     if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:

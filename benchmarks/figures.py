@@ -1,10 +1,10 @@
 """A figure, and the creatures that figures are measured on."""
 
+import json
 from itertools import cycle, islice
 from typing import NamedTuple
 
 from tests import actors
-from turn_undead.systems.export import read_export
 
 
 class Figure(NamedTuple):
@@ -17,20 +17,19 @@ class Figure(NamedTuple):
 
     def __str__(self):
         ratio = self.ours / self.baseline
-        verdict = (
-            "" if self.target is None else f"{self.target:g}, {'met' if ratio <= self.target else 'missed'}"
-        )
+        verdict = "" if self.target is None else f"{self.target:g}, {'met' if ratio <= self.target else 'missed'}"
         values = " | ".join(f"{float(f'{value:.3g}'):g} {self.unit}" for value in (self.ours, self.baseline))
         return f"| {self.name} | {values} | {ratio:.2g} | {verdict} |"
 
 
-def exports(folders):
-    paths = sorted(actors.SHARED.glob(f"{folders}/*.json"))
-    return [actors.real(f"{path.parent.name}/{path.stem}") for path in paths]
-
-
 def horde(count):
-    """Every kind of real dnd5e undead in turn or, without the real actors, our own small ones."""
-    kinds = [each for each in exports("dnd5e-*") if (facts := read_export(each)).undead and facts.hit_dice]
+    """Stock dnd5e undead that raise no question, each kind in turn. Without them, our own small ones."""
+    exports = [json.loads(path.read_bytes()) for path in sorted(actors.SHARED.glob("dnd5e-*/*.json"))]
+    facts = map(actors.facts_of, exports)
+    kinds = [
+        export
+        for export, each in zip(exports, facts, strict=True)
+        if each.undead and each.hit_dice and not each.legendary
+    ]
     kinds = kinds or [actors.dnd5e_monster(formula=f"{n}d8", wisdom=8 + n) for n in range(2, 12)]
     return list(islice(cycle(kinds), count))

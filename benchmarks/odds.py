@@ -1,5 +1,6 @@
-"""Exact odds for a level 20 cleric against 100 mixed creatures, as a whole command."""
+"""Exact odds at the limits, level 100 against 2,000 creatures, as a whole command."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,26 +10,32 @@ from statistics import median
 
 from benchmarks.figures import Figure
 
+HORDE = """
+[cleric]
+level = 100
+dc = 19
+[[undead]]
+count = 2000
+hit_dice = 1
+save_modifier = "3 - 1d4"
+advantage = true
+"""
 
-def milliseconds(*arguments):
+
+def cost(*arguments):
+    """Seconds, and the peak of resident megabytes."""
     started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "turn_undead", *arguments], check=True, stdout=subprocess.DEVNULL)
-    return 1000 * (time.perf_counter() - started)
+    process = subprocess.Popen([sys.executable, "-m", "turn_undead", *arguments], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def odds():
-    kinds = (
-        f"[[undead]]\ncount = 5\nhit_dice = {1 + n % 9}\nsave_modifier = {n % 7}\n"
-        f"advantage = {str(n % 3 == 0).lower()}\n"
-        for n in range(20)
-    )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "horde.toml")
-        path.write_text("[cleric]\nlevel = 20\ndc = 19\n" + "".join(kinds))
-        pairs = [(milliseconds("odds", path), milliseconds("resolve", path)) for _ in range(7)]
-    yield Figure(
-        "`odds` against `resolve`, level 20 and 100 creatures",
-        *map(median, zip(*pairs, strict=True)),
-        "ms",
-        None,
-    )
+        path.write_text(HORDE)
+        runs = [(*cost("odds", path), *cost("resolve", path)) for _ in range(3)]
+    seconds, megabytes, baseline, _ = map(median, zip(*runs, strict=True))
+    yield Figure("`odds` against `resolve`, level 100 and 2,000 creatures", seconds, baseline, "s", 15)
+    yield Figure("Its memory", megabytes, 300, "MB", 1)

@@ -6,14 +6,11 @@ import shlex
 
 import pytest
 
-from docs import schema
 from tests.actors import ROOT
+from tests.texts import TEXTS
 from turn_undead.terminal.cli import main
 
-PAGES = {
-    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-}
-TEXTS = json.loads((ROOT / "foundry-module/lang/en.json").read_bytes())["TURNUNDEAD"]
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 
 
 def blocks(language):
@@ -27,7 +24,7 @@ EXAMPLES = [example for block in blocks("console") for example in block.split("$
 def test_terminal_examples_print_what_they_show(example, capsys, monkeypatch):
     command, *shown = example.splitlines()
     monkeypatch.chdir(ROOT)
-    main(shlex.split(re.sub(r"^(python3 run.py|turn-undead) ", "", command)))
+    main(shlex.split(command.removeprefix("python3 run.py ")))
     printed = (line.split() for line in capsys.readouterr().out.splitlines())
     assert [line for line in shown if line.strip() != "..." and line.split() not in printed] == []
 
@@ -52,13 +49,17 @@ def test_every_fault_and_refusal_is_in_the_troubleshooting_table():
 
 def test_links_lead_somewhere():
     links = [
-        (path, link)
-        for path, text in PAGES.items()
-        for link in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', text)
+        (path, link) for path, text in PAGES.items() for link in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', text)
     ]
     assert len(links) > 20
     assert [link for path, link in links if not (path.parent / link).exists()] == []
 
 
-def test_the_schema_is_current():
-    assert json.loads(schema.PATH.read_bytes()) == schema.schema()
+def test_every_setting_is_in_the_manual():
+    page = PAGES[ROOT / "docs/settings.md"]
+    assert [name for name in TEXTS["Setting"].values() if f"| {name} |" not in page] == []
+
+
+def test_every_command_is_given_as_the_readme_gives_it():
+    """`turn-undead` is on the path only after a `pip install`."""
+    assert [path.name for path, text in PAGES.items() if re.search(r"(`|\$ )turn-undead [a-z]", text)] == []

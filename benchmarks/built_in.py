@@ -1,0 +1,74 @@
+"""The Python in the browser: how soon it is ready, and how fast beside the sidecar's."""
+
+import time
+from statistics import median
+
+from benchmarks.figures import Figure, horde
+from benchmarks.tables import TIME_THE_WORKER, table_with
+from tests import actors
+from tests.foundry.game import Game
+from tests.sidecars import frame
+from turn_undead import service
+
+TIME_A_START = """
+const runtime = new URL("modules/turn-undead/runtime/", location).href;
+const bare = `const packages = fetch("${runtime}packages.zip").then((response) => response.arrayBuffer());
+  const python = await (await import("${runtime}pyodide.mjs")).loadPyodide({ indexURL: "${runtime}" });
+  python.unpackArchive(await packages, "zip");
+  python.runPython("from pydantic import BaseModel");
+  postMessage("");`;
+const ours = `import "${runtime}../scripts/sidecar/worker-thread.mjs"`;
+const started = performance.now();
+const script = new Blob([arg ? ours : bare], { type: "text/javascript" });
+const worker = new Worker(URL.createObjectURL(script), { type: "module" });
+const heard = () => new Promise((resolve) => worker.addEventListener("message", resolve, { once: true }));
+await heard();
+if (arg) {
+  worker.postMessage(arg);
+  await heard();
+}
+worker.terminate();
+return performance.now() - started;
+"""
+WATCH_LONG_TASKS = """
+globalThis.longTasks = [];
+new PerformanceObserver((list) => longTasks.push(...list.getEntries())).observe({ type: "longtask" });
+"""
+
+
+def start():
+    with table_with(built_in=True) as table:
+        player, first_call = table.join("player"), frame("describe", {"system": "dnd5e"})
+        player.run(WATCH_LONG_TASKS)
+        pairs = [(player.run(TIME_A_START, first_call), player.run(TIME_A_START)) for _ in range(5)]
+        long_tasks = player.run("return longTasks.length")
+    name = f"Built-in Python ready ({long_tasks} long tasks on the page)"
+    yield Figure(name, *map(median, zip(*pairs, strict=True)), "ms", 1.5)
+
+
+def steps():
+    with table_with(built_in=True) as table:
+        gm = table.join_and_watch_workers()
+        for count in (100, 1000):
+            requests = _turning(count)
+            in_the_browser = median(sum(gm.run(TIME_THE_WORKER, requests)) for _ in range(7))
+            native = median(_natively(requests) for _ in range(7))
+            yield Figure(
+                f"A turning's steps, built in against native, {count:,} tokens", in_the_browser, native, "ms", 4
+            )
+
+
+def _turning(count):
+    game = Game()
+    cleric, kinds = game.cleric(actors.dnd5e_cleric(level=20)), list(map(game.actor, horde(20)))
+    for number in range(count - 1):
+        game.token(kinds[number % len(kinds)], at=(3 + number % 40, number // 40))
+    assert game.turn(cleric, by="gm").answer["done"]
+    return [frame("play", request) for request in game.requests]
+
+
+def _natively(requests):
+    started = time.perf_counter()
+    for text in requests:
+        service.reply_to(text)
+    return 1000 * (time.perf_counter() - started)
