@@ -68,12 +68,12 @@ function allowDragging(floor, { element, document: token, isOwner }) {
   element.addEventListener("pointerdown", ({ button, pointerId }) => {
     if (isOwner && button === 0) element.setPointerCapture(pointerId);
   });
-  element.addEventListener("lostpointercapture", ({ clientX, clientY }) => {
+  element.addEventListener("pointerup", ({ clientX, clientY }) => {
     const { left, top, width } = floor.getBoundingClientRect();
     const space = (SPACE * width) / floor.width.baseVal.value;
     const [column, row] = [(clientX - left) / space, (clientY - top) / space].map(Math.floor);
     const isFloor = (token.parent.flags.demo.plan[row]?.[column] ?? "#") !== "#";
     const isFree = !token.parent.tokens.some(({ x, y }) => x === column * SPACE && y === row * SPACE);
-    if (isFloor && isFree) void token.update({ x: column * SPACE, y: row * SPACE });
+    if (isOwner && isFloor && isFree) void token.update({ x: column * SPACE, y: row * SPACE });
   });
 }

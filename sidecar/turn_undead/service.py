@@ -10,6 +10,7 @@ import pydantic_core
 PROTOCOL = 2
 MAX_ID = 2**53
 MAX_MESSAGE_BYTES = 8 * 2**20
+MAX_PROBLEMS = 1000
 MAX_VALUES = 600_000
 """Commas and brackets in one request. Each value costs far more as a Python object than as text."""
 
@@ -48,6 +49,8 @@ def call(name: str, params: dict[str, Any]) -> object:
         if name == "play":
             return play.next_step(requests.Request.model_validate(params))
     except pydantic_core.ValidationError as error:
+        if error.error_count() > MAX_PROBLEMS:
+            raise RpcError(Code.INVALID_PARAMS, f"{error.error_count():,} fields are wrong") from None
         problem = error.errors(include_input=False, include_url=False)[0]
         code = Code.BEYOND_LIMIT if problem["type"] == "too_long" else Code.INVALID_PARAMS
         raise RpcError(code, f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}") from None

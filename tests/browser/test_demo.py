@@ -25,5 +25,5 @@ def test_the_practice_table_can_be_played_from_both_seats(context):
         expect(gm.locator(".token .status")).to_have_count(0)
 
         gm.locator(".token").first.drag_to(gm.locator("rect").first, force=True)
-        gm.wait_for_function("canvas.tokens.placeables[0].document.x === 0")
+        gm.wait_for_function("canvas.tokens.placeables[0].document.y === 50")
         assert errors == []

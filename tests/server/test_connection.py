@@ -96,6 +96,7 @@ BAD = {
     "a token twice": (frame("play", TURN | {"scene": SCENE | {"tokens": SCENE["tokens"] * 2}}), -32602),
     "too many tokens": (frame("play", TURN | {"scene": SCENE | {"tokens": SCENE["tokens"] * 667}}), 4413),
     "too many values": (frame("play", {"x": [[]] * 400_000}), 4413),
+    "a flood of keys": (frame("play", TURN | {f"key {n}": 0 for n in range(5000)}), -32602),
     "a damaged record": (frame("play", TURN | {"record": {"version": 2, "attempts": 7}}), -32602),
 }
 

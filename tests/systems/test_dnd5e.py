@@ -102,6 +102,11 @@ def test_a_bonus_that_cannot_be_read_is_not_guessed(formula):
     assert monster(bonuses__abilities__save=formula).save is None
 
 
+@pytest.mark.parametrize("formula", ["1or 2", "1.if", "0x1", "1_0", "1e2"])
+def test_what_only_python_takes_for_a_number_is_refused_in_silence(formula, recwarn):
+    assert (monster(bonuses__abilities__save=formula).save, len(recwarn)) == (None, 0)
+
+
 def test_roll_modes_and_bounds_in_both_versions():
     save = monster(
         abilities__wis__save__roll={"mode": 1, "min": 5},
@@ -123,7 +128,8 @@ def test_legendary_uses_left(legres, left):
 
 
 @pytest.mark.parametrize(
-    ("written", "undead"), [("undead", True), ("Undead (shapechanger)", True), ("swarm of Tiny beasts", False)]
+    ("written", "undead"),
+    [("undead", True), ("Undead (shapechanger)", True), ("swarm of Tiny beasts", False), ("Human", False)],
 )
 def test_the_older_layout_has_the_type_as_text(written, undead):
     older = dnd5e_monster()

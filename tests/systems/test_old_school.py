@@ -24,6 +24,8 @@ def test_the_classics_are_known_by_name(name):
     ("name", "abilities", "biography", "undead"),
     [
         ("Gnasher", ["undead"], "", True),
+        ("Gnasher", ["Morto-vivo Lendário"], "", True),
+        ("Gnasher", ["Untote erschaffen"], "", None),
         ("Gnasher", [], "<p>Gnashers are <b>undead</b>&nbsp;and hungry.</p>", True),
         ("Gnasher", [], "Like all undead, they never sleep.", True),
         ("Gnasher", [], "", None),

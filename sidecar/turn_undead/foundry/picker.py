@@ -7,6 +7,7 @@ from turn_undead.foundry.situation import Situation
 from turn_undead.foundry.views import Chances, Picker, PickRow, Preset, stat_list
 from turn_undead.rules import picks, turning
 from turn_undead.rules.eligibility import Muster
+from turn_undead.rules.odds import MAX_KINDS
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.turning import Cleric, Creature, PickNeeded
 
@@ -21,6 +22,7 @@ def picker(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickN
         creatures = [creature for creature in creatures if creature.id in public]
         secrets.keep_numbers()
 
+    has_odds = len({creature.save for creature in creatures}) <= MAX_KINDS
     rows: list[PickRow] = []
     for creature in creatures:
         token = table.tokens[creature.id]
@@ -36,7 +38,7 @@ def picker(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickN
                 details.append(say("Detail.unseen"))
         label = secrets.for_gm(token) if for_gm else secrets.for_players(token)
         rows.append({"token": token.id, "label": label, "cost": creature.hit_dice.number, "details": details})
-        if for_gm or request.settings.player_odds:
+        if has_odds and (for_gm or request.settings.player_odds):
             rows[-1]["chances"] = _rounded(needed.chances(creature))
 
     pool = needed.pool
@@ -44,7 +46,7 @@ def picker(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickN
         _preset("most_creatures", picks.most_creatures(creatures, pool)),
         _preset("nearest_first", picks.nearest_first(creatures, pool)),
     ]
-    if for_gm:
+    if has_odds and for_gm:
         likeliest = picks.most_hit_dice(creatures, pool, lambda each: 1 - needed.chances(each)["resisted"])
         presets.append(_preset("most_hit_dice", likeliest))
     suggested = picks.chosen_first(creatures, pool, set(situation.attempt.aim.chosen))

@@ -1,7 +1,7 @@
 """The world's one record of its attempts: the dice, the answers, who resisted, and the changes for Undo."""
 
 import hashlib
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -13,6 +13,10 @@ from turn_undead.rules.fleeing.grid import Body
 from turn_undead.rules.phrases import Phrase, Text
 
 FORMAT = 2
+Each = TypeVar("Each")
+# A damaged record is refused at its first fault: listing a million of them would take a gigabyte.
+Listed = Annotated[list[Each], Field(fail_fast=True)]
+ById = Annotated[dict[str, Each], Field(fail_fast=True)]
 Stage = Literal["open", "applying", "reverting", "applied", "undoing", "undone", "dropped"]
 WRITING: tuple[Stage, ...] = ("applying", "reverting", "undoing")
 
@@ -64,14 +68,14 @@ class Attempt(Stored):
     token: str
     cleric: str
     name: str = ""
-    clicks: list[str] = Field(default_factory=list)
+    clicks: Listed[str] = Field(default_factory=list)
     """The latest events that it has served. One that comes again is answered, and not acted on again."""
 
     # Its encounter: a combat, or else a lapse.
     combat: str | None = None
     lapse: Lapse
     over: bool = False
-    targets: list[str] = Field(default_factory=list)
+    targets: Listed[str] = Field(default_factory=list)
 
     # While it is open.
     rules: str | None = None
@@ -86,28 +90,28 @@ class Attempt(Stored):
     """For what: "picking", "rolling", "halted", or the key of a question."""
     halted: Phrase | None = None
     """Why it stopped. A new click takes it up again."""
-    rolls: dict[str, int] = Field(default_factory=dict)
-    dice: list[dict[str, Any]] = Field(default_factory=list, exclude=True)
+    rolls: ById[int] = Field(default_factory=dict)
+    dice: Listed[dict[str, Any]] = Field(default_factory=list, exclude=True)
     """Public rolls, which are shown in the step that first stores their totals."""
-    pick: list[str] | None = None
-    allowed: list[str] = Field(default_factory=list)
+    pick: Listed[str] | None = None
+    allowed: Listed[str] = Field(default_factory=list)
     """The questions that the GM has answered with "go ahead"."""
-    facts: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    facts: ById[dict[str, Any]] = Field(default_factory=dict)
     """What the GM has said of each token. None is a fact that the GM left blank."""
-    legendary: dict[str, bool] = Field(default_factory=dict)
-    remembered: list[Row] = Field(default_factory=list)
+    legendary: ById[bool] = Field(default_factory=dict)
+    remembered: Listed[Row] = Field(default_factory=list)
 
     # While it is being written.
     tab: str | None = None
-    pending: list[Change] = Field(default_factory=list)
-    posts: list[Post] = Field(default_factory=list)
-    effects: list[Effect] = Field(default_factory=list)
+    pending: Listed[Change] = Field(default_factory=list)
+    posts: Listed[Post] = Field(default_factory=list)
+    effects: Listed[Effect] = Field(default_factory=list)
 
     # Once it is applied.
     round: int | None = None
-    resisted: list[str] = Field(default_factory=list)
+    resisted: Listed[str] = Field(default_factory=list)
     rests_until: float | None = None
-    changes: list[Change] | None = None
+    changes: Listed[Change] | None = None
     """None once it is too old to undo."""
     gm_card: str | None = None
 
@@ -131,7 +135,7 @@ class Attempt(Stored):
 class Numbering(Stored):
     """The numbers that players know a scene's creatures by."""
 
-    numbers: dict[str, int] = Field(default_factory=dict)
+    numbers: ById[int] = Field(default_factory=dict)
     lapse: Lapse | None = None
 
 
@@ -148,20 +152,20 @@ class Move(Stored):
 
     id: str
     scene: str
-    changes: list[Change] = Field(default_factory=list)
-    attempts: dict[str, str] = Field(default_factory=dict)
+    changes: Listed[Change] = Field(default_factory=list)
+    attempts: ById[str] = Field(default_factory=dict)
     """By token UUID, the attempt that it flees from."""
 
 
 class Record(Stored):
     version: int
     count: int = 0
-    attempts: dict[str, Attempt] = Field(default_factory=dict)
+    attempts: ById[Attempt] = Field(default_factory=dict)
     """The applied ones are in the order of applying."""
-    numberings: dict[str, Numbering] = Field(default_factory=dict)
-    moved: dict[str, Moved] = Field(default_factory=dict)
+    numberings: ById[Numbering] = Field(default_factory=dict)
+    moved: ById[Moved] = Field(default_factory=dict)
     move: Move | None = None
-    sendings: list[str] = Field(default_factory=list)
+    sendings: Listed[str] = Field(default_factory=list)
     """The latest `flee` events that have been served."""
 
     def stored(self) -> dict[str, Any]:
@@ -175,7 +179,7 @@ class Watch(Stored):
     """The flight ends when this actor has one of these statuses, or no hit points."""
 
     actor: str
-    statuses: list[str]
+    statuses: Listed[str]
     hit_points: str | None
 
 
@@ -200,7 +204,7 @@ class Flight(Stored):
     public_label: Text | None = None
     rules: str | None = None
     conduct: str = "flee"
-    conditions: list[str] = Field(default_factory=list)
+    conditions: Listed[str] = Field(default_factory=list)
     scene: str | None = None
     origin: Origin | None = None
     disabled: bool = False
@@ -209,7 +213,7 @@ class Flight(Stored):
     """In world time. Without one, the flight ends when `combat` does, or else at `lapse`."""
     combat: str | None = None
     lapse: Lapse | None = None
-    health: list[str] = Field(default_factory=list)
+    health: Listed[str] = Field(default_factory=list)
     """It ends when the sum of the numbers at these data paths falls."""
     watch: Watch | None = None
     count: dict[str, Any] | None = None

@@ -16,16 +16,25 @@ Seconds = Annotated[float, Field(ge=-1e15, le=1e15)]
 Pixels = Annotated[float, Field(ge=-1e9, le=1e9)]
 Length = Annotated[float, Field(gt=0, le=1e9)]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
-Totals = Annotated[dict[Line, Count], Field(max_length=50_000)]
+Totals = Annotated[dict[Line, Count], Field(max_length=50_000, fail_fast=True)]
 RolledDice = Annotated[list[dict[str, Any]], Field(max_length=4)]
 """Public rolls, as Foundry writes them in JSON."""
 Many = Field(max_length=20_000, fail_fast=True)
 HOSTILE, SECRET = -1, -2
+MAX_KEYS = 100
 
 
 class Message(BaseModel):
     # Built on first use, which keeps start-up short.
     model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_a_flood_of_keys(cls, data: Any) -> Any:
+        """Each unknown key would be an error of its own, and errors cost far more memory than keys."""
+        if isinstance(data, dict) and len(data) > MAX_KEYS:
+            raise ValueError("too many fields")
+        return data
 
 
 class Settings(Message, Options):
@@ -196,7 +205,9 @@ class FormAnswer(Message):
     key: Line
     button: Line | None = None
     """None if the form was closed."""
-    values: Annotated[dict[Line, Line], Field(max_length=4 * MAX_CREATURES)] = Field(default_factory=dict)
+    values: Annotated[dict[Line, Line], Field(max_length=4 * MAX_CREATURES, fail_fast=True)] = Field(
+        default_factory=dict
+    )
     changed: Annotated[list[Line], Many] = Field(default_factory=list)
 
 

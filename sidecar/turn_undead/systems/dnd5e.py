@@ -59,7 +59,8 @@ GEAR = ("loot", "equipment", "consumable", "tool")
 IDENTIFIER = {"id": "system.identifier"}
 HOLY_SYMBOLS = {"holy-symbol", "holy-symbol-varies", "amulet", "emblem", "reliquary"}
 LIVING_TYPES = """
-    aberration beast celestial construct dragon elemental fey fiend giant humanoid lycanthrope monstrosity ooze plant
+    aberration beast celestial construct dragon elemental fey fiend giant humanoid monstrosity ooze plant
+    animal dwarf elf gnome goblin goblinoid halfling human lycanthrope machine orc
 """
 CHANNEL_DIVINITY = ("channel-divinity-cleric", "channel-divinity", "channel-divinity-paladin")
 TURN_UNDEAD = ("channel-divinity-turn-undead", "turn-undead")

@@ -57,6 +57,8 @@ def _parse(formula: str) -> ast.expr:
         raise ValueError
     plain = re.sub(r"\[[^\]]*\]", "", formula).translate(_SIGNS).lower().strip()
     paired = re.sub(r"\b(\d*)d(\d+)\b", lambda dice: f"[{int(dice[1] or 1)}, {int(dice[2])}]", plain)
+    if re.search(r"[0-9][a-z_.]*[a-z_]", paired):  # Python would read 1e3 and 0x1, and print a warning about 1if
+        raise ValueError
     return ast.parse(paired, mode="eval").body
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, with_config
 from typing_extensions import TypedDict
 
 from turn_undead.rules.hit_dice import HitDice, parse_hit_dice
@@ -16,6 +16,7 @@ Value = Any
 Item = dict[Line, Value]
 
 
+@with_config(extra="ignore")
 class Sheet(TypedDict, total=False):
     name: Line
     type: Line

@@ -19,7 +19,6 @@ _BECAME = re.compile(r"\b(became|become|becomes|becoming|rose as|rise as|returne
 _OF_VICTIMS = re.compile(r"\b(victims?|killed|slain|drained|dies?|corpses?)\b")
 _NOT_ITS_OWN_NATURE = r"(?! (hunt|slay|kill|master|bane|control|command))"
 _LINKING_WORDS = r"of|by|to|against|with|from|for|that|who|which|in|not|near|and|or|\w+ing"
-_RANKS = ("greater", "lesser", "supreme", "legendary", "true", "nature", "traits", "type", "qualities", "immunities")
 
 
 class Sign(NamedTuple):
@@ -67,7 +66,7 @@ def suggests_undeath(name: str) -> bool:
 def names_undeath(ability: str) -> bool:
     """ "Undead", "Greater Undead" and "Undead Nature" do; "Turn Undead" and "Create Undead" do not."""
     rest, found = words.pattern("prose", "undead").subn("", fold(ability.partition("(")[0]))
-    return bool(found) and all(word in (*_RANKS, "fortitude") for word in re.findall(r"\w+", rest))
+    return bool(found) and not re.search(r"\w", words.pattern("prose", "rank").sub("", rest))
 
 
 def denies(sentence: str) -> bool:
