@@ -28,12 +28,12 @@ def time_routes(size, bounds, walls, centres):
     import timeit
 
     from turn_undead.rules.fleeing.grid import Body, Grid
-    from turn_undead.rules.fleeing.routes import Figure, Runner, Threat, find_routes
+    from turn_undead.rules.fleeing.routes import Occupant, Runner, Threat, find_routes
 
     grid = Grid(size=size, origin=(size / 2, size / 2))
-    figures = [Figure(str(n), Body(x - size / 2, y - size / 2, size, size), -1) for n, (x, y) in enumerate(centres)]
-    runners = [Runner(figure.id, 30, (Threat(figures[0].body),)) for figure in figures[1:]]
-    times = timeit.repeat(lambda: find_routes(grid, bounds, walls, figures, runners), number=1, repeat=9)
+    occupants = [Occupant(str(n), Body(x - size / 2, y - size / 2, size, size), -1) for n, (x, y) in enumerate(centres)]
+    runners = [Runner(each.id, 30, (Threat(occupants[0].body),)) for each in occupants[1:]]
+    times = timeit.repeat(lambda: find_routes(grid, bounds, walls, occupants, runners), number=1, repeat=9)
     return 1000 * sorted(times)[4]
 
 

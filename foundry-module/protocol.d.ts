@@ -168,7 +168,7 @@ export interface Event {
     | "facts"
     | "mark_undead"
     | "mark_living"
-    | "place"
+    | "modifier"
     | "welcome"
     | "upkeep";
   id: string;
@@ -581,9 +581,9 @@ export interface PickRow {
   details: (Phrase | string | number)[];
   buttons?: Button[];
   cost: number;
-  chances?: Chances;
+  chances?: RoundedChances;
 }
-export interface Chances {
+export interface RoundedChances {
   destroyed: number;
   turned: number;
   resisted: number;

@@ -89,7 +89,7 @@ declare module "fvtt-types/configuration" {
     ActiveEffect: { "turn-undead": { flight?: Flight } };
     Actor: { "turn-undead": { overrides?: { level?: number }; destroyed?: { health?: string[] } } };
     Token: { "turn-undead": { overrides?: { level?: number } } };
-    Scene: { "turn-undead": { place?: { modifier: number }; ledger?: object } };
+    Scene: { "turn-undead": { modifier?: { value: number }; ledger?: object } };
     ChatMessage: { "turn-undead": { attempt?: CardFlag & { version?: number } } };
     JournalEntryPage: { "turn-undead": { record?: string } };
   }

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from turn_undead.foundry.record import FORMAT, Flight
+from turn_undead.foundry.flight import Flight
+from turn_undead.foundry.record import FORMAT
 from turn_undead.foundry.replies import Step
 from turn_undead.foundry.requests import Request, Settings, World
 from turn_undead.foundry.set_up import Description

@@ -169,7 +169,7 @@ class Tab:
             "uuid": uuid,
             "name": source["name"],
             "grid": source["grid"],
-            "modifier": at(source, f"flags.{ID}.place.modifier"),
+            "modifier": at(source, f"flags.{ID}.modifier.value"),
             "tokens": tokens,
             "sheets": list(map(json.loads, sheets)),
             "bounds": [0, 0, source["width"], source["height"]],

@@ -204,7 +204,7 @@ def test_an_old_school_essentials_paladin_turns_as_a_cleric_two_levels_lower(ose
 def test_the_clerics_bonus_and_the_places_modifier_count_under_every_rule_set(game, rules, dice, stat, value):
     cleric, [ghoul] = game.cleric(dc_bonus=3), game.row(1, actors.dnd5e_monster("Gnasher", "3d8"))
     game.configure(rule_set=rules)
-    assert game.send("place").reply("save", modifier="−1").message == "The modifier for turning on Crypt is -1."
+    assert game.send("modifier").reply("save", modifier="−1").message == "The modifier for turning on Crypt is -1."
     game.turn(cleric, *dice)
     assert game.states([ghoul])[0].startswith("turned")
     assert [game.gm_card.stats[name] for name in (stat, "Cleric's bonus", "This place")] == [value, "+3", "-1"]

@@ -90,6 +90,8 @@ def test_a_flight_is_not_brought_back_after_its_encounter(game):
     assert game.states([ghoul]) == [""]
 
 
-@pytest.mark.parametrize("kind", ["undo", "drop", "new_encounter", "flee", "facts", "mark_undead", "place", "upkeep"])
+@pytest.mark.parametrize(
+    "kind", ["undo", "drop", "new_encounter", "flee", "facts", "mark_undead", "modifier", "upkeep"]
+)
 def test_a_player_cannot_use_the_gms_tools(game, kind):
     assert game.send(kind, by="player").message == "Only a GM can use this."

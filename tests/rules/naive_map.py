@@ -77,11 +77,11 @@ class NaiveMap:
                     heappush(frontier, (spent + cost, there, next_dear))
         return costs
 
-    def check(self, cleric, figures, routes, feet):
+    def check(self, cleric, occupants, routes, feet):
         """`routes` are in the order of moving."""
         walks = self.spread(self.centre(cleric.centre))
-        standing = {figure.id: self.centre(figure.body.centre) for figure in figures}
-        by_id = {figure.id: figure for figure in figures}
+        standing = {occupant.id: self.centre(occupant.body.centre) for occupant in occupants}
+        by_id = {occupant.id: occupant for occupant in occupants}
         budget = feet / self.grid.distance
 
         def distance(space):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests import shared
 from tests.rules.naive_map import NaiveMap, touches
 from turn_undead.rules.fleeing.grid import Body, Diagonals, Grid, Shape
-from turn_undead.rules.fleeing.routes import Figure, Runner, Threat, find_routes
+from turn_undead.rules.fleeing.routes import Occupant, Runner, Threat, find_routes
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.terminal.scene_file import read_scene_file
 
@@ -31,20 +31,22 @@ def at(column, row, spaces=1):
 
 def flee(cleric, *bodies, feet=30, grid=SQUARES, walls=(), size=(20, 20), foes=(), threats=None):
     """Walls and the map's size are in spaces."""
-    figures = [Figure(str(n), body, -1) for n, body in enumerate(bodies)]
-    runners = [Runner(each.id, feet, threats or (Threat(cleric),)) for each in figures]
-    figures += [Figure(f"foe {n}", body, 1) for n, body in enumerate([cleric, *foes])]
+    occupants = [Occupant(str(n), body, -1) for n, body in enumerate(bodies)]
+    runners = [Runner(each.id, feet, threats or (Threat(cleric),)) for each in occupants]
+    occupants += [Occupant(f"foe {n}", body, 1) for n, body in enumerate([cleric, *foes])]
     walls = [tuple(100 * each for each in wall) for wall in walls]
-    routes = find_routes(grid, (0, 0, 100 * size[0], 100 * size[1]), walls, figures, runners)
+    routes = find_routes(grid, (0, 0, 100 * size[0], 100 * size[1]), walls, occupants, runners)
     return [[(x / 100, y / 100) for x, y in routes[str(n)].path] for n in range(len(bodies))]
 
 
 def check(grid, bounds, walls, centres, feet):
     """The cleric stands on the first centre, a friend on the second, and ghouls on the rest."""
-    figures = [Figure(str(n), body_at(centre, size=grid.size), 1 if n < 2 else -1) for n, centre in enumerate(centres)]
-    runners = [Runner(each.id, feet, (Threat(figures[0].body),)) for each in figures[2:]]
+    occupants = [
+        Occupant(str(n), body_at(centre, size=grid.size), 1 if n < 2 else -1) for n, centre in enumerate(centres)
+    ]
+    runners = [Runner(each.id, feet, (Threat(occupants[0].body),)) for each in occupants[2:]]
     NaiveMap(grid, bounds, walls).check(
-        figures[0].body, figures, find_routes(grid, bounds, walls, figures, runners), feet
+        occupants[0].body, occupants, find_routes(grid, bounds, walls, occupants, runners), feet
     )
 
 
@@ -97,9 +99,9 @@ def test_routes_on_the_sample_scenes(name):
 def test_large_tokens_touch_no_wall_and_end_on_nobody(grid, seed):
     walls, _ = generated(grid, seed, 0)
     bodies = [body_at(grid.centre_of((1, 1))), at(3, 2, spaces=2), at(3, 5, spaces=2), body_at(grid.centre_of((6, 1)))]
-    figures = [Figure(str(n), body, -1) for n, body in enumerate(bodies)]
-    runners = [Runner(each.id, 20, (Threat(bodies[0]),)) for each in figures[1:]]
-    routes = find_routes(grid, (0, 0, 900, 900), walls, figures, runners)
+    occupants = [Occupant(str(n), body, -1) for n, body in enumerate(bodies)]
+    runners = [Runner(each.id, 20, (Threat(bodies[0]),)) for each in occupants[1:]]
+    routes = find_routes(grid, (0, 0, 900, 900), walls, occupants, runners)
     covered = grid.spaces_under(bodies[0])
     for id, route in routes.items():
         stops = [bodies[int(id)]._replace(x=x, y=y) for x, y in route.path]

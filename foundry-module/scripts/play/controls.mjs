@@ -47,7 +47,7 @@ export const api = {
   takeBackMove: () => run(() => ({ kind: "take_back_move" })),
   endFlights: (scene = canvas.scene) => reporting(() => endFlights(gmScene(scene))),
   newEncounter: (scene = canvas.scene) => run(() => ({ kind: "new_encounter", scene: gmScene(scene).id })),
-  editPlace: (scene = canvas.scene) => run(() => ({ kind: "place", scene: gmScene(scene).id })),
+  editModifier: (scene = canvas.scene) => run(() => ({ kind: "modifier", scene: gmScene(scene).id })),
   undo: () => run(() => ({ kind: "history" })),
 };
 
@@ -59,7 +59,7 @@ export async function showMenu() {
     "newEncounter",
     "undo",
     "editOverrides",
-    "editPlace",
+    "editModifier",
   ]);
   const names = game.user.isGM ? [...tools, ...checks] : [...checks];
   const buttons = names.map((value) => ({ value, label: { key: `Menu.${value}` } }));

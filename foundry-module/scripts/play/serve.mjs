@@ -108,8 +108,10 @@ async function advance(job) {
  */
 async function recover(job, last, revision, error) {
   const { rolls, answer } = job.given;
-  if (Object.values(readRecord().record.attempts ?? {}).some(({ tab }) => tab)) {
-    retry ||= window.setTimeout(() => ((retry = 0), upkeep()), RETRY_MS);
+  const isHalfWritten = Object.values(readRecord().record.attempts ?? {}).some(({ tab }) => tab);
+  if (isHalfWritten) {
+    clearTimeout(retry);
+    retry = window.setTimeout(() => upkeep(), RETRY_MS);
     notify(phraseFor(error), "warn");
     throw new Fault("interrupted");
   }

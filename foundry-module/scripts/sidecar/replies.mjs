@@ -12,7 +12,7 @@ const WRITABLE = {
   value: /^(system(\.[\w-]+)+|defeated)$/,
   status: /^[\w.-]+$/,
   flight: /^[A-Za-z0-9]{16}$/,
-  flag: /^(overrides|destroyed|place|ledger)$/,
+  flag: /^(overrides|destroyed|modifier|ledger)$/,
   position: /^$/,
   setting: /^(rule_set|sheet_feature|offered)$/,
 };

@@ -9,9 +9,11 @@ const hasFlight = (source) => source?.effects?.some(({ flags }) => flags?.[ID]?.
 
 /** Look for flights in a document that is new to this browser. @param {Actor | Scene | TokenDocument} document */
 export function watch(document) {
-  if (document instanceof Scene) document.tokens.forEach(watch);
-  else if (document instanceof Actor) watched.add(flightsOf(document).length > 0 && document.uuid);
-  else if (hasFlight(/** @type {any} */ (document._source.delta))) watched.add(document.actor?.uuid);
+  if (document instanceof Scene) return document.tokens.forEach(watch);
+  // An unlinked token's actor is built only when it is asked for, so look in the token's own data first.
+  const isToken = document instanceof TokenDocument;
+  const actor = isToken ? hasFlight(/** @type {any} */ (document._source.delta)) && document.actor : document;
+  if (actor && flightsOf(actor).length) watched.add(actor.uuid);
 }
 
 /** @param {ActiveEffect} effect @returns {Flight | undefined} */
@@ -29,7 +31,7 @@ export const flightsOf = (actor) => actor?.effects.contents.flatMap((effect) => 
 
 /** @returns {{actor: Actor, flight: Flight}[]} */
 export function allFlights() {
-  const actors = [...watched].flatMap((uuid) => /** @type {Actor | null} */ (uuid && fromUuidSync(uuid)) || []);
+  const actors = [...watched].flatMap((uuid) => /** @type {Actor | null} */ (fromUuidSync(uuid)) ?? []);
   return actors.flatMap((actor) => flightsOf(actor).map((flight) => ({ actor, flight })));
 }
 

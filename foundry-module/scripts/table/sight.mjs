@@ -1,7 +1,13 @@
 /** @file Sight is worked out where the click happens: a GM's browser cannot tell what a player sees. */
 
 /** The centre, and part way to each corner, so that a creature half behind a wall is seen. */
-const SAMPLES = [0, -0.25, 0.25].flatMap((dx) => (dx ? [-0.25, 0.25] : [0]).map((dy) => [dx, dy]));
+const SAMPLES = [
+  [0, 0],
+  [-0.25, -0.25],
+  [-0.25, 0.25],
+  [0.25, -0.25],
+  [0.25, 0.25],
+];
 
 /**
  * Windows are walls with a threshold, which a token's own collision test does not take into account.

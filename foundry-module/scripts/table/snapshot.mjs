@@ -103,7 +103,7 @@ function sceneSnapshot(scene, wanted) {
     uuid: scene.uuid,
     name: scene.name,
     grid: { type, size, distance, units, diagonals, origin: [origin.x, origin.y] },
-    modifier: Number(scene.getFlag(ID, "place")?.modifier) || 0,
+    modifier: Number(scene.getFlag(ID, "modifier")?.value) || 0,
     tokens,
     sheets: [...sheets.keys()].map((sheet) => JSON.parse(sheet)),
   };

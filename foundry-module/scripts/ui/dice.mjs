@@ -1,4 +1,5 @@
 /** @file Rolling what Python asks for. */
+import { settled } from "../waiting.mjs";
 
 /**
  * All the dice go in one roll, so that someone with physical dice is asked once.
@@ -14,5 +15,7 @@ export async function throwDice({ dice, by_hand: allowInteractive, public: isPub
 }
 
 /** Where Dice So Nice is installed, wait for it to show a message's dice. @param {string} [message] */
-export const diceShown = (message) =>
-  message && "dice3d" in game && /** @type {any} */ (game).dice3d?.waitFor3DAnimationByMessageID(message);
+export async function diceShown(message) {
+  if (!message || !("dice3d" in game)) return;
+  await settled([/** @type {any} */ (game).dice3d?.waitFor3DAnimationByMessageID(message)]);
+}

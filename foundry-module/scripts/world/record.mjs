@@ -52,11 +52,11 @@ export async function storeRecord(record, revision) {
   const page = { _id: idOf(revision + 1), name, flags: { [ID]: { record: JSON.stringify(record) } } };
   const creating = journal.createEmbeddedDocuments("JournalEntryPage", [page], { keepId: true });
   await settled([creating.then((created) => (stored = Boolean(created?.length)))]);
-  // A tab that was frozen may have been overtaken, and may even have made an id that was used and deleted since.
-  // It lets the news come in, and a later page gives that away.
+  // While this tab was frozen, others may have used this id and deleted it again, so that our write wrongly
+  // succeeded. Wait for their later pages to arrive, which show that ours is not the latest.
   if (performance.now() - began > FROZEN_MS) await sleep(500);
   if (!stored || latestRevision() !== revision + 1) return false;
-  // The last few may be on their way out already.
+  // Delete the page that we replaced, and any left behind long ago. Other tabs may be deleting those in between.
   void settled(
     pages().flatMap((old) => (Number(old.id) === revision || Number(old.id) < revision - 5 ? old.delete() : [])),
   );

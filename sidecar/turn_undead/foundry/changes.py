@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from turn_undead.foundry.record import FORMAT, Change, Flight, Origin, Watch
+from turn_undead.foundry.flight import Flight, Origin, Watch
+from turn_undead.foundry.record import FORMAT, Change
 from turn_undead.foundry.replies import Effect
 from turn_undead.foundry.requests import Place, Token
 from turn_undead.foundry.situation import Situation

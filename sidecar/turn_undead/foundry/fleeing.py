@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from turn_undead.foundry.record import Change, Flight, Move, Moved, id_for
+from turn_undead.foundry.flight import Flight
+from turn_undead.foundry.record import Change, Move, Moved, id_for
 from turn_undead.foundry.replies import CardFlag, Step
 from turn_undead.foundry.requests import Combat, Event, FollowUp, Place, Token
+from turn_undead.foundry.runners import describe_route, routes_of, why_held
 from turn_undead.foundry.table import Table
 from turn_undead.foundry.views import Row, button, card
 from turn_undead.foundry.work import Refusal, Work
-from turn_undead.rules.effects import HELD, FlightRule
-from turn_undead.rules.fleeing.routes import DEFAULT_FEET, Figure, Route, Runner, Threat, find_routes
-from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.sets import RULE_SETS
 
 
 def follow_turns(work: Work) -> Step:
@@ -24,12 +22,7 @@ def follow_turns(work: Work) -> Step:
         acting = next((each for each in combat.combatants if each.acting and not each.defeated), None)
         if not combat.round or combat.ended or request.settings.fleeing == "off":
             continue
-        if (
-            acting is None
-            or acting.token is None
-            or acting.creature not in flights
-            or _has_moved(work, acting.token, combat)
-        ):
+        if not (acting and acting.token and acting.creature in flights) or _has_moved(work, acting.token, combat):
             continue
         id, moved = id_for(combat.id, combat.round, acting.token), work.record.moved.get(acting.token)
         taken_back = bool(moved and moved.taken_back and (moved.combat, moved.round) == (combat.id, combat.round))
@@ -77,23 +70,18 @@ def send(work: Work) -> Step:
     for token in due:
         if combat := combats[token.id]:
             record.moved[token.id] = Moved(combat=combat.id, round=combat.round)
-    held = {token.id: why for token in due if (why := _why_held(table, token))}
-    routes = _routes(table, [token for token in due if token.id not in held], flights)
+    held = {token.id: why for token in due if (why := why_held(table, token))}
+    routes = routes_of(table, [token for token in due if token.id not in held], flights)
 
     move, rows = Move(id=work.click, scene=table.scene.id), []
     for token in due:
         flight, route = flights[token.key][0], routes.get(token.id)
-        label, details = (
-            flight.label or token.name,
-            [held[token.id]] if route is None else _describe(table, flight, route),
-        )
+        label = flight.label or token.name
+        details = [held[token.id]] if route is None else describe_route(table, flight, route)
         rows.append(Row(token=token.id, label=label, details=details))
         if route and not route.cornered:
-            place, start, end = (
-                Place(kind="position", uuid=token.uuid),
-                [round(token.x), round(token.y)],
-                list(route.path[-1]),
-            )
+            place = Place(kind="position", uuid=token.uuid)
+            start, end = [round(token.x), round(token.y)], list(route.path[-1])
             move.changes.append(Change(place=place, before=start, after=end, creature=token.key, label=label))
             move.attempts[token.uuid] = flight.attempt
             work.writes.append({"place": place, "before": start, "value": end, "route": route.path[1:]})
@@ -161,57 +149,6 @@ def _has_moved(work: Work, token: str, combat: Combat | None) -> bool:
 
 def _is_for(offer: str, tokens: Sequence[Token], combats: dict[str, Combat | None]) -> bool:
     return any(offer == id_for(combat.id, combat.round, token.id) for token in tokens if (combat := combats[token.id]))
-
-
-def _why_held(table: Table, token: Token) -> Text | None:
-    facts = table.facts[token.id]
-    if facts.dead:
-        return say("Reason.dead")
-    if "prone" in token.statuses:
-        return say("Move.prone")
-    if set(HELD).intersection(token.statuses):
-        return say("Move.held")
-    return say("Move.no_speed") if facts.speed == 0 else None
-
-
-def _routes(table: Table, tokens: Sequence[Token], flights: dict[str | None, list[Flight]]) -> dict[str, Route]:
-    routes: dict[str, Route] = {}
-    for level in {token.level for token in tokens}:
-        figures = [
-            Figure(token.id, token.body, None if table.facts[token.id].dead else token.disposition)
-            for token in table.scene.tokens
-            if token.level == level
-        ]
-        runners = []
-        for token in (token for token in tokens if token.level == level):
-            speed, own = table.facts[token.id].speed, flights[token.key]
-            pace = max((RULE_SETS[each.rules].flight if each.rules in RULE_SETS else FlightRule()).pace for each in own)
-            if threats := tuple(filter(None, (_threat(table, flight, level) for flight in own))):
-                runners.append(Runner(token.id, pace * (DEFAULT_FEET if speed is None else speed), threats))
-            else:
-                routes[token.id] = Route([], 0)
-        walls = [wall.c for wall in table.scene.walls if wall.blocks(level)]
-        try:
-            routes |= find_routes(table.grid, table.scene.bounds, walls, figures, runners)
-        except BeyondLimit:
-            raise Refusal("map_too_large") from None
-    return routes
-
-
-def _threat(table: Table, flight: Flight, level: str | None) -> Threat | None:
-    """The cleric's token, or where it stood. None if the cleric has never been on this scene."""
-    tokens = [token for token in table.scene.tokens if token.key == flight.cleric]
-    origin = flight.origin if flight.scene == table.scene.id else None
-    cleric = next((token for token in tokens if origin and token.id == origin.token), tokens[0] if tokens else origin)
-    return Threat(cleric.body, on_this_level=cleric.level == level) if cleric else None
-
-
-def _describe(table: Table, flight: Flight, route: Route) -> list[Text]:
-    if not route.path:
-        return [say("Move.cleric_elsewhere")]
-    if route.cornered:
-        return [say(f"Cornered.{flight.conduct}")]
-    return [say("Move.ran", distance=f"{round(route.feet / table.grid.feet_per_unit, 1):g}", units=table.grid.units)]
 
 
 def _note_where_they_stopped(work: Work, move: Move) -> Step:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from turn_undead.foundry.requests import HOSTILE
 from turn_undead.foundry.situation import Situation
-from turn_undead.foundry.views import Chances, Picker, PickRow, Preset, stat_list
+from turn_undead.foundry.views import Picker, PickRow, Preset, RoundedChances, stat_list
 from turn_undead.rules import picks, turning
 from turn_undead.rules.eligibility import Muster
 from turn_undead.rules.odds import MAX_KINDS
@@ -73,7 +73,7 @@ def _preset(name: str, creatures: list[Creature]) -> Preset:
     return {"label": say(f"Preset.{name}"), "tokens": [creature.id for creature in creatures]}
 
 
-def _rounded(chances: turning.Chances) -> Chances:
+def _rounded(chances: turning.Chances) -> RoundedChances:
     return {
         "destroyed": round(float(chances["destroyed"]), 4),
         "turned": round(float(chances["turned"]), 4),

@@ -71,8 +71,8 @@ def _serve(work: Work) -> Step:
             return facts_form.edit(work)
         case "mark_undead" | "mark_living":
             return facts_form.mark(work, undead=work.event.kind == "mark_undead")
-        case "place":
-            return set_up.place(work)
+        case "modifier":
+            return set_up.edit_modifier(work)
         case "welcome":
             return set_up.welcome(work)
         case unknown:

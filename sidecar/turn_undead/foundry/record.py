@@ -3,13 +3,12 @@
 import hashlib
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from turn_undead.foundry.replies import Effect, Post
 from turn_undead.foundry.requests import Aim, Place, Request
 from turn_undead.foundry.views import Row
 from turn_undead.rules import encounter
-from turn_undead.rules.fleeing.grid import Body
 from turn_undead.rules.phrases import Phrase, Text
 
 FORMAT = 2
@@ -173,57 +172,3 @@ class Record(Stored):
 
     def in_stage(self, *stages: Stage) -> list[Attempt]:
         return [attempt for attempt in self.attempts.values() if attempt.stage in stages]
-
-
-class Watch(Stored):
-    """The flight ends when this actor has one of these statuses, or no hit points."""
-
-    actor: str
-    statuses: Listed[str]
-    hit_points: str | None
-
-
-class Origin(Stored):
-    """Where the cleric stood."""
-
-    token: str
-    body: Body
-    level: str | None = None
-
-
-class Flight(Stored):
-    """The flag on a Turned effect. It carries its own endings, on which the module acts without Python."""
-
-    version: int
-    attempt: str
-    cleric: str
-    name: Text
-    """The cleric's, as players may know it."""
-    label: Text | None = None
-    """The creature's, for the GM."""
-    public_label: Text | None = None
-    rules: str | None = None
-    conduct: str = "flee"
-    conditions: Listed[str] = Field(default_factory=list)
-    scene: str | None = None
-    origin: Origin | None = None
-    disabled: bool = False
-
-    end: float | None = None
-    """In world time. Without one, the flight ends when `combat` does, or else at `lapse`."""
-    combat: str | None = None
-    lapse: Lapse | None = None
-    health: Listed[str] = Field(default_factory=list)
-    """It ends when the sum of the numbers at these data paths falls."""
-    watch: Watch | None = None
-    count: dict[str, Any] | None = None
-    """The module's count of the rounds that have run ahead of the clock."""
-    system_deletes: bool = False
-    """The game system deletes the effect when its time is up, and should be left a moment to."""
-
-    @classmethod
-    def read(cls, flag: Any) -> "Flight | None":
-        try:
-            return cls.model_validate(flag)
-        except ValidationError:
-            return None

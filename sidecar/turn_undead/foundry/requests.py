@@ -227,7 +227,7 @@ class Event(Message):
         "facts",
         "mark_undead",
         "mark_living",
-        "place",
+        "modifier",
         "welcome",
         "upkeep",
     ]

@@ -35,7 +35,7 @@ class Description:
     """For the self-check: each should lead to a value on at least one actor."""
 
 
-class PlaceForm(BaseModel, defer_build=True):
+class ModifierForm(BaseModel, defer_build=True):
     modifier: Modifier = 0
 
 
@@ -74,12 +74,12 @@ def welcome(work: Work) -> Step:
     return {"answer": {"done": True}}
 
 
-def place(work: Work) -> Step:
+def edit_modifier(work: Work) -> Step:
     table, answer = Table(work), work.request.given.answer
     if answer and answer.button is None:
         return {"answer": {"done": False}}
     values = answer.values if answer else {"modifier": str(table.modifier)}
-    given, problems = read_form(PlaceForm, values)
+    given, problems = read_form(ModifierForm, values)
     if answer is None or given is None:
         notes = [say("Ask.place", scene=table.scene.name), *problems]
         return {"question": {"form": form("place", ["save"], notes, [field("modifier", values)])}}
@@ -88,8 +88,8 @@ def place(work: Work) -> Step:
         return {"answer": {"done": True, "message": message}}
     if work.request.given.follow_up.phase == "written":
         raise Refusal("not_saved")
-    value = {"version": FORMAT, "modifier": given.modifier}
-    work.writes.append({"place": Place(kind="flag", uuid=table.scene.uuid, key="place"), "value": value})
+    value = {"version": FORMAT, "value": given.modifier}
+    work.writes.append({"place": Place(kind="flag", uuid=table.scene.uuid, key="modifier"), "value": value})
     return {"follow_up": FollowUp(phase="written")}
 
 

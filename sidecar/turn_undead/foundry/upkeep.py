@@ -1,6 +1,7 @@
 """What follows from the record after every event: flights' endings, cards that no longer hold, and pruning."""
 
-from turn_undead.foundry.record import FORMAT, WRITING, Attempt, Flight
+from turn_undead.foundry.flight import Flight
+from turn_undead.foundry.record import FORMAT, WRITING, Attempt
 from turn_undead.foundry.requests import Place
 from turn_undead.foundry.work import Work
 from turn_undead.rules.effects import FlightRule

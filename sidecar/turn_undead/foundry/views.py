@@ -69,7 +69,7 @@ class Form(TypedDict):
     buttons: list[Choice]
 
 
-class Chances(TypedDict):
+class RoundedChances(TypedDict):
     destroyed: float
     turned: float
     resisted: float
@@ -77,7 +77,7 @@ class Chances(TypedDict):
 
 class PickRow(Row):
     cost: int
-    chances: NotRequired[Chances]
+    chances: NotRequired[RoundedChances]
 
 
 class Preset(TypedDict):

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from turn_undead.foundry.record import Flight, Record, id_for
+from turn_undead.foundry.flight import Flight
+from turn_undead.foundry.record import Record, id_for
 from turn_undead.foundry.replies import CardFlag, Post, Step, Write
 from turn_undead.foundry.requests import Fleeing, Place, Reading, Request, World
 from turn_undead.foundry.views import Card

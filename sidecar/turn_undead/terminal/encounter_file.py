@@ -18,7 +18,7 @@ from turn_undead.terminal.files import read_toml
 Name = Annotated[str, Field(max_length=MAX_TEXT)]
 
 
-class Section(BaseModel):
+class FilePart(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
     @model_validator(mode="before")
@@ -33,12 +33,12 @@ class Section(BaseModel):
         return tidied
 
 
-class ClericSection(Section, ClericOverrides):
+class ClericSection(FilePart, ClericOverrides):
     name: Name | None = None
     actor: str | None = None
 
 
-class UndeadSection(Section, CreatureOverrides):
+class UndeadSection(FilePart, CreatureOverrides):
     name: Name | None = None
     actor: str | None = None
     count: Annotated[Whole, Field(ge=1, le=MAX_CREATURES)] = 1
@@ -49,7 +49,7 @@ class UndeadSection(Section, CreatureOverrides):
     spend_legendary: bool = False
 
 
-class RollsSection(Section):
+class RollsSection(FilePart):
     pool: Whole | None = None
     turning: Whole | None = None
     saves: list[Whole] = []
@@ -59,11 +59,11 @@ class RollsSection(Section):
     turns: Whole | None = None
 
 
-class OptionsSection(Section, Options):
+class OptionsSection(FilePart, Options):
     pass
 
 
-class EncounterFile(Section):
+class EncounterFile(FilePart):
     rules: str = "save"
     modifier: Modifier = 0
     targets: list[Name] | None = None

@@ -5,7 +5,7 @@ from argparse import Namespace
 from string import ascii_uppercase
 
 from turn_undead.foundry.requests import HOSTILE
-from turn_undead.rules.fleeing.routes import Figure, Route, Runner, Threat, find_routes
+from turn_undead.rules.fleeing.routes import Occupant, Route, Runner, Threat, find_routes
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.output import print_json, print_lines, print_table
@@ -24,8 +24,8 @@ def run(options: Namespace) -> None:
     routes: dict[str, Route] = {}
     for level in {token.level for token in hostile.values()}:
         threats = (Threat(scene.body_of(cleric), on_this_level=cleric.level == level),)
-        figures = [
-            Figure(id, scene.body_of(each), each.disposition) for id, each in tokens.items() if each.level == level
+        occupants = [
+            Occupant(id, scene.body_of(each), each.disposition) for id, each in tokens.items() if each.level == level
         ]
         runners = [
             Runner(id, options.speed * grid.feet_per_unit, threats)
@@ -34,7 +34,7 @@ def run(options: Namespace) -> None:
         ]
         walls = [wall.c for wall in scene.walls if wall.blocks(level)]
         try:
-            routes |= find_routes(grid, scene.bounds, walls, figures, runners)
+            routes |= find_routes(grid, scene.bounds, walls, occupants, runners)
         except BeyondLimit as error:
             raise BadInput(f"{options.file}: {error}") from None
 

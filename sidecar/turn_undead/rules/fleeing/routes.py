@@ -20,10 +20,10 @@ MAX_SEARCH = 3_000_000
 SAME = 1e-4
 """Lengths that differ by less than this many spaces are equal."""
 
-Steps = Callable[[int], Iterable[tuple[int, float]]]
+StepsFrom = Callable[[int], Iterable[tuple[int, float]]]
 
 
-class Figure(NamedTuple):
+class Occupant(NamedTuple):
     """A token on the map."""
 
     id: str
@@ -79,7 +79,7 @@ class Slope:
 
 
 def find_routes(
-    grid: Grid, bounds: Rectangle, walls: Sequence[Wall], figures: Sequence[Figure], runners: Sequence[Runner]
+    grid: Grid, bounds: Rectangle, walls: Sequence[Wall], occupants: Sequence[Occupant], runners: Sequence[Runner]
 ) -> dict[str, Route]:
     """By id, in the order of moving: the most distant first. Raises BeyondLimit."""
     if not runners:
@@ -87,7 +87,7 @@ def find_routes(
     if grid.shape == Shape.GRIDLESS:
         grid = replace(grid, origin=runners[0].threats[0].body.centre)
     ground = Ground(grid, bounds, walls)
-    by_id = {figure.id: figure for figure in figures}
+    by_id = {occupant.id: occupant for occupant in occupants}
     gaits = {runner.id: Gait(ground, by_id[runner.id].body) for runner in runners}
     budgets = {runner.id: runner.feet / grid.feet_per_space for runner in runners}
     looked_at = (
@@ -112,9 +112,9 @@ def find_routes(
         for runner in runners
     }
     standing: dict[int, set[str]] = defaultdict(set)
-    for figure in figures:
-        for space in ground.spaces_under(figure.body):
-            standing[space].add(figure.id)
+    for occupant in occupants:
+        for space in ground.spaces_under(occupant.body):
+            standing[space].add(occupant.id)
 
     def head_start(runner: Runner) -> float:
         start = gaits[runner.id].start
@@ -123,19 +123,21 @@ def find_routes(
     routes = {}
     last_ends: deque[Point] = deque(maxlen=4)
     for runner in sorted(runners, key=head_start, reverse=True):
-        gait, figure = gaits[runner.id], by_id[runner.id]
-        for space in ground.spaces_under(figure.body):
-            standing[space].discard(figure.id)
+        gait, occupant = gaits[runner.id], by_id[runner.id]
+        for space in ground.spaces_under(occupant.body):
+            standing[space].discard(occupant.id)
         taken = {space for space, ids in standing.items() if ids}
-        barred = {space for space in taken if any(by_id[id].side not in (figure.side, None) for id in standing[space])}
+        barred = {
+            space for space in taken if any(by_id[id].side not in (occupant.side, None) for id in standing[space])
+        }
         rank = partial(_rank, gait, runner.threats, last_ends)
         spaces, cost = _run(
             gait, slopes[runner.id], budgets[runner.id], rank, gait.meeting(taken), gait.meeting(barred)
         )
         last_ends.extend(map(gait.centre_at, spaces[-1:]))
         routes[runner.id] = Route(gait.path(spaces), cost * grid.feet_per_space)
-        for space in gait.spaces_at(spaces[-1]) if len(spaces) > 1 else ground.spaces_under(figure.body):
-            standing[space].add(figure.id)
+        for space in gait.spaces_at(spaces[-1]) if len(spaces) > 1 else ground.spaces_under(occupant.body):
+            standing[space].add(occupant.id)
     return routes
 
 
@@ -210,7 +212,7 @@ def _best_prospects(ties: list[int], slope: Slope, budget: float) -> int:
 
 
 def _search(
-    starts: Sequence[int], steps: Steps, budget: float, already_spent: Mapping[int, float] | None = None
+    starts: Sequence[int], steps: StepsFrom, budget: float, already_spent: Mapping[int, float] | None = None
 ) -> tuple[dict[int, float], dict[int, int]]:
     """The least cost of each space within the budget, and the space before it on the way there."""
     costs, came_from = dict.fromkeys(starts, 0.0), {}
