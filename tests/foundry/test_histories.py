@@ -168,4 +168,4 @@ class Evening(RuleBasedStateMachine):
 
 
 TestEvening = Evening.TestCase
-TestEvening.settings = settings(max_examples=40, stateful_step_count=25)
+TestEvening.settings = settings(max_examples=100, stateful_step_count=25)

@@ -225,3 +225,18 @@ def test_storage_grows_in_step_with_the_attempts_and_old_ones_are_pruned(game):
     assert sizes[9] - sizes[5] == pytest.approx(sizes[5] - sizes[1], rel=0.02)
     assert sizes[59] == pytest.approx(sizes[45], rel=0.02)
     assert "too old" in game.undo(35).message
+
+
+def test_a_frozen_tab_that_posts_its_card_after_an_undo_does_not_leave_it_standing(game):
+    game.configure(rule_set="bx")
+    cleric, ghouls = game.cleric(), game.row(2)
+    game.upkeep()
+    game.load_dice(12, 12)
+    frozen = game.start(cleric, tab=Tab(game))
+    while game.states(ghouls) != ["turned"] * 2:
+        frozen.step()
+    frozen.run(until="python")
+    game.upkeep()
+    game.undo()
+    frozen.run()
+    assert [card.title for card in game.cards()] == ["This turning was taken back", "Turning 1 was taken back"]

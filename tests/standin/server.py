@@ -23,7 +23,7 @@ TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
 class Server:
     """`module` is the folder that Foundry would have installed. `prefix` is its route prefix."""
 
-    def __init__(self, world, module=ROOT / "foundry-module", prefix="", port=0):
+    def __init__(self, world, module=ROOT / "foundry-module", prefix="", port=0) -> None:
         self.world, self.prefix, self._port = world, prefix, port
         self.folders = {
             MODULE: module,
@@ -80,7 +80,7 @@ class Server:
     def _tell_who_is_online(self):
         broadcast(self._pages, json.dumps({"event": "online", "online": list(self._pages.values())}))
 
-    def serve_file(self, connection, request):
+    def serve_file(self, connection, request) -> Response | None:
         path = urlparse(request.path).path
         if path == "/socket":
             return None

@@ -82,6 +82,8 @@ async function advance(job) {
       given: { ...given, readings: places.map(read) },
     };
     const step = checked(await callPython("play", request, job.tell), request);
+    // Another tab has changed the record while Python was thinking.
+    if (latestRevision() !== revision) continue;
     job.revision = revision;
 
     if (step.record && !(await storeRecord(step.record, revision))) {

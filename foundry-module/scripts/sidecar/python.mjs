@@ -33,7 +33,7 @@ async function callOwn(method, params, tell) {
       fellBack = true;
     }
   }
-  // Look for the sidecar again now and then, without holding anything up.
+  // Whenever the settings change, look for the sidecar again, without holding anything up.
   if (isPaired() && method === "describe") connect().catch(() => {});
   if (isRunning()) return callWorker(method, params);
   tell({ key: "Wait.python" });

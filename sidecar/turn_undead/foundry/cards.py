@@ -28,6 +28,16 @@ def waiting_post(work: Work, attempt: Attempt) -> Post:
     return work.for_gms(next(there, id_for(attempt.id, state)), waiting, attempt_flag(attempt, state))
 
 
+def undone_posts(work: Work, attempt: Attempt, left_alone: Sequence[Text] = ()) -> list[Post]:
+    """With the chat cleared there is no card to rewrite: the GM gets a new one, and the players none."""
+    report = notice("undone", attempt, left_alone)
+    public = work.for_gms(attempt.id, card(say("Notice.taken_back")), attempt_flag(attempt, "public"))
+    return [
+        work.for_gms(attempt.gm_card or id_for(attempt.id, "gm"), report, attempt_flag(attempt, "undone")),
+        public | {"only_if_there": True},
+    ]
+
+
 def remembered_section(attempt: Attempt) -> Section:
     return {"style": "remembered", "title": say("Section.remembered"), "rows": attempt.remembered}
 

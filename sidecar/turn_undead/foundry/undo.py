@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from turn_undead.foundry import writing
-from turn_undead.foundry.cards import attempt_flag, notice
+from turn_undead.foundry.cards import undone_posts
 from turn_undead.foundry.forms import form
-from turn_undead.foundry.record import Attempt, Change, id_for
+from turn_undead.foundry.record import Attempt, Change
 from turn_undead.foundry.replies import Step
 from turn_undead.foundry.requests import Event, Place, Reading
-from turn_undead.foundry.views import Choice, card
+from turn_undead.foundry.views import Choice
 from turn_undead.foundry.work import Refusal, Work
 from turn_undead.rules.phrases import Text, say
 from turn_undead.systems.sheet import number
@@ -28,14 +28,7 @@ def undo(work: Work) -> Step:
     readings = work.read(change.place for change in attempt.changes)
     reversals, left_alone = _reversals(attempt.changes, readings)
     attempt.note_click(work.click)
-    # With the chat cleared there is no card to rewrite, and the GM gets a new one.
-    report = notice("undone", attempt, left_alone)
-    attempt.gm_card = attempt.gm_card or id_for(attempt.id, "gm")
-    public = work.for_gms(attempt.id, card(say("Notice.taken_back")), attempt_flag(attempt, "public"))
-    attempt.posts = [
-        work.for_gms(attempt.gm_card, report, attempt_flag(attempt, "undone")),
-        public | {"only_if_there": True},
-    ]
+    attempt.posts = undone_posts(work, attempt, left_alone)
     if work.record.move and attempt.id in work.record.move.attempts.values():
         work.record.move = None
     return writing.begin(work, attempt, "undoing", reversals)

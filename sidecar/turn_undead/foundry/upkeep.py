@@ -1,5 +1,6 @@
 """What follows from the record after every event: flights' endings, cards that no longer hold, and pruning."""
 
+from turn_undead.foundry.cards import undone_posts
 from turn_undead.foundry.flight import Flight
 from turn_undead.foundry.record import FORMAT, WRITING, Attempt
 from turn_undead.foundry.requests import Place
@@ -16,7 +17,7 @@ FINAL_STATES = ("applied", "undone", "note", "public", "moved", "offer")
 
 
 def tidy(work: Work) -> None:
-    _remove_dead_cards(work)
+    _correct_cards(work)
     if not work.record.in_stage(*WRITING):
         _update_flights(work)
         _prune(work)
@@ -51,11 +52,14 @@ def _update_flights(work: Work) -> None:
             work.writes.append({"place": place, "before": fleeing.flight, "value": wanted and wanted.model_dump()})
 
 
-def _remove_dead_cards(work: Work) -> None:
+def _correct_cards(work: Work) -> None:
     for card in work.request.cards:
         attempt = work.record.attempts.get(card.attempt)
         if card.state not in FINAL_STATES and not (attempt and attempt.waiting == card.state):
             work.deletions.append(card.id)
+        # A tab that was frozen can post its result after others have finished the attempt and undone it.
+        if card.state == "applied" and attempt and attempt.stage == "undone":
+            work.posts += undone_posts(work, attempt)
 
 
 def _prune(work: Work) -> None:

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from turn_undead.foundry.requests import HOSTILE
 from turn_undead.rules.fleeing.routes import Occupant, Route, Runner, Threat, find_routes
 from turn_undead.rules.limits import BeyondLimit
+from turn_undead.systems.words import fold
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.output import print_json, print_lines, print_table
 from turn_undead.terminal.scene_file import ExportedScene, ExportedToken, read_scene_file
@@ -63,11 +64,8 @@ def run(options: Namespace) -> None:
 
 
 def _cleric(scene: ExportedScene, options: Namespace) -> ExportedToken:
-    def plain(name: str) -> str:
-        return " ".join(name.casefold().split())
-
     exact = [token for token in scene.tokens if token.name == options.cleric]
-    named = exact or [token for token in scene.tokens if plain(token.name) == plain(options.cleric)]
+    named = exact or [token for token in scene.tokens if fold(token.name) == fold(options.cleric)]
     if len(named) > 1:
         raise BadInput(
             f'{options.file}: {len(named)} tokens share the name "{options.cleric}". Rename the cleric\'s token.'
