@@ -191,3 +191,11 @@ def test_on_a_map_in_metres_30_feet_are_9_metres():
     game.world.documents[game.scene]["grid"] |= {"distance": 1.5, "units": "m"}
     game.send("flee")
     assert (column(game, ghoul), game.gm_card.section("working")) == (8, ["Ghoul (1) · ran 9 m"])
+
+
+@pytest.mark.parametrize("shape", [0, 2, 3], ids=["gridless", "odd rows", "even rows"])
+def test_it_runs_down_a_corridor_on_other_grids(shape):
+    game, _, [ghoul], _ = corridor()
+    game.update(game.scene, {"grid": {"type": shape, "origin": [75, 125]}})
+    game.send("flee")
+    assert game.place_of(ghoul) == (8, 2)

@@ -1,8 +1,10 @@
 """From the click to the cards, under `save`."""
 
+import json
+
 import pytest
 
-from tests import actors
+from tests import actors, shared
 from tests.foundry.game import Game
 from tests.standin.table import GADRIEL_DICE, id_of
 
@@ -190,3 +192,21 @@ def test_the_limits_can_be_reached_and_not_passed(game):
     game.row(3, actors.dnd5e_monster(formula="1d8"))
     assert len(game.click(cleric, 200).picker["suggested"]) == 3
     assert "above the limit of 100" in game.click(game.cleric(actors.dnd5e_cleric(level=101))).message
+
+
+@shared.needed
+def test_a_gm_made_marshal_helps_its_skeleton_and_not_a_ghoul(game):
+    marshal = json.loads((shared.FOLDER / "sheets/defiance-kin.json").read_bytes())
+    cleric = game.cleric()
+    for export in (marshal, actors.dnd5e_monster("Skeleton"), actors.dnd5e_monster("Ghoul")):
+        game.row(1, export)
+    rows = game.click(cleric, 30, by="gm").picker["rows"]
+    assert ["Turn Defiance" in row["details"] for row in rows] == [True, True, False]
+
+
+@pytest.mark.parametrize(("saves", "has_odds"), [(200, True), (201, False)])
+def test_the_picker_has_odds_for_up_to_200_different_saves(game, saves, has_odds):
+    cleric, ghoul = game.cleric(), game.actor(actors.dnd5e_monster())
+    for number in range(saves):
+        game.token(ghoul, flags={"turn-undead": {"overrides": {"save_modifier": number}}})
+    assert {"chances" in row for row in game.click(cleric, by="gm").picker["rows"]} == {has_odds}

@@ -40,13 +40,13 @@ JSON = st.recursive(
 
 
 def paired():
-    session = Connection(CODE, "1.2.3")
-    assert json.loads(session.reply_to(HELLO))["result"] == {"protocol": 2, "version": "1.2.3"}
-    return session
+    peer = Connection(CODE, "1.2.3")
+    assert json.loads(peer.reply_to(HELLO))["result"] == {"protocol": 2, "version": "1.2.3"}
+    return peer
 
 
-def error_of(session, text):
-    return json.loads(session.reply_to(text)).get("error", {}).get("code")
+def error_of(peer, text):
+    return json.loads(peer.reply_to(text)).get("error", {}).get("code")
 
 
 @pytest.mark.parametrize("method", ["describe", "play", "unknown"])
@@ -66,8 +66,8 @@ def test_nothing_is_served_before_hello(method):
     ],
 )
 def test_a_bad_hello_closes_the_connection(params, code):
-    session = paired()
-    assert (error_of(session, frame("hello", params)), session.close_code, session.paired) == (
+    peer = paired()
+    assert (error_of(peer, frame("hello", params)), peer.close_code, peer.paired) == (
         code,
         code,
         False,
@@ -103,9 +103,9 @@ BAD = {
 
 @pytest.mark.parametrize("case", BAD)
 def test_bad_input_gets_its_error_and_the_next_request_is_served(case):
-    session, (text, code) = paired(), BAD[case]
-    assert error_of(session, text) == code
-    assert error_of(session, frame("play", TURN)) is None
+    peer, (text, code) = paired(), BAD[case]
+    assert error_of(peer, text) == code
+    assert error_of(peer, frame("play", TURN)) is None
 
 
 def test_a_notification_gets_no_reply():
@@ -144,10 +144,10 @@ def test_one_event_for_each_request_and_never_the_code():
         frame("play", TURN),
         frame("hello", {"code": CODE}),
     ]
-    session = Connection(CODE, "")
+    peer = Connection(CODE, "")
     with capture_logs() as events:
         for text in frames:
-            session.reply_to(text)
+            peer.reply_to(text)
     assert [event.get("method") for event in events] == ["hello", None, "play", None, "play", "hello"]
     assert CODE not in str(events)
 
