@@ -7,9 +7,10 @@ from typing import Any
 
 import pydantic_core
 
+from turn_undead.rules.limits import MAX_MESSAGE_BYTES
+
 PROTOCOL = 2
 MAX_ID = 2**53
-MAX_MESSAGE_BYTES = 8 * 2**20
 MAX_PROBLEMS = 1000
 MAX_VALUES = 600_000
 """Commas and brackets in one request. Each value costs far more as a Python object than as text."""

@@ -6,6 +6,7 @@ from tests import actors
 from tests.foundry.game import Game
 from tests.foundry.tab import Tab
 from tests.standin.table import GADRIEL_DICE, id_of
+from turn_undead.foundry import writing
 
 RESULT = ["turned"] * 5 + ["dead"] + [""] * 4
 LICH = actors.dnd5e_monster("Lich", legendary=3)
@@ -240,3 +241,12 @@ def test_a_frozen_tab_that_posts_its_card_after_an_undo_does_not_leave_it_standi
     game.undo()
     frozen.run()
     assert [card.title for card in game.cards()] == ["This turning was taken back", "Turning 1 was taken back"]
+
+
+def test_a_turning_too_large_to_see_through_is_refused_before_it_begins(game, monkeypatch):
+    monkeypatch.setattr(writing, "MAX_MESSAGE_BYTES", 100_000)
+    cleric, ghouls = game.cleric(actors.dnd5e_cleric(level=10)), game.row(30)
+    assert "too many creatures" in game.turn(cleric, 60, *[10] * 60).message
+    assert not any(game.states(ghouls))
+    assert game.turn(cleric, pick=ghouls[:2]).answer["done"]
+    assert (game.states(ghouls[:3]), len(game.rolled)) == (["turned", "turned", ""], 3)

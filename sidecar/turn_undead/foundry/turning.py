@@ -198,9 +198,13 @@ def _apply(situation: Situation, cleric: Cleric, mustered: Muster, verdict: Verd
 
     results = Results(situation, cleric, mustered, verdict)
     plan = Plan(situation, verdict, results.public_labels)
+    gm_card = id_for(attempt.id, "gm")
+    posts = results.posts(plan, gm_card)
+    if not writing.has_room_for(work, plan.changes, posts):
+        attempt.pick = None
+        raise Refusal("too_many")
     attempt.round = situation.combat.round if situation.combat else None
     attempt.resisted = [tokens[each.creature.id].key for each in touched if each.outcome == "resisted"]
     attempt.rests_until = work.request.world_time + 60 * verdict.rest_minutes if verdict.rest_minutes else None
-    attempt.changes, attempt.effects, attempt.gm_card = plan.changes, plan.effects, id_for(attempt.id, "gm")
-    attempt.posts = results.posts(plan, attempt.gm_card)
+    attempt.changes, attempt.effects, attempt.posts, attempt.gm_card = plan.changes, plan.effects, posts, gm_card
     return writing.begin(work, attempt, "applying", plan.changes)

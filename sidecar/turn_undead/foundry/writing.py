@@ -7,15 +7,20 @@ one attempt is being written at a time, and every other event waits for it.
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic_core import to_json
+
 from turn_undead.foundry.cards import attempt_flag, notice, waiting_post
 from turn_undead.foundry.record import WRITING, Attempt, Change, Stage, id_for
-from turn_undead.foundry.replies import Step, Write
+from turn_undead.foundry.replies import Post, Step, Write
 from turn_undead.foundry.requests import FollowUp, Reading
 from turn_undead.foundry.work import Errand, Work
+from turn_undead.rules.limits import MAX_MESSAGE_BYTES
 from turn_undead.rules.phrases import say
 
 PATIENCE = 5
 """How many seconds another open tab is given to finish."""
+COPIES = 4
+"""A request can hold a change this often: kept for Undo, pending, read back, and as a flight."""
 
 
 def holds(reading: Reading, value: Any) -> bool:
@@ -31,6 +36,11 @@ def _essence(value: Any) -> Any:
 
 def reverse(change: Change) -> Change:
     return change.model_copy(update={"before": change.after, "after": change.before})
+
+
+def has_room_for(work: Work, changes: Sequence[Change], posts: Sequence[Post]) -> bool:
+    """Whether the requests that see these through will be within the limit. If not, nothing could finish them."""
+    return len(to_json([work.request, posts])) + COPIES * len(to_json(changes)) <= MAX_MESSAGE_BYTES
 
 
 def begin(work: Work, attempt: Attempt, stage: Stage, changes: Sequence[Change]) -> Step:

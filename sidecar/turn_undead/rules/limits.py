@@ -9,6 +9,7 @@ MAX_BONUS_DICE = 20
 MAX_FACES = 100
 MAX_SPEED = 1000
 MAX_TEXT = 200
+MAX_MESSAGE_BYTES = 8 * 2**20
 
 
 class BeyondLimit(ValueError):

@@ -14,8 +14,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from turn_undead import module_files
+from turn_undead.rules.limits import MAX_MESSAGE_BYTES
 from turn_undead.server.connection import Connection
-from turn_undead.service import MAX_MESSAGE_BYTES
 
 MAX_UNPAIRED = 16
 PAIRING_SECONDS = 5.0
