@@ -32,7 +32,7 @@ WANTED = Wanted(
     keywords=(*KEYWORDS, "hit dice"),
 )
 PALADIN_LAG = 2
-"""In Advanced Fantasy a paladin turns from level 3, as a cleric this many levels lower."""
+"""In Advanced Fantasy a paladin turns from level 3. We take that for a cleric's level 1, as AD&D does."""
 
 
 def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
