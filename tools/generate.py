@@ -8,11 +8,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from turn_undead.foundry.flight import Flight
-from turn_undead.foundry.record import FORMAT
 from turn_undead.foundry.replies import Step
 from turn_undead.foundry.requests import Request, Settings, World
 from turn_undead.foundry.set_up import Description
-from turn_undead.server import DEFAULT_PORT
+from turn_undead.server import DEFAULT_ADDRESS
 from turn_undead.service import PROTOCOL
 from turn_undead.systems.prose import MAX_EXCERPT
 
@@ -54,9 +53,8 @@ def shared_constants() -> str:
     lines = [
         "/** @file Written by `python3 run.py generate` from the Python, which decides these. Do not edit. */",
         f"export const PROTOCOL = {PROTOCOL};",
-        f"export const FORMAT = {FORMAT};",
         f"export const MAX_TEXT = {MAX_EXCERPT};",
-        f'export const DEFAULT_ADDRESS = "ws://127.0.0.1:{DEFAULT_PORT}";',
+        f'export const DEFAULT_ADDRESS = "{DEFAULT_ADDRESS}";',
         "export const DEFAULTS = {",
         *(f"  {name}: {json.dumps(field.default)}," for name, field in Settings.model_fields.items()),
         "};",

@@ -1,6 +1,5 @@
 /** @file Written by `python3 run.py generate` from the Python, which decides these. Do not edit. */
 export const PROTOCOL = 2;
-export const FORMAT = 2;
 export const MAX_TEXT = 500;
 export const DEFAULT_ADDRESS = "ws://127.0.0.1:30666";
 export const DEFAULTS = {

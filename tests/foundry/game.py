@@ -4,10 +4,12 @@ import json
 import random
 import secrets
 
-from tests.foundry.tab import ID, Tab, call, random_total
+from tests.foundry.tab import ID, Tab, call
 from tests.standin.table import STATUS, Table, id_of
 from tests.standin.world import World
+from turn_undead.rules.dice import Dice
 from turn_undead.systems.export import at
+from turn_undead.terminal.roller import roll_dice
 
 
 class Play:
@@ -85,10 +87,10 @@ class Game(Table):
 
     def roll(self, throw):
         self.rolled.append(" + ".join("{number}d{faces}{keep}".format(**die) for die in throw["dice"]))
-        return {
-            die["key"]: self.loaded.pop(0) if self.loaded else random_total(die, self._generator)
-            for die in throw["dice"]
-        }
+        return {die["key"]: self.loaded.pop(0) if self.loaded else self._random(die) for die in throw["dice"]}
+
+    def _random(self, die):
+        return roll_dice(Dice(die["number"], die["faces"], die["keep"]), self._generator)
 
     # What people do.
 

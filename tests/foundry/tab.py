@@ -4,7 +4,6 @@ It decides nothing. The browser tests show that the real module is wired the sam
 """
 
 import json
-import random
 import secrets
 from contextlib import suppress
 
@@ -257,8 +256,3 @@ def call(params):
         raise bugs[0]
     assert "error" not in reply, reply
     return reply["result"]
-
-
-def random_total(die, generator=random):
-    faces = [generator.randint(1, die["faces"]) for _ in range(die["number"])]
-    return {"": sum(faces), "kh": max(faces), "kl": min(faces)}[die["keep"]]

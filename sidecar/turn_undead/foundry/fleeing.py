@@ -1,7 +1,6 @@
 """Sending the turned fleeing, at most once a round, and taking a move back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from turn_undead.foundry.flight import Flight
 from turn_undead.foundry.record import Change, Move, Moved, id_for
@@ -24,7 +23,7 @@ def follow_turns(work: Work) -> Step:
             continue
         if not (acting and acting.token and acting.creature in flights) or _has_moved(work, acting.token, combat):
             continue
-        id, moved = id_for(combat.id, combat.round, acting.token), work.record.moved.get(acting.token)
+        id, moved = _offer_id(combat, acting.token), work.record.moved.get(acting.token)
         taken_back = bool(moved and moved.taken_back and (moved.combat, moved.round) == (combat.id, combat.round))
         if request.settings.fleeing == "automatic" and not taken_back:
             step = {"then": Event(kind="flee", id=id, scene=acting.scene, tokens=[acting.token])}
@@ -87,10 +86,11 @@ def send(work: Work) -> Step:
             work.writes.append({"place": place, "before": start, "value": end, "route": route.path[1:]})
             _follow(work, move, place, start, end)
 
+    taken_up = {_offer_id(combat, token.id) for token in due if (combat := combats[token.id])}
     work.deletions += [
         each.id
         for each in work.request.cards
-        if each.state == "moved" or (each.state == "offer" and _is_for(each.id, due, combats))
+        if each.state == "moved" or (each.state == "offer" and each.id in taken_up)
     ]
     record.move = move
     report = card(
@@ -147,8 +147,8 @@ def _has_moved(work: Work, token: str, combat: Combat | None) -> bool:
     return bool(combat and moved and moved.combat == combat.id and moved.round - moved.taken_back >= combat.round)
 
 
-def _is_for(offer: str, tokens: Sequence[Token], combats: dict[str, Combat | None]) -> bool:
-    return any(offer == id_for(combat.id, combat.round, token.id) for token in tokens if (combat := combats[token.id]))
+def _offer_id(combat: Combat, token: str) -> str:
+    return id_for(combat.id, combat.round, token)
 
 
 def _note_where_they_stopped(work: Work, move: Move) -> Step:

@@ -5,8 +5,10 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from turn_undead.foundry.record import Lapse, Listed, Stored
+from turn_undead.rules.effects import FlightRule
 from turn_undead.rules.fleeing.grid import Body
 from turn_undead.rules.phrases import Text
+from turn_undead.rules.sets import RULE_SETS
 
 
 class Watch(Stored):
@@ -54,6 +56,12 @@ class Flight(Stored):
     """The module's count of the rounds that have run ahead of the clock."""
     system_deletes: bool = False
     """The game system deletes the effect when its time is up, and should be left a moment to."""
+
+    @property
+    def rule(self) -> FlightRule:
+        """Format 1 named no rule set, and a later version may name one that we do not have."""
+        rules = RULE_SETS.get(self.rules or "")
+        return rules.flight if rules else FlightRule()
 
     @classmethod
     def read(cls, flag: Any) -> "Flight | None":

@@ -26,8 +26,8 @@ def picker(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickN
     rows: list[PickRow] = []
     for creature in creatures:
         token = table.tokens[creature.id]
-        distance = round(situation.feet[token.id] / table.grid.feet_per_unit, 1)
-        details: list[Text] = [say("Detail.distance", distance=f"{distance:g}", units=table.grid.units)]
+        distance = table.grid.in_units(situation.feet[token.id])
+        details: list[Text] = [say("Detail.distance", distance=distance, units=table.grid.units)]
         if creature.fleeing:
             details.append(say("Detail.fleeing"))
         if for_gm:

@@ -6,11 +6,10 @@ from turn_undead.foundry.flight import Flight
 from turn_undead.foundry.requests import Token
 from turn_undead.foundry.table import Table
 from turn_undead.foundry.work import Refusal
-from turn_undead.rules.effects import HELD, FlightRule
+from turn_undead.rules.effects import HELD
 from turn_undead.rules.fleeing.routes import DEFAULT_FEET, Occupant, Route, Runner, Threat, find_routes
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.sets import RULE_SETS
 
 
 def why_held(table: Table, token: Token) -> Text | None:
@@ -35,7 +34,7 @@ def routes_of(table: Table, tokens: Sequence[Token], flights: dict[str | None, l
         runners = []
         for token in (token for token in tokens if token.level == level):
             speed, own = table.facts[token.id].speed, flights[token.key]
-            pace = max((RULE_SETS[each.rules].flight if each.rules in RULE_SETS else FlightRule()).pace for each in own)
+            pace = max(each.rule.pace for each in own)
             if threats := tuple(filter(None, (_threat(table, flight, level) for flight in own))):
                 runners.append(Runner(token.id, pace * (DEFAULT_FEET if speed is None else speed), threats))
             else:
@@ -61,4 +60,4 @@ def describe_route(table: Table, flight: Flight, route: Route) -> list[Text]:
         return [say("Move.cleric_elsewhere")]
     if route.cornered:
         return [say(f"Cornered.{flight.conduct}")]
-    return [say("Move.ran", distance=f"{round(route.feet / table.grid.feet_per_unit, 1):g}", units=table.grid.units)]
+    return [say("Move.ran", distance=table.grid.in_units(route.feet), units=table.grid.units)]

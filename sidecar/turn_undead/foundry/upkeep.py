@@ -6,7 +6,6 @@ from turn_undead.foundry.record import FORMAT, WRITING, Attempt
 from turn_undead.foundry.requests import Place
 from turn_undead.foundry.work import Work
 from turn_undead.rules.effects import FlightRule
-from turn_undead.rules.sets import RULE_SETS
 
 MAX_UNDOABLE = 20
 MAX_CHANGES = 2500
@@ -43,8 +42,7 @@ def _update_flights(work: Work) -> None:
         attempt = work.record.attempts.get(flight.attempt)
         wanted: Flight | None = None
         if not (attempt and attempt.stage == "undone") and (flight.end is not None or (attempt and not attempt.over)):
-            rules = RULE_SETS.get(flight.rules or "")
-            update = endings(work, attempt, rules.flight if rules else FlightRule(), flight.end)
+            update = endings(work, attempt, flight.rule, flight.end)
             scene = flight.scene or (attempt.scene if attempt else None)
             wanted = flight.model_copy(update=update | {"version": FORMAT, "scene": scene})
         if wanted != flight and flight.version <= FORMAT:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from turn_undead.rules.dice import Bonus, Save
 from turn_undead.rules.facts import Facts, Radiant, Source, Uses
+from turn_undead.rules.fleeing.grid import FEET_PER_METRE
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import MAX_SPEED
 from turn_undead.systems import dnd5e_saves, words
@@ -192,7 +193,7 @@ def _hit_dice(values: Values, levels: int, is_npc: bool) -> HitDice | None:
 def _speed(values: Values) -> float | None:
     speeds = [number(values.get(key), MAX_SPEED) for key in ("walk", "fly", "walk_6", "fly_6")]
     best = max((speed for speed in speeds if speed is not None), default=None)
-    return None if best is None else max(best, 0) * (5 / 1.5 if values.get("speed_units") == "m" else 1)
+    return None if best is None else max(best, 0) * (FEET_PER_METRE if values.get("speed_units") == "m" else 1)
 
 
 def _legendary(values: Values) -> Uses | None:

@@ -4,10 +4,9 @@ from turn_undead.rules.facts import Facts, Source
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.systems import words
 from turn_undead.systems.features import OF_TURNING, read_features, words_for
-from turn_undead.systems.prose import sentences_in
-from turn_undead.systems.sheet import Sheet, hit_dice, hit_points, is_corpse, level, listed, text, whole
+from turn_undead.systems.sheet import Sheet, hit_dice, hit_points, is_corpse, level, text, whole
 from turn_undead.systems.system import Wanted
-from turn_undead.systems.undead_signs import Sign, classic_named, undead_sign
+from turn_undead.systems.undead_signs import Sign, classic_named, monster_sign
 
 ABILITY_TYPES = ("ability", "feature")
 _WISDOM_STEPS = (4, 6, 9, 13, 16, 18)
@@ -21,8 +20,7 @@ def read(sheet: Sheet, wanted: Wanted, monster_dice: HitDice | None, speed: floa
     features, kind = read_features(abilities, name), classic_named(name)
     if is_monster:
         names = [text(item.get("name")) for item in abilities]
-        excerpts = [*sheet.get("excerpts", []), *(each for item in abilities for each in listed(item.get("excerpts")))]
-        sign = undead_sign(name, names, sentences_in(excerpts) if excerpts or "excerpts" in sheet else None)
+        sign = monster_sign(sheet, abilities)
         # Stock ghouls are printed as 2*, but not every sheet has kept the asterisk.
         paralyses = kind in ("ghoul", "ghast") or "paralysis" in map(str.lower, names)
         dice = monster_dice

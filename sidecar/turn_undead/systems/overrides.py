@@ -51,6 +51,7 @@ def parse_challenge(written: str) -> Fraction:
 Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
 WrittenHitDice = Annotated[str, BeforeValidator(text), AfterValidator(_hit_dice)]
 WrittenBonus = Annotated[str, BeforeValidator(text), AfterValidator(_bonus)]
+WrittenChallenge = Annotated[str, BeforeValidator(text), AfterValidator(lambda each: str(parse_challenge(each)))]
 Modifier = Annotated[Whole, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
 
 
@@ -59,9 +60,7 @@ class CreatureOverrides(BaseModel):
 
     undead: bool | None = None
     hit_dice: WrittenHitDice | None = None
-    challenge: Annotated[str, BeforeValidator(text), AfterValidator(lambda each: str(parse_challenge(each)))] | None = (
-        None
-    )
+    challenge: WrittenChallenge | None = None
     hit_points: Annotated[Whole, Field(ge=1, le=MAX_HIT_POINTS)] | None = None
     save_modifier: WrittenBonus | None = None
     advantage: bool | None = None

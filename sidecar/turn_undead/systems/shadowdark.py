@@ -7,7 +7,6 @@ from turn_undead.rules.facts import Facts, Source, Uses
 from turn_undead.systems import words
 from turn_undead.systems.features import KEYWORDS, OF_TURNING, read_features, words_for
 from turn_undead.systems.formula import parse_bonus
-from turn_undead.systems.prose import sentences_in
 from turn_undead.systems.sheet import (
     Item,
     Sheet,
@@ -17,12 +16,11 @@ from turn_undead.systems.sheet import (
     is_conditional,
     is_corpse,
     level,
-    listed,
     text,
     whole,
 )
 from turn_undead.systems.system import System, Turners, Wanted
-from turn_undead.systems.undead_signs import Sign, classic_named, undead_sign
+from turn_undead.systems.undead_signs import Sign, classic_named, monster_sign
 
 PATHS = {
     "level": "system.level.value",
@@ -45,11 +43,7 @@ def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     is_player, kind = sheet.get("type") == "Player", classic_named(name)
     abilities = [item for item in items if item.get("type") == "NPC Feature"]
     features = read_features(abilities, name)
-    sign = Sign(False, "actor_type")
-    if not is_player:
-        excerpts = [*sheet.get("excerpts", []), *(each for item in abilities for each in listed(item.get("excerpts")))]
-        sentences = sentences_in(excerpts) if excerpts or "excerpts" in sheet else None
-        sign = undead_sign(name, [text(item.get("name")) for item in abilities], sentences)
+    sign = Sign(False, "actor_type") if is_player else monster_sign(sheet, abilities)
 
     powers = [item for item in items if words.mentions(text(item.get("name")), "items", "turn_undead")]
     spell = next((item for item in powers if item.get("type") == "Spell"), None)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from turn_undead.systems import words
+from turn_undead.systems.prose import sentences_in
+from turn_undead.systems.sheet import Item, Sheet, listed, text
 from turn_undead.systems.words import fold
 
 _SUGGESTIVE = re.compile(
@@ -97,6 +99,13 @@ def undead_sign(name: str, abilities: Sequence[str] = (), sentences: Sequence[st
     if any(map(_leaves_doubt, mentions)):
         return Sign(None, "description")
     return Sign(False, "silence", presumed=True) if abilities or sentences is not None else Sign(None, "silence")
+
+
+def monster_sign(sheet: Sheet, abilities: Sequence[Item]) -> Sign:
+    """The same, from a sheet's name and biography and from these of its items."""
+    excerpts = [*sheet.get("excerpts", []), *(each for item in abilities for each in listed(item.get("excerpts")))]
+    sentences = sentences_in(excerpts) if excerpts or "excerpts" in sheet else None
+    return undead_sign(sheet.get("name", ""), [text(item.get("name")) for item in abilities], sentences)
 
 
 def _affirms(mention: str, noun: str) -> bool:

@@ -54,7 +54,7 @@ def run(options: Namespace) -> None:
     for number, (id, token) in enumerate(hostile.items()):
         letter, route, body = ascii_uppercase[number % len(ascii_uppercase)], routes[id], scene.body_of(token)
         trails.append((letter, [body._replace(x=x, y=y).centre for x, y in route.path]))
-        moved = f"{round(route.feet / grid.feet_per_unit, 1):g} {grid.units}"
+        moved = f"{grid.in_units(route.feet)} {grid.units}"
         rows.append([letter, token.name, "cornered" if route.cornered else moved])
     walls = [wall.c for wall in scene.walls if wall.blocks(cleric.level)]
     print_lines(

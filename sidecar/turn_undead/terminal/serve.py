@@ -8,12 +8,11 @@ from argparse import Namespace
 import structlog
 from structlog.typing import Processor
 
-from turn_undead.server import DEFAULT_PORT
+from turn_undead.server import DEFAULT_ADDRESS
 from turn_undead.server.listen import Sidecar
 from turn_undead.server.pairing import pairing_code
 from turn_undead.terminal.errors import BadInput
 
-DEFAULT_ADDRESS = f"ws://127.0.0.1:{DEFAULT_PORT}"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 GREETING = """\
 The Turn Undead sidecar is running. Keep this window open while you play; Ctrl-C stops it.

@@ -29,8 +29,7 @@ class Ground:
         return self._shifted[key]
 
     def spaces_under(self, body: Body) -> list[int]:
-        if max(body.width, body.height) > MAX_TOKEN_SPACES * self.grid.size:
-            raise BeyondLimit(f"a token is wider than the limit of {MAX_TOKEN_SPACES} spaces")
+        _check_width(max(body.width, body.height) / self.grid.size)
         numbers = map(self.terrain.number_of, self.grid.spaces_under(body))
         return [number for number in numbers if number is not None]
 
@@ -119,8 +118,7 @@ class Gait:
 def _footprint(grid: Grid, body: Body) -> tuple[list[Space], Point]:
     """A token's spaces, counted from the first, and how far its centre lies from that one's."""
     columns, rows = (max(round(side / grid.size), 1) for side in (body.width, body.height))
-    if max(columns, rows) > MAX_TOKEN_SPACES:
-        raise BeyondLimit(f"a token is wider than the limit of {MAX_TOKEN_SPACES} spaces")
+    _check_width(max(columns, rows))
     if not grid.is_hex:
         spaces = [(u, v) for u in range(columns) for v in range(rows)]
         return spaces, ((columns - 1) * grid.size / 2, (rows - 1) * grid.size / 2)
@@ -129,3 +127,8 @@ def _footprint(grid: Grid, body: Body) -> tuple[list[Space], Point]:
     (u0, v0), *_ = under = grid.spaces_under(body)
     x, y = grid.centre_of((u0, v0))
     return [(u - u0, v - v0) for u, v in under], (body.centre[0] - x, body.centre[1] - y)
+
+
+def _check_width(spaces: float) -> None:
+    if spaces > MAX_TOKEN_SPACES:
+        raise BeyondLimit(f"a token is wider than the limit of {MAX_TOKEN_SPACES} spaces")

@@ -114,6 +114,10 @@ class Grid:
     def alternates(self) -> bool:
         return self.shape == Shape.SQUARE and self.diagonals in (Diagonals.ALTERNATING_1, Diagonals.ALTERNATING_2)
 
+    def in_units(self, feet: float) -> str:
+        """The number to show, in the scene's units."""
+        return f"{round(feet / self.feet_per_unit, 1):g}"
+
     def charged(self, cost: float) -> float:
         """Diagonals that alternate between 1 and 2 come to 1.5 each, with the whole path rounded."""
         if not self.alternates or math.isinf(cost):
