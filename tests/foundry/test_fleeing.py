@@ -199,3 +199,12 @@ def test_it_runs_down_a_corridor_on_other_grids(shape):
     game.update(game.scene, {"grid": {"type": shape, "origin": [75, 125]}})
     game.send("flee")
     assert game.place_of(ghoul) == (8, 2)
+
+
+def test_a_sending_that_is_refused_does_not_use_up_the_rounds_move():
+    game, _, [ghoul], _ = corridor()
+    game.update(game.scene, {"width": 10**7})
+    assert "beyond the limits" in game.send("flee").message
+    game.update(game.scene, {"width": 3000})
+    game.send("flee")
+    assert column(game, ghoul) == 8

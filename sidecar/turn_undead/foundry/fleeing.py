@@ -66,11 +66,11 @@ def send(work: Work) -> Step:
         raise Refusal("already_moved")
 
     record.sendings = [*record.sendings[-19:], work.click]
+    held = {token.id: why for token in due if (why := why_held(table, token))}
+    routes = routes_of(table, [token for token in due if token.id not in held], flights)
     for token in due:
         if combat := combats[token.id]:
             record.moved[token.id] = Moved(combat=combat.id, round=combat.round)
-    held = {token.id: why for token in due if (why := why_held(table, token))}
-    routes = routes_of(table, [token for token in due if token.id not in held], flights)
 
     move, rows = Move(id=work.click, scene=table.scene.id), []
     for token in due:
