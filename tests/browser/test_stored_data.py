@@ -4,12 +4,12 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.format_1 import saved_world
+from tests.saved_worlds import saved_world
 from tests.standin.seat import until
 
 
 def test_the_pick_and_undo(set_table):
-    world, cast = saved_world("dnd5e", time.time())
+    world, cast = saved_world(1, "dnd5e", time.time())
     table, ghouls = set_table(world=world), cast["ghouls"]
     gm = table.join()
     gm.load_dice(*[20] * 5)
@@ -25,14 +25,14 @@ def test_the_pick_and_undo(set_table):
 
 
 def test_mark_as_undead(set_table):
-    table = set_table(world=saved_world("ose", time.time())[0])
+    table = set_table(world=saved_world(1, "ose", time.time())[0])
     gm = table.join()
     gm.page.locator('[data-turn-undead="mark_undead"]').dispatch_event("click")
     expect(gm.notifications).to_contain_text(["Saved for"])
 
 
 def test_a_timed_flight_ends_before_any_python_has_run(set_table):
-    world, cast = saved_world("dnd5e", time.time())
+    world, cast = saved_world(1, "dnd5e", time.time())
     table = set_table(world=world)
     gm = table.join(code="")
     assert table.states(cast["ghouls"])[0] == "turned"

@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.format_1 import saved_world
 from tests.foundry.game import Game
+from tests.saved_worlds import saved_world
 from tests.standin.table import id_of
 
 
 def opened(name):
-    world, cast = saved_world(name, now=1_800_000_000)
+    world, cast = saved_world(1, name, now=1_800_000_000)
     game = Game(world)
     game.upkeep()
     return game, cast
