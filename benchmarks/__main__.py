@@ -3,7 +3,7 @@
 import sys
 
 from benchmarks import built_in, clicks, fleeing, odds
-from tests.actors import SHARED
+from tests.shared import SHARED
 
 ALL = (clicks.clicks, built_in.start, built_in.steps, fleeing.routes, odds.odds)
 

@@ -5,7 +5,7 @@ from statistics import median
 
 from benchmarks.figures import Figure, horde
 from benchmarks.tables import TIME_THE_WORKER, table_with
-from tests import actors
+from standin import actors
 from tests.foundry.game import Game
 from tests.sidecars import frame
 from turn_undead import service

@@ -4,7 +4,7 @@ from statistics import median
 
 from benchmarks.figures import Figure, horde
 from benchmarks.tables import table_with
-from tests import actors
+from standin import actors
 
 WRITE_SECONDS, RUNS = 0.05, 9
 TIME_THE_WAITS = """

@@ -4,7 +4,8 @@ import json
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from tests import actors
+from standin import actors
+from tests import shared
 
 
 class Figure(NamedTuple):
@@ -24,7 +25,7 @@ class Figure(NamedTuple):
 
 def horde(count):
     """Stock dnd5e undead that raise no question, each kind in turn. Without them, our own small ones."""
-    exports = [json.loads(path.read_bytes()) for path in sorted(actors.SHARED.glob("dnd5e-*/*.json"))]
+    exports = [json.loads(path.read_bytes()) for path in sorted(shared.SHARED.glob("dnd5e-*/*.json"))]
     facts = map(actors.facts_of, exports)
     kinds = [
         export

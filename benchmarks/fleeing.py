@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks.figures import Figure
 from benchmarks.tables import table_with
-from tests.actors import SHARED
+from tests.shared import SHARED
 from turn_undead.rules.fleeing.grid import Grid
 from turn_undead.rules.fleeing.terrain import Terrain
 from turn_undead.terminal.scene_file import read_scene_file

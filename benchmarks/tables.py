@@ -6,10 +6,10 @@ import zipfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from standin.seat import BrowserTable, chromium
+from standin.server import Server
+from standin.world import World
 from tests.sidecars import RealSidecar
-from tests.standin.seat import BrowserTable, chromium
-from tests.standin.server import Server
-from tests.standin.world import World
 from turn_undead import module_files
 
 TIME_THE_WORKER = """

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tests import actors
-from tests.standin.table import Table
-from tests.standin.world import World
+from standin import actors
+from standin.table import Table
+from standin.world import World
 
 PLAN = """
 ##################

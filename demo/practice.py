@@ -14,8 +14,8 @@ from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
 from demo.crypt import set_the_table
-from tests.standin.server import Server
-from tests.standin.world import World
+from standin.server import Server
+from standin.world import World
 from turn_undead.rules.sets import RULE_SETS
 from turn_undead.server.listen import Sidecar
 

@@ -1,8 +1,19 @@
-"""Third-party inputs are read where they lie, beside the checkout. Tests that need them are skipped without."""
+"""Third-party inputs are read where they lie, beside the checkout, or their tests are skipped."""
+
+import json
+from pathlib import Path
 
 import pytest
 
-from tests.actors import SHARED
+ROOT = Path(__file__).parents[1]
+FOLDER = ROOT.parent / "shared"
+SHARED = FOLDER / "actors"
+needed = pytest.mark.skipif(not SHARED.is_dir(), reason="the third-party inputs are not there")
 
-FOLDER = SHARED.parent
-needed = pytest.mark.skipif(not SHARED.is_dir(), reason="the third-party inputs are not beside the checkout")
+
+def read(path):
+    return json.loads((FOLDER / f"{path}.json").read_bytes())
+
+
+def real(path):
+    return read(f"actors/{path}")

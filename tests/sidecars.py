@@ -12,9 +12,8 @@ from contextlib import suppress
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
+from standin.seat import CODE
 from turn_undead.server.connection import Connection
-
-CODE = "0123456789abcdef0123456789abcdef"
 
 
 def frame(method, params, id=1):

@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from tests.actors import ROOT
+from tests.shared import ROOT
 from tests.texts import TEXTS
 from turn_undead.terminal.cli import main
 

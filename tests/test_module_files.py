@@ -4,7 +4,7 @@ import ast
 import re
 from typing import get_args
 
-from tests.actors import ROOT
+from tests.shared import ROOT
 from tests.texts import TEXTS
 from tools.generate import generated
 from turn_undead.foundry.checks import PotencyForm, PowerForm

@@ -12,7 +12,7 @@ import zipfile
 
 import pytest
 
-from tests.actors import ROOT
+from tests.shared import ROOT
 from tests.sidecars import RealSidecar
 
 MODULE = ROOT / "foundry-module"

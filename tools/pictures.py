@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from demo.practice import practice_table
-from tests.standin.seat import chromium
+from standin.seat import chromium
 
 FOLDER = Path(__file__).parents[1] / "docs"
 DICE = [17, 9, 8, 7, 3, 12, 18, 10, 11, 21, 18, 26, 17, 25, 12]

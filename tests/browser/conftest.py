@@ -4,10 +4,10 @@ from contextlib import ExitStack
 
 import pytest
 
+from standin.seat import BrowserTable, chromium
+from standin.server import Server
+from standin.world import World
 from tests.sidecars import Impostor
-from tests.standin.seat import BrowserTable, chromium
-from tests.standin.server import Server
-from tests.standin.world import World
 from turn_undead import module_files
 
 

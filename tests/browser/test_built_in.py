@@ -5,11 +5,11 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests import actors
+from standin import actors
+from standin.seat import OTHER_HOST
+from standin.table import GADRIEL_DICE
 from tests.foundry.game import Game
 from tests.sidecars import CODE, RealSidecar, frame
-from tests.standin.seat import OTHER_HOST
-from tests.standin.table import GADRIEL_DICE
 from turn_undead import module_files, service
 from turn_undead.rules.sets import RULE_SETS
 

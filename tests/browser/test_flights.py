@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests import actors
-from tests.standin.seat import until
+from standin import actors
+from standin.seat import until
 
 TEN_MINUTES = (6, 8, 10)
 

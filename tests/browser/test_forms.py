@@ -4,8 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests import actors
-from tests.standin.seat import until
+from standin import actors
+from standin.seat import until
+from tests import shared
 
 
 def test_a_gm_is_asked_once_which_rules_to_use_and_then_about_the_sheets_feature(table):
@@ -93,7 +94,7 @@ def test_the_checks_macros_and_the_manuals(table):
 
     gm.select(tokens[0])
     gm.target(tokens[1])
-    [macro] = re.findall(r"```js\n(.*?)```", (actors.ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)
+    [macro] = re.findall(r"```js\n(.*?)```", (shared.ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)
     gm.page.evaluate(f"async () => {{ {macro} }}")
     expect(player.cards).to_contain_text(["Success against", "Affected"])
 

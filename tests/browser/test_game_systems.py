@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests import actors, shared
-from tests.standin.seat import until
+from standin import actors
+from standin.seat import until
+from tests import shared
 from turn_undead.systems import SYSTEMS
 from turn_undead.systems.export import sheet_of
 
@@ -22,7 +23,7 @@ def test_live_actors_read_as_their_exports_do(set_table, impostor, folder):
     system = SYSTEMS[folder.partition("-")[0]]
     table = set_table(system=system.ids[0])
     table.address = impostor.address
-    exports = [json.loads(path.read_bytes()) for path in sorted((actors.SHARED / folder).glob("*.json"))]
+    exports = [json.loads(path.read_bytes()) for path in sorted((shared.SHARED / folder).glob("*.json"))]
     for export in exports:
         table.token(table.actor(export))
     table.join().run("await api.newEncounter()")
@@ -58,8 +59,8 @@ def test_each_rule_set_turns_stock_monsters_of_its_game(set_table, rules, cleric
     table = set_table(system=folder.partition("-")[0])
     table.configure(rule_set=rules)
     own = {"ose": actors.ose_cleric(level=4), "basicfantasyrpg": actors.basic_fantasy_cleric()}
-    token = table.cleric(own.get(cleric) or actors.real(cleric))
-    tokens = [table.row(1, actors.real(f"{folder}/{name}"))[0] for name in monsters.split()]
+    token = table.cleric(own.get(cleric) or shared.real(cleric))
+    tokens = [table.row(1, shared.real(f"{folder}/{name}"))[0] for name in monsters.split()]
     gm = table.join()
     gm.load_dice(*dice)
     gm.turn(token) if rules == "save" else gm.turn_in_one_click(token)

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from standin.seat import OTHER_HOST
+from standin.table import GADRIEL_DICE
 from tests.sidecars import CODE, Impostor, RealSidecar
-from tests.standin.seat import OTHER_HOST
-from tests.standin.table import GADRIEL_DICE
 
 RESULT = ["turned"] * 5 + ["dead"] + [""] * 4
 PERMISSION = """

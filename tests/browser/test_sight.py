@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests import actors
-from tests.standin.table import id_of
+from standin import actors
+from standin.table import id_of
 
 
 def test_a_window_does_not_hide_a_ghoul_and_a_familiar_does_not_show_one(table):

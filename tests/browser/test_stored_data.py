@@ -4,8 +4,8 @@ import time
 
 from playwright.sync_api import expect
 
+from standin.seat import until
 from tests.saved_worlds import saved_world
-from tests.standin.seat import until
 
 
 def test_the_pick_and_undo(set_table):

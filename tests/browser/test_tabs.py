@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests import actors
+from standin import actors
+from standin.seat import until
+from standin.table import id_of
 from tests.sidecars import CODE
-from tests.standin.seat import until
-from tests.standin.table import id_of
 
 FORGE = """
 const id = foundry.utils.randomID();

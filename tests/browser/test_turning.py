@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests import actors
-from tests.standin.seat import until
-from tests.standin.table import GADRIEL_DICE, id_of
+from standin import actors
+from standin.seat import until
+from standin.table import GADRIEL_DICE, id_of
 
 NAMES = [
     '<img src=x onerror="reportError(1)">',

@@ -4,9 +4,9 @@ import json
 import random
 import secrets
 
+from standin.table import STATUS, Table, id_of
+from standin.world import World
 from tests.foundry.tab import ID, Tab, call
-from tests.standin.table import STATUS, Table, id_of
-from tests.standin.world import World
 from turn_undead.rules.dice import Dice
 from turn_undead.systems.export import at
 from turn_undead.terminal.roller import roll_dice

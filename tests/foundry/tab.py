@@ -7,8 +7,8 @@ import json
 import secrets
 from contextlib import suppress
 
-from tests.standin.table import STATUS, id_of
-from tests.standin.world import Refused, merge
+from standin.table import STATUS, id_of
+from standin.world import Refused, merge
 from tests.texts import said
 from turn_undead import service
 from turn_undead.foundry import set_up

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests import actors
+from standin import actors
 from tests.foundry.game import Game
 from turn_undead.foundry.requests import World
 from turn_undead.foundry.set_up import describe

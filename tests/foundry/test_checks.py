@@ -1,7 +1,7 @@
 """The power check and the potency roll."""
 
-from tests import actors
-from tests.standin.table import id_of
+from standin import actors
+from standin.table import id_of
 
 OGRE = actors.dnd5e_monster("Ogre", "4d8+1", kind="giant")
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests import actors
-from tests.standin.table import GADRIEL_DICE, id_of
+from standin import actors
+from standin.table import GADRIEL_DICE, id_of
 
 
 def open_form(game, *tokens):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests import actors
+from standin import actors
+from standin.table import id_of
 from tests.foundry.game import Game
 from tests.foundry.tab import Tab
-from tests.standin.table import id_of
 
 
 def corridor(monster=None, count=1, in_combat=True, game=None, cleric=None, dice=None):

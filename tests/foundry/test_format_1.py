@@ -2,9 +2,9 @@
 
 import pytest
 
+from standin.table import id_of
 from tests.foundry.game import Game
 from tests.saved_worlds import saved_world
-from tests.standin.table import id_of
 
 
 def opened(name):

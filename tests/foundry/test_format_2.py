@@ -1,8 +1,8 @@
 """What format 2 stored opens whole."""
 
+from standin.table import id_of
 from tests.foundry.game import Game
 from tests.saved_worlds import saved_world
-from tests.standin.table import id_of
 
 
 def opened(name):

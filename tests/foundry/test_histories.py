@@ -6,10 +6,10 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from tests import actors
+from standin import actors
+from standin.table import id_of
 from tests.foundry.game import Game
 from tests.foundry.tab import Tab
-from tests.standin.table import id_of
 
 ANY = st.integers(0, 20)
 STEPS = st.sampled_from([1, 2, 3, 4, 5, 6, 7, 50, 50, 50])

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests import actors
+from standin import actors
+from standin.table import GADRIEL_DICE, id_of
 from tests.foundry.game import Game
 from tests.foundry.tab import Tab
-from tests.standin.table import GADRIEL_DICE, id_of
 from turn_undead.foundry import writing
 
 RESULT = ["turned"] * 5 + ["dead"] + [""] * 4

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests import actors
+from standin import actors
+from standin.table import id_of
 from tests.foundry.game import Game
-from tests.standin.table import id_of
 
 
 def offered(play):

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from tests import actors, shared
+from standin import actors
+from standin.table import GADRIEL_DICE, id_of
+from tests import shared
 from tests.foundry.game import Game
-from tests.standin.table import GADRIEL_DICE, id_of
 
 
 def test_gadriel_and_ten_ghouls(game):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests import actors
-from tests.standin.table import GADRIEL_DICE
+from standin import actors
+from standin.table import GADRIEL_DICE
 
 
 def test_undo_takes_everything_back_once(game):

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from tests.standin.world import DEFAULTS, World, merge
+from standin.world import DEFAULTS, World, merge
 
 
 def saved_world(format, name, now):

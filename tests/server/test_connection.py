@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from structlog.testing import capture_logs
 
-from tests.actors import dnd5e_cleric, dnd5e_monster
+from standin.actors import dnd5e_cleric, dnd5e_monster
 from tests.foundry.game import Game
 from tests.sidecars import CODE, HELLO, frame
 from turn_undead.server import connection

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.actors import dnd5e_cleric, dnd5e_monster, facts_of, item
-from tests.standin.world import merge
+from standin.actors import dnd5e_cleric, dnd5e_monster, facts_of, item
+from standin.world import merge
 from turn_undead.systems import dnd5e
 from turn_undead.systems.export import sheet_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.actors import dnd5e_cleric, dnd5e_monster, facts_of, feature, item, ose_cleric, ose_monster
+from standin.actors import dnd5e_cleric, dnd5e_monster, facts_of, feature, item, ose_cleric, ose_monster
 from turn_undead.rules.traits import defies_for
 
 

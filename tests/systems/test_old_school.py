@@ -1,6 +1,6 @@
 import pytest
 
-from tests.actors import facts_of, ose_cleric, ose_monster
+from standin.actors import facts_of, ose_cleric, ose_monster
 from turn_undead.systems.speeds import best_speed
 
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.actors import dnd5e_monster, facts_of
+from standin.actors import dnd5e_monster, facts_of
 from turn_undead.systems import SYSTEMS
 from turn_undead.systems.generic import generic_system
 from turn_undead.systems.overrides import Overrides, with_stored_overrides

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.actors import dnd5e_monster, facts_of, shadowdark_monster, shadowdark_priest
+from standin.actors import dnd5e_monster, facts_of, shadowdark_monster, shadowdark_priest
 from turn_undead.systems.export import read_export
 
 

@@ -2,7 +2,8 @@ import json
 import subprocess
 import sys
 
-from tests.actors import ROOT, dnd5e_monster, shadowdark_monster
+from standin.actors import dnd5e_monster, shadowdark_monster
+from tests.shared import ROOT
 
 GADRIEL = ROOT / "examples/gadriel.toml"
 

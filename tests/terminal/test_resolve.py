@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.actors import ROOT, dnd5e_cleric, dnd5e_monster
+from standin.actors import dnd5e_cleric, dnd5e_monster
+from tests.shared import ROOT
 
 GADRIEL = (ROOT / "examples/gadriel.toml").read_text()
 CLERIC = "[cleric]\nlevel = 3\ndc = 13\n"

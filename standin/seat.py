@@ -7,9 +7,10 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.sidecars import CODE
-from tests.standin.table import Table, id_of
+from standin.table import Table, id_of
 
+CODE = "0123456789abcdef0123456789abcdef"
+"""The pairing code of the sidecars that these seats use."""
 OTHER_HOST = "table.test"
 """A name for loopback that a browser treats as any other plain http site."""
 WATCH_WORKERS = """

@@ -13,9 +13,9 @@ from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Response
 
-from tests.standin.world import Refused
+from standin.world import Refused
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 MODULE = "/modules/turn-undead/"
 TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
 

@@ -4,7 +4,7 @@ import copy
 import json
 import secrets
 
-from tests import actors
+from standin import actors
 
 GADRIEL_DICE = [17, 4, 12, 7, 9, 5, 2, 13, 20, 21, 18, 6, 36, 25]
 """The worked example: the pool, eight saves, five durations."""

@@ -1,16 +1,6 @@
-"""Small actors of our own, and the real ones in ../shared/actors where that folder exists."""
-
-import json
-from pathlib import Path
+"""Small actors of our own, as each game system would export them."""
 
 from turn_undead.systems.export import read_export
-
-ROOT = Path(__file__).parents[1]
-SHARED = ROOT.parent / "shared" / "actors"
-
-
-def real(path):
-    return json.loads((SHARED / f"{path}.json").read_bytes())
 
 
 def facts_of(export):
