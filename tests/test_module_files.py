@@ -7,13 +7,14 @@ from typing import get_args
 from tests.shared import ROOT
 from tests.texts import TEXTS
 from tools.generate import generated
-from turn_undead.foundry.checks import PotencyForm, PowerForm
-from turn_undead.foundry.requests import Settings
+from turn_undead import words
+from turn_undead.foundry.protocol.requests import Settings
+from turn_undead.foundry.tools.checks import PotencyForm, PowerForm
 from turn_undead.rules import effects, eligibility, facts
 from turn_undead.rules.checks.power_check import PowerOutcome
 from turn_undead.rules.rule_set import Bar
 from turn_undead.rules.sets import RULE_SETS, basic_fantasy
-from turn_undead.systems import SYSTEMS, words
+from turn_undead.systems import SYSTEMS
 from turn_undead.systems.overrides import Overrides
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from turn_undead.foundry.flight import Flight
-from turn_undead.foundry.replies import Step
-from turn_undead.foundry.requests import Request, Settings, World
-from turn_undead.foundry.set_up import Description
+from turn_undead.foundry.protocol.replies import Step
+from turn_undead.foundry.protocol.requests import Request, Settings, World
+from turn_undead.foundry.record.flight import Flight
+from turn_undead.foundry.tools.set_up import Description
 from turn_undead.server import DEFAULT_ADDRESS
 from turn_undead.service import PROTOCOL
 from turn_undead.systems.prose import MAX_EXCERPT
@@ -20,7 +20,7 @@ TO_TYPESCRIPT = """
 import { readFileSync } from "node:fs";
 import { compile } from "json-schema-to-typescript";
 const bannerComment = "// Written by `python3 run.py generate` from the Python models. Do not edit.";
-const options = { bannerComment, additionalProperties: false, ignoreMinAndMaxItems: true, style: { printWidth: 120 } };
+const options = { bannerComment, additionalProperties: false, ignoreMinAndMaxItems: true, style: { printWidth: 100 } };
 // A schema that allows anything would otherwise be taken for an object.
 const anything = (schema) => !["type", "$ref", "anyOf", "enum", "const"].some((key) => key in schema);
 const schema = JSON.parse(readFileSync(0, "utf8"));

@@ -42,7 +42,9 @@ class RpcError(Exception):
 def call(name: str, params: dict[str, Any]) -> object:
     """Raises RpcError."""
     # Loaded on first use: the sidecar is listening sooner.
-    from turn_undead.foundry import play, requests, set_up
+    from turn_undead.foundry import play
+    from turn_undead.foundry.protocol import requests
+    from turn_undead.foundry.tools import set_up
 
     try:
         if name == "describe":

@@ -11,8 +11,8 @@ from standin.table import STATUS, id_of
 from standin.world import Refused, merge
 from tests.texts import said
 from turn_undead import service
-from turn_undead.foundry import set_up
-from turn_undead.foundry.requests import World
+from turn_undead.foundry.protocol.requests import World
+from turn_undead.foundry.tools import set_up
 from turn_undead.systems.export import at, sheet_of
 
 ID = "turn-undead"

@@ -4,8 +4,8 @@ import pytest
 
 from standin import actors
 from tests.foundry.game import Game
-from turn_undead.foundry.requests import World
-from turn_undead.foundry.set_up import describe
+from turn_undead.foundry.protocol.requests import World
+from turn_undead.foundry.tools.set_up import describe
 
 
 def fifth(year, level=5, uses=2, cleric=None):

@@ -6,7 +6,7 @@ from standin import actors
 from standin.table import GADRIEL_DICE, id_of
 from tests.foundry.game import Game
 from tests.foundry.tab import Tab
-from turn_undead.foundry import writing
+from turn_undead.foundry.record import writing
 
 RESULT = ["turned"] * 5 + ["dead"] + [""] * 4
 LICH = actors.dnd5e_monster("Lich", legendary=3)

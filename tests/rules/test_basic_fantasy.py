@@ -6,7 +6,7 @@ from tests import shared
 from tests.rules.playing import initials, play
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.turning import Cleric, Creature
+from turn_undead.rules.verdict import Cleric, Creature
 
 RULES = RULE_SETS["basic-fantasy"]
 KINDS = ["skeleton", "zombie", "ghoul", "wight", "wraith", "mummy", "spectre", "vampire", "ghost"]

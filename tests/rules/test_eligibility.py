@@ -6,7 +6,7 @@ from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.options import Options
 from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.turning import Cleric
+from turn_undead.rules.verdict import Cleric
 
 SAVE = RULE_SETS["save"]
 

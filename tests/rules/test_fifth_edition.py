@@ -6,7 +6,7 @@ from tests.rules.playing import initials, play
 from turn_undead.rules.effects import after_damage
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.turning import Cleric, Creature, LegendaryNeeded
+from turn_undead.rules.verdict import Cleric, Creature, LegendaryNeeded
 
 BOTH = ["5e-2014", "5e-2024"]
 

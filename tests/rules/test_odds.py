@@ -15,7 +15,7 @@ from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.options import Options
 from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.turning import Cleric, Creature
+from turn_undead.rules.verdict import Cleric, Creature
 
 OUTCOMES = ("destroyed", "turned", "resisted")
 GHOULS = [Creature(str(n), HitDice(2, starred=True)) for n in range(10)]

@@ -7,7 +7,7 @@ import pytest
 from tests.rules.playing import initials, play
 from turn_undead.rules.hit_dice import parse_hit_dice
 from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.turning import Cleric, Creature
+from turn_undead.rules.verdict import Cleric, Creature
 
 potency, bx = "potency", "bx"
 RANKS = {"1": 1, "2": 2, "2*": 3, "3": 4, "4": 5, "5": 6, "6": 7, "7": 8, "8": 8, "9": 8}

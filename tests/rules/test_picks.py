@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from turn_undead.rules import picks
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.turning import Creature
+from turn_undead.rules.verdict import Creature
 
 GROUP = [
     Creature("wight", HitDice(3)),

@@ -5,7 +5,7 @@ from turn_undead.rules.dice import Bonus, Save
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.turning import Cleric, Creature
+from turn_undead.rules.verdict import Cleric, Creature
 
 
 def cast(modifier, natural, *checks, levels=(2,)):

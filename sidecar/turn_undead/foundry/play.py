@@ -2,12 +2,15 @@
 
 from typing import assert_never
 
-from turn_undead.foundry import checks, encounters, facts_form, fleeing, set_up, turning, undo, upkeep, writing
-from turn_undead.foundry.record import FORMAT, Record
-from turn_undead.foundry.replies import Answer, Step
-from turn_undead.foundry.requests import Request
-from turn_undead.foundry.upgrade import from_format_1
-from turn_undead.foundry.work import Errand, Refusal, Work
+from turn_undead.foundry.fleeing import sending as fleeing
+from turn_undead.foundry.protocol.replies import Answer, Step
+from turn_undead.foundry.protocol.requests import Request
+from turn_undead.foundry.record import encounters, undo, upkeep, writing
+from turn_undead.foundry.record.record import FORMAT, Record
+from turn_undead.foundry.record.upgrade import from_format_1
+from turn_undead.foundry.record.work import Errand, Refusal, Work
+from turn_undead.foundry.tools import checks, facts_form, set_up
+from turn_undead.foundry.turning import click as turning
 from turn_undead.rules.phrases import say
 
 FOR_PLAYERS = ("turn", "power_check", "potency_roll")

@@ -10,7 +10,7 @@ from turn_undead.rules.options import Options
 from turn_undead.rules.phrases import Text
 from turn_undead.rules.rule_set import Lack
 from turn_undead.rules.saves import WisdomSaves, difficulty, explain_save, make_saves
-from turn_undead.rules.turning import Answers, Cleric, Creature, Outcome, Progress, Result, Verdict
+from turn_undead.rules.verdict import Cleric, Creature, Outcome, Progress, Result, SoFar, Verdict
 
 FIRST_LEVEL = 2
 DESTROYING_LEVEL = 5
@@ -39,7 +39,7 @@ class FifthEdition(WisdomSaves):
     def judge(self, cleric: Cleric, creature: Creature, total: int) -> Outcome:
         return "resisted" if total >= cleric.dc else "turned"
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: Answers, options: Options) -> Progress:
+    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
         saves = make_saves(creatures, answers, partial(self.judge, cleric))
         if not isinstance(saves, list):
             return saves

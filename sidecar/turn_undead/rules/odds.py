@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.rules.turning import Chances, Creature, Outcome
+from turn_undead.rules.verdict import Chances, Creature, Outcome
 
 SAVE_OUTCOMES: tuple[Outcome, ...] = ("destroyed", "turned", "resisted")
 MAX_DIGITS = 10_000

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from math import lcm
 
-from turn_undead.rules.turning import Creature
+from turn_undead.rules.verdict import Creature
 
 
 def cost(creatures: Iterable[Creature]) -> int:

@@ -13,7 +13,7 @@ from turn_undead.rules.limits import MAX_LEVEL
 from turn_undead.rules.odds import Odds, Report
 from turn_undead.rules.options import Options
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.turning import Answers, Cleric, Creature, Progress, Result, Roll, Verdict
+from turn_undead.rules.verdict import Cleric, Creature, Progress, Result, Roll, SoFar, Verdict
 
 Lack = Literal[
     "no_level", "low_level", "level_too_high", "no_symbol", "holy_symbol", "dc", "wisdom_modifier", "casting"
@@ -95,9 +95,7 @@ class RuleSet(ABC):
         return None
 
     @abstractmethod
-    def resolve(
-        self, cleric: Cleric, creatures: Sequence[Creature], answers: Answers, options: Options
-    ) -> Progress: ...
+    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress: ...
 
     @abstractmethod
     def odds(

@@ -8,8 +8,7 @@ from turn_undead.rules.facts import Facts, Trait
 from turn_undead.rules.options import Options
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.rule_set import RuleSet
-from turn_undead.rules.turning import (
-    Answers,
+from turn_undead.rules.verdict import (
     Creature,
     LegendaryNeeded,
     Outcome,
@@ -17,6 +16,7 @@ from turn_undead.rules.turning import (
     Result,
     Roll,
     RollsNeeded,
+    SoFar,
 )
 
 Judge = Callable[[Creature, int], Outcome]
@@ -43,7 +43,7 @@ def total_of(save: Save, rolled: Sequence[int]) -> int:
 
 
 def make_saves(
-    creatures: Sequence[Creature], answers: Answers, judge: Judge
+    creatures: Sequence[Creature], answers: SoFar, judge: Judge
 ) -> list[Result] | RollsNeeded | LegendaryNeeded:
     rolls = [rolls_for(creature.save, "save", creature.id) for creature in creatures]
     if missing := answers.missing(*(roll for own in rolls for roll in own)):

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from turn_undead import words
 from turn_undead.rules.facts import Facts
-from turn_undead.systems import old_school, words
+from turn_undead.systems import old_school
 from turn_undead.systems.features import KEYWORDS
 from turn_undead.systems.sheet import Sheet, Value, hit_dice
 from turn_undead.systems.speeds import best_speed

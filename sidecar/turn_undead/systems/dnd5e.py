@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
+from turn_undead import words
 from turn_undead.rules.dice import Bonus, Save
 from turn_undead.rules.facts import Facts, Radiant, Source, Uses
 from turn_undead.rules.fleeing.grid import FEET_PER_METRE
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import MAX_SPEED
-from turn_undead.systems import dnd5e_saves, words
+from turn_undead.systems import dnd5e_saves
 from turn_undead.systems.features import KEYWORDS, read_features, words_for
 from turn_undead.systems.formula import parse_bonus
 from turn_undead.systems.sheet import (

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
+from turn_undead import words
 from turn_undead.rules.facts import Trait
-from turn_undead.systems import words
 from turn_undead.systems.prose import sentences_in
 from turn_undead.systems.sheet import Item, listed, text
 from turn_undead.systems.undead_signs import noun_of
-from turn_undead.systems.words import fold
+from turn_undead.words import fold
 
 KEYWORDS = (
     *words.spellings("prose", "undead"),

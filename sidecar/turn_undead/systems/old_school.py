@@ -1,8 +1,8 @@
 """What Old-School Essentials and Basic Fantasy share: free-text classes, and no undead field."""
 
+from turn_undead import words
 from turn_undead.rules.facts import Facts, Source
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.systems import words
 from turn_undead.systems.features import OF_TURNING, read_features, words_for
 from turn_undead.systems.sheet import Sheet, hit_dice, hit_points, is_corpse, level, text, whole
 from turn_undead.systems.system import Wanted

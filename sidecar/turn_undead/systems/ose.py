@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from turn_undead import words
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.limits import MAX_SPEED
-from turn_undead.systems import old_school, words
+from turn_undead.systems import old_school
 from turn_undead.systems.features import KEYWORDS
 from turn_undead.systems.sheet import Sheet, Value, hit_dice, level, number, text
 from turn_undead.systems.speeds import best_speed

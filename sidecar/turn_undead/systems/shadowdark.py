@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from turn_undead import words
 from turn_undead.rules.dice import Save
 from turn_undead.rules.facts import Facts, Source, Uses
-from turn_undead.systems import words
 from turn_undead.systems.features import KEYWORDS, OF_TURNING, read_features, words_for
 from turn_undead.systems.formula import parse_bonus
 from turn_undead.systems.sheet import (

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turn_undead.systems import words
+from turn_undead import words
 from turn_undead.systems.prose import sentences_in
 from turn_undead.systems.sheet import Item, Sheet, listed, text
-from turn_undead.systems.words import fold
+from turn_undead.words import fold
 
 _SUGGESTIVE = re.compile(
     r"\b(spectral|skeletal|vampiri|mummi|ghostly|ghoulish|zombified|banshee|revenant|phantom|draug|bones?\b(?! golem))"

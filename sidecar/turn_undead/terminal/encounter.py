@@ -10,7 +10,7 @@ from turn_undead.rules.eligibility import Presence, Reason
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.limits import MAX_BONUS_DICE, MAX_CREATURES, MAX_LEVEL
 from turn_undead.rules.rule_set import Lack, RuleSet
-from turn_undead.rules.turning import Cleric, Creature
+from turn_undead.rules.verdict import Cleric, Creature
 from turn_undead.systems.export import Export
 from turn_undead.systems.features import words_for
 from turn_undead.systems.overrides import overridden

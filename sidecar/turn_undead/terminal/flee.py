@@ -4,14 +4,14 @@ import shutil
 from argparse import Namespace
 from string import ascii_uppercase
 
-from turn_undead.foundry.requests import HOSTILE
+from turn_undead.foundry.protocol.requests import HOSTILE
 from turn_undead.rules.fleeing.routes import Occupant, Route, Runner, Threat, find_routes
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.systems.words import fold
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.output import print_json, print_lines, print_table
 from turn_undead.terminal.scene_file import ExportedScene, ExportedToken, read_scene_file
 from turn_undead.terminal.sketch import sketch
+from turn_undead.words import fold
 
 LEGEND = "@ is the cleric. A small letter is where a creature starts, and its capital where it ends."
 

@@ -9,7 +9,7 @@ from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.odds import Odds
 from turn_undead.rules.rule_set import RuleSet
 from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.turning import Chances, Outcome
+from turn_undead.rules.verdict import Chances, Outcome
 from turn_undead.terminal.encounter import Encounter
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.output import print_json, print_lines, print_table, progress_bar

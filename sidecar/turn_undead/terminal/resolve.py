@@ -7,7 +7,7 @@ from typing import Any
 from turn_undead.rules import picks
 from turn_undead.rules.rule_set import RuleSet
 from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.turning import Answers, Creature, PickNeeded, Result, RollsNeeded, Verdict
+from turn_undead.rules.verdict import Creature, PickNeeded, Result, RollsNeeded, SoFar, Verdict
 from turn_undead.terminal.encounter import Encounter, Entry
 from turn_undead.terminal.output import english, print_json, print_lines, print_table
 from turn_undead.terminal.roller import Roller
@@ -52,7 +52,7 @@ def run(options: Namespace) -> None:
 
 def _play(encounter: Encounter, rules: RuleSet, creatures: Sequence[Creature], roller: Roller) -> Verdict:
     cleric, file = encounter.cleric(rules), encounter.file
-    answers = Answers(legendary={creature.id: True for creature in creatures})
+    answers = SoFar(legendary={creature.id: True for creature in creatures})
     named = file.targets is not None
     if named and rules.area.choice == "pick" and file.rolls.pool is not None and (roll := rules.pool(cleric)):
         pool = encounter.checked("pool", file.rolls.pool, roll.dice)

@@ -5,7 +5,7 @@ from collections import deque
 
 from turn_undead.rules.dice import D20, Dice
 from turn_undead.rules.sets.save import MINUTES
-from turn_undead.rules.turning import Roll
+from turn_undead.rules.verdict import Roll
 from turn_undead.terminal.encounter import Encounter
 
 LISTS = {"save": "saves", "bonus": "bonuses"}

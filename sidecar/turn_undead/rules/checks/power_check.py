@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import Literal
 
-from turn_undead.rules.charts import beats
+from turn_undead.rules.charts.procedure import beats
 from turn_undead.rules.dice import TWO_D6
 from turn_undead.rules.odds import ways_of
-from turn_undead.rules.turning import Cell
+from turn_undead.rules.verdict import Cell
 
 PowerOutcome = Literal["outmatched", "failure", "success", "overwhelming"]
 

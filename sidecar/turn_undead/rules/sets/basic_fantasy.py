@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from turn_undead.rules.charts import POOL, Chart, ChartRules, grouped, spend
+from turn_undead.rules.charts.procedure import POOL, Chart, ChartRules, grouped, spend
 from turn_undead.rules.dice import D20, Dice
 from turn_undead.rules.effects import FlightRule
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.odds import ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.turning import Answers, Cell, Cleric, Creature, Progress, Result, Roll, RollsNeeded, Verdict
+from turn_undead.rules.verdict import Cell, Cleric, Creature, Progress, Result, Roll, RollsNeeded, SoFar, Verdict
 
 CHART = Chart.read("""
     level  skeleton zombie ghoul wight wraith mummy spectre vampire ghost
@@ -60,7 +60,7 @@ class BasicFantasy(ChartRules):
         damaged = self.cell(cleric.level, Creature("", facts.hit_dice, kind=facts.kind)) == "D"
         return ["hit_points"] if damaged and facts.hit_points is None else []
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: Answers, options: Options) -> Progress:
+    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
         verdict = super().resolve(cleric, creatures, answers, options)
         if not isinstance(verdict, Verdict):
             return verdict

@@ -1,8 +1,8 @@
 """The `bx` rules: the classic chart, as in the Old-School Essentials System Reference Document."""
 
-from turn_undead.rules.charts import Chart, ChartRules, strongest_beaten
+from turn_undead.rules.charts.procedure import Chart, ChartRules, strongest_beaten
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.turning import Cell, Creature
+from turn_undead.rules.verdict import Cell, Creature
 
 CHART = Chart.read("""
     level  1  2  2*  3   4   5   6   7-9

@@ -7,7 +7,7 @@ from turn_undead.rules.facts import Facts
 from turn_undead.rules.fifth_edition import FIRST_LEVEL, RANGE_FEET, FifthEdition, spell_dc
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.rule_set import Area, Lack, denied_a_symbol
-from turn_undead.rules.turning import Cleric, Creature, Outcome, Result
+from turn_undead.rules.verdict import Cleric, Creature, Outcome, Result
 
 DESTROYS = {5: Fraction(1, 2), 8: Fraction(1), 11: Fraction(2), 14: Fraction(3), 17: Fraction(4)}
 """From each level, the highest challenge rating that Destroy Undead destroys."""

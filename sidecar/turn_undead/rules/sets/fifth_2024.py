@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from turn_undead.rules.charts import grouped
+from turn_undead.rules.charts.procedure import grouped
 from turn_undead.rules.dice import Dice
 from turn_undead.rules.effects import FlightRule, radiant_damage
 from turn_undead.rules.facts import Facts
@@ -14,8 +14,7 @@ from turn_undead.rules.odds import Case, Odds, Report, odds_of_cases, save_chanc
 from turn_undead.rules.options import Options
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.rule_set import Area, Lack
-from turn_undead.rules.turning import (
-    Answers,
+from turn_undead.rules.verdict import (
     Chances,
     Cleric,
     Creature,
@@ -23,6 +22,7 @@ from turn_undead.rules.turning import (
     Result,
     Roll,
     RollsNeeded,
+    SoFar,
     Verdict,
 )
 
@@ -55,7 +55,7 @@ class Fifth2024(FifthEdition):
         unknown = sear_roll(cleric) and facts.hit_points is None
         return super().missing(cleric, facts) + (["hit_points"] if unknown else [])
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: Answers, options: Options) -> Progress:
+    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
         verdict, roll = super().resolve(cleric, creatures, answers, options), sear_roll(cleric)
         if not isinstance(verdict, Verdict) or not roll or all(each.outcome != "turned" for each in verdict.results):
             return verdict

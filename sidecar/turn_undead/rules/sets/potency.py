@@ -1,10 +1,10 @@
 """The `potency` rules: a power check of the cleric's level against hit dice."""
 
-from turn_undead.rules.charts import ChartRules, strongest_beaten
+from turn_undead.rules.charts.procedure import ChartRules, strongest_beaten
 from turn_undead.rules.checks import power_check
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.options import Options
-from turn_undead.rules.turning import Cell, Creature
+from turn_undead.rules.verdict import Cell, Creature
 
 
 class Potency(ChartRules):

@@ -15,8 +15,7 @@ from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.picks import cost, most_creatures
 from turn_undead.rules.rule_set import Area, Bar, Lack
 from turn_undead.rules.saves import WisdomSaves, difficulty, explain_save, make_saves
-from turn_undead.rules.turning import (
-    Answers,
+from turn_undead.rules.verdict import (
     Chances,
     Cleric,
     Creature,
@@ -26,6 +25,7 @@ from turn_undead.rules.turning import (
     Result,
     Roll,
     RollsNeeded,
+    SoFar,
     Verdict,
 )
 
@@ -74,7 +74,7 @@ class PoolAndSaves(WisdomSaves):
     def pool(self, cleric: Cleric) -> Roll:
         return Roll("pool", Dice(2 * cleric.level, 6))
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: Answers, options: Options) -> Progress:
+    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
         if missing := answers.missing(self.pool(cleric)):
             return RollsNeeded(missing)
         pool = answers[self.pool(cleric)]

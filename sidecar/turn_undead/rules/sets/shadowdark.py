@@ -14,14 +14,14 @@ from turn_undead.rules.options import Options
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.rule_set import Area, Lack, RuleSet
 from turn_undead.rules.saves import explain_save, make_saves, rolls_for, total_of
-from turn_undead.rules.turning import (
-    Answers,
+from turn_undead.rules.verdict import (
     Cleric,
     Creature,
     Outcome,
     Progress,
     Result,
     RollsNeeded,
+    SoFar,
     Verdict,
 )
 
@@ -67,7 +67,7 @@ class Shadowdark(RuleSet):
     def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
         return super().missing(cleric, facts) + (["save_modifier"] if facts.charisma_check is None else [])
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: Answers, options: Options) -> Progress:
+    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
         rolls = rolls_for(cleric.casting, "turning")
         if missing := answers.missing(*rolls):
             return RollsNeeded(missing)

@@ -1,0 +1,1 @@
+"""Moving the turned, and taking a move back."""

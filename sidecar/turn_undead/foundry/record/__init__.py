@@ -1,0 +1,1 @@
+"""What a world keeps: the record, its encounters, writing, undo and upgrades."""

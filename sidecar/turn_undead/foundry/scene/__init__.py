@@ -1,0 +1,1 @@
+"""The scene as it is read, and its secrets."""

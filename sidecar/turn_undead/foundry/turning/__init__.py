@@ -1,0 +1,1 @@
+"""An attempt, from the click to the cards."""

@@ -1,0 +1,1 @@
+"""Turning by chart: the procedure, reading a chart, and a file for each book."""
