@@ -11,7 +11,10 @@ const mayNotImport = (files, folders) => ({
   files: [`foundry-module/scripts/${files}`],
   ignores: ["foundry-module/scripts/main.mjs"],
   rules: {
-    "no-restricted-imports": ["error", { patterns: ["**/main.mjs", ...folders.map((name) => `**/${name}/*`)] }],
+    "no-restricted-imports": [
+      "error",
+      { patterns: ["**/main.mjs", ...folders.map((name) => `**/${name}/*`)] },
+    ],
   },
 });
 

@@ -30,7 +30,11 @@ BROWSERS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
-IN_A_BROWSER = {"test": ("pytest", "--numprocesses=2"), "bench": ("benchmarks",), "pictures": ("tools.pictures",)}
+IN_A_BROWSER = {
+    "test": ("pytest", "--numprocesses=2"),
+    "bench": ("benchmarks",),
+    "pictures": ("tools.pictures",),
+}
 WITH_NODE = {"demo": "demo", "package": "tools.package"}
 
 
@@ -64,12 +68,23 @@ def set_up(name: str, inputs: list[str], *command: str | Path) -> None:
 def set_up_python(name: str, project: str) -> None:
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    install = ("-m", "pip", "install", "--quiet", "--constraint", "requirements.lock", "--editable", project)
+    install = (
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--constraint",
+        "requirements.lock",
+        "--editable",
+        project,
+    )
     set_up(name, ["pyproject.toml", "requirements.lock"], PYTHON, *install)
 
 
 def npm() -> str:
-    return shutil.which("npm") or sys.exit("This command needs Node.js 20 or later, from https://nodejs.org.")
+    return shutil.which("npm") or sys.exit(
+        "This command needs Node.js 20 or later, from https://nodejs.org."
+    )
 
 
 def set_up_node() -> None:

@@ -8,7 +8,9 @@ from tests.shared import SHARED
 ALL = (clicks.clicks, built_in.start, built_in.steps, fleeing.routes, odds.odds)
 
 if not SHARED.is_dir():
-    print("The third-party inputs are not beside the checkout: using small actors, and a generated map.\n")
+    print(
+        "The third-party inputs are not beside the checkout: using small actors, and a generated map.\n"
+    )
 print("| Measure | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
 for benchmark in ALL:
     if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:

@@ -54,7 +54,11 @@ def steps():
             in_the_browser = median(sum(gm.run(TIME_THE_WORKER, requests)) for _ in range(7))
             native = median(_natively(requests) for _ in range(7))
             yield Figure(
-                f"A turning's steps, built in against native, {count:,} tokens", in_the_browser, native, "ms", 4
+                f"A turning's steps, built in against native, {count:,} tokens",
+                in_the_browser,
+                native,
+                "ms",
+                4,
             )
 
 

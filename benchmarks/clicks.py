@@ -29,7 +29,10 @@ await new Promise((resolve) => {
 });
 return [performance.now() - started, waits.total + (waits.open.size && performance.now())];
 """
-ENDS = {"picker": ("save", "dialog"), "card": ("5e-2024", '.chat-message:has([data-turn-undead="undo"])')}
+ENDS = {
+    "picker": ("save", "dialog"),
+    "card": ("5e-2024", '.chat-message:has([data-turn-undead="undo"])'),
+}
 
 
 def clicks():
@@ -51,7 +54,11 @@ def _measure(built_in, rules, selector):
             table.server.delay, first = WRITE_SECONDS, len(table.server.writes)
             ours, waiting = gm.run(TIME_UNTIL, [cleric, selector])
             gm.settle()
-            depths = [write["depth"] for write in table.server.writes[first:] if write.get("kind") == "ChatMessage"]
+            depths = [
+                write["depth"]
+                for write in table.server.writes[first:]
+                if write.get("kind") == "ChatMessage"
+            ]
             trips = max(depths) - table.server.writes[first]["depth"] + 1
             runs.append((ours, waiting, trips))
             table.server.delay = 0

@@ -18,14 +18,22 @@ class Figure(NamedTuple):
 
     def __str__(self):
         ratio = self.ours / self.baseline
-        verdict = "" if self.target is None else f"{self.target:g}, {'met' if ratio <= self.target else 'missed'}"
-        values = " | ".join(f"{float(f'{value:.3g}'):g} {self.unit}" for value in (self.ours, self.baseline))
+        verdict = (
+            ""
+            if self.target is None
+            else f"{self.target:g}, {'met' if ratio <= self.target else 'missed'}"
+        )
+        values = " | ".join(
+            f"{float(f'{value:.3g}'):g} {self.unit}" for value in (self.ours, self.baseline)
+        )
         return f"| {self.name} | {values} | {ratio:.2g} | {verdict} |"
 
 
 def horde(count):
     """Stock dnd5e undead that raise no question, each kind in turn. Without them, our own small ones."""
-    exports = [json.loads(path.read_bytes()) for path in sorted(shared.SHARED.glob("dnd5e-*/*.json"))]
+    exports = [
+        json.loads(path.read_bytes()) for path in sorted(shared.SHARED.glob("dnd5e-*/*.json"))
+    ]
     facts = map(actors.facts_of, exports)
     kinds = [
         export

@@ -31,9 +31,14 @@ def time_routes(size, bounds, walls, centres):
     from turn_undead.rules.fleeing.routes import Occupant, Runner, Threat, find_routes
 
     grid = Grid(size=size, origin=(size / 2, size / 2))
-    occupants = [Occupant(str(n), Body(x - size / 2, y - size / 2, size, size), -1) for n, (x, y) in enumerate(centres)]
+    occupants = [
+        Occupant(str(n), Body(x - size / 2, y - size / 2, size, size), -1)
+        for n, (x, y) in enumerate(centres)
+    ]
     runners = [Runner(each.id, 30, (Threat(occupants[0].body),)) for each in occupants[1:]]
-    times = timeit.repeat(lambda: find_routes(grid, bounds, walls, occupants, runners), number=1, repeat=9)
+    times = timeit.repeat(
+        lambda: find_routes(grid, bounds, walls, occupants, runners), number=1, repeat=9
+    )
     return 1000 * sorted(times)[4]
 
 
@@ -56,7 +61,8 @@ def routes():
     size, bounds, walls = _map()
     terrain = Terrain(Grid(size=size, origin=(size / 2, size / 2)), bounds, walls)
     steps = {
-        here: [here + offset for offset, _ in terrain.open_steps[closed]] for here, closed in enumerate(terrain.closed)
+        here: [here + offset for offset, _ in terrain.open_steps[closed]]
+        for here, closed in enumerate(terrain.closed)
     }
     steps = {here: others for here, others in steps.items() if others}
     baseline = 1000 * median(timeit.repeat(lambda: flood(steps, steps), number=1, repeat=21))
@@ -71,12 +77,18 @@ def routes():
     with table_with(built_in=True) as table:
         script = f"{inspect.getsource(time_routes)}\ntime_routes(*{json.dumps([size, bounds, walls, centres])})"
         yield Figure(
-            "The same, built in against native", table.join("player").run(IN_PYODIDE, script), ours, "ms", None
+            "The same, built in against native",
+            table.join("player").run(IN_PYODIDE, script),
+            ours,
+            "ms",
+            None,
         )
 
     left, top, right, bottom = bounds
     width = size * -((left - right) // size)
-    tiled = [(x0 + n * width, y0, x1 + n * width, y1) for n in range(10) for x0, y0, x1, y1 in walls]
+    tiled = [
+        (x0 + n * width, y0, x1 + n * width, y1) for n in range(10) for x0, y0, x1, y1 in walls
+    ]
     tenfold = time_routes(size, (left, top, left + 10 * width, bottom), tiled, centres)
     yield Figure("The same, with ten times the map and the walls", tenfold, ours, "ms", 10)
 
@@ -86,4 +98,8 @@ def _map():
         scene = read_scene_file(TOMB)
         return scene.grid.size, scene.bounds, [wall.c for wall in scene.walls if wall.blocks(None)]
     rooms = [(100 * x, 100 * y) for x in range(0, 60, 12) for y in range(0, 60, 12)]
-    return 100, (0, 0, 6000, 6000), [(x, y, x + dx, y + 1200 - dx) for x, y in rooms for dx in (0, 1200)]
+    return (
+        100,
+        (0, 0, 6000, 6000),
+        [(x, y, x + dx, y + 1200 - dx) for x, y in rooms for dx in (0, 1200)],
+    )

@@ -5,13 +5,16 @@ from contextlib import suppress
 
 from demo.practice import practice_table
 
-parser = argparse.ArgumentParser(prog="python3 run.py demo", description="Open a practice table in your browser.")
+parser = argparse.ArgumentParser(
+    prog="python3 run.py demo", description="Open a practice table in your browser."
+)
 parser.add_argument("--no-browser", action="store_true", help="only print its address")
 options = parser.parse_args()
 
 with practice_table() as address, suppress(KeyboardInterrupt):
     print(
-        f"The practice table is at\n\n  {address}\n\nKeep this window open while you play; Ctrl-C stops it.", flush=True
+        f"The practice table is at\n\n  {address}\n\nKeep this window open while you play; Ctrl-C stops it.",
+        flush=True,
     )
     if not options.no_browser:
         webbrowser.open(address)

@@ -27,7 +27,8 @@ UNDEAD = {
     "s": actors.dnd5e_monster("Skeleton", "1d8", wisdom=8, hp=6, cr=0.25),
     "z": actors.dnd5e_monster("Zombie", "2d8", wisdom=6, hp=15, cr=0.25),
     "g": actors.dnd5e_monster("Ghoul", "2d8", hp=22, cr=1),
-    "G": actors.dnd5e_monster("Ghast", "4d8", hp=36, cr=2) | {"items": [actors.feature("Turn Defiance", DEFIANCE)]},
+    "G": actors.dnd5e_monster("Ghast", "4d8", hp=36, cr=2)
+    | {"items": [actors.feature("Turn Defiance", DEFIANCE)]},
     "w": actors.dnd5e_monster("Wight", "3d8", wisdom=13, hp=45, cr=3),
 }
 
@@ -45,7 +46,9 @@ def set_the_table(world: World, rules: str) -> None:
         if y and ((x, y) in rock) != ((x, y - 1) in rock):
             table.wall((x, y), (x + 1, y))
 
-    def place(export: dict[str, Any], sign: str, owner: str | None = None, **data: object) -> list[str]:
+    def place(
+        export: dict[str, Any], sign: str, owner: str | None = None, **data: object
+    ) -> list[str]:
         actor, art = table.actor(export, owner), {"src": f"demo/art/{export['name'].lower()}.svg"}
         return [table.token(actor, at, texture=art, **data) for at in signs if signs[at] == sign]
 
@@ -53,5 +56,7 @@ def set_the_table(world: World, rules: str) -> None:
     tokens = place(actors.dnd5e_cleric(level=5, uses=2), "C", "player", **friendly)
     for sign, export in UNDEAD.items():
         tokens += place(export, sign)
-    tokens += place(actors.dnd5e_cleric("Fighter", level=0, other_levels=5), "F", "player2", **friendly)
+    tokens += place(
+        actors.dnd5e_cleric("Fighter", level=0, other_levels=5), "F", "player2", **friendly
+    )
     table.combat(*tokens)

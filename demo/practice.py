@@ -35,7 +35,9 @@ def practice_table(port: int = 0) -> Iterator[str]:
     """Gives the address of its page."""
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
     code, ports = secrets.token_hex(16), queue.Queue[int]()
-    threading.Thread(target=asyncio.run, args=(Sidecar(code).listen("127.0.0.1", 0, ports.put),), daemon=True).start()
+    threading.Thread(
+        target=asyncio.run, args=(Sidecar(code).listen("127.0.0.1", 0, ports.put),), daemon=True
+    ).start()
     world = World()
     set_the_table(world, "save")
     with PracticeServer(world, port=port) as server:

@@ -33,11 +33,25 @@ def dnd5e_cleric(name="Gadriel", level=3, wisdom=16, symbol=True, other_levels=0
     items += [item("class", "Fighter", "fighter", levels=other_levels)] if other_levels else []
     items += [item("loot", "Holy Symbol", "holy-symbol")] if symbol else []
     items += [channel_divinity(uses)] if uses else []
-    system = {"abilities": {"wis": {"value": wisdom}}, "attributes": {"hp": {"value": 20}}, "details": {}}
+    system = {
+        "abilities": {"wis": {"value": wisdom}},
+        "attributes": {"hp": {"value": 20}},
+        "details": {},
+    }
     return {"name": name, "type": "character", "system": system, "items": items}
 
 
-def dnd5e_monster(name="Ghoul", formula="2d8", kind="undead", wisdom=10, traits=(), legendary=0, hp=9, cr=1, **more):
+def dnd5e_monster(
+    name="Ghoul",
+    formula="2d8",
+    kind="undead",
+    wisdom=10,
+    traits=(),
+    legendary=0,
+    hp=9,
+    cr=1,
+    **more,
+):
     """`more` are further parts of `system`, such as its `traits`, given as `system_traits`."""
     system = {
         "abilities": {"wis": {"value": wisdom, "proficient": 0}},
@@ -54,12 +68,20 @@ def dnd5e_monster(name="Ghoul", formula="2d8", kind="undead", wisdom=10, traits=
 
 
 def ose_cleric(name="Gadriel", level=3):
-    system = {"thac0": {}, "hp": {"hd": "1d6", "value": 9}, "details": {"class": "Cleric", "level": level}}
+    system = {
+        "thac0": {},
+        "hp": {"hd": "1d6", "value": 9},
+        "details": {"class": "Cleric", "level": level},
+    }
     return {"name": name, "type": "character", "system": system, "items": []}
 
 
 def ose_monster(name, hit_dice="2d8", abilities=(), biography=""):
-    system = {"thac0": {}, "hp": {"hd": hit_dice, "value": 9, "max": 9}, "details": {"biography": biography}}
+    system = {
+        "thac0": {},
+        "hp": {"hd": hit_dice, "value": 9, "max": 9},
+        "details": {"biography": biography},
+    }
     return {
         "name": name,
         "type": "monster",
@@ -69,12 +91,20 @@ def ose_monster(name, hit_dice="2d8", abilities=(), biography=""):
 
 
 def basic_fantasy_cleric(level=2):
-    system = {"class": {"value": "Cleric"}, "level": {"value": level}, "hitPoints": {"value": 9, "max": 9}}
+    system = {
+        "class": {"value": "Cleric"},
+        "level": {"value": level},
+        "hitPoints": {"value": 9, "max": 9},
+    }
     return {"name": "Gadriel", "type": "character", "system": system, "items": []}
 
 
 def basic_fantasy_monster(name, hit_dice=2, hp=9, move=30):
-    system = {"hitDice": {"number": hit_dice}, "hitPoints": {"value": hp, "max": hp}, "move": {"value": move}}
+    system = {
+        "hitDice": {"number": hit_dice},
+        "hitPoints": {"value": hp, "max": hp},
+        "move": {"value": move},
+    }
     return {"name": name, "type": "monster", "system": system, "items": []}
 
 
@@ -85,7 +115,12 @@ def shadowdark_priest(level=2, wisdom=14):
         "alignment": "lawful",
         "level": {"value": level},
     }
-    return {"name": "Gadriel", "type": "Player", "system": system, "items": [item("Spell", "Turn Undead", lost=False)]}
+    return {
+        "name": "Gadriel",
+        "type": "Player",
+        "system": system,
+        "items": [item("Spell", "Turn Undead", lost=False)],
+    }
 
 
 def shadowdark_monster(name="Bone Thrall", level=2, charisma=-1, features=("Undead",), move="near"):
@@ -96,4 +131,9 @@ def shadowdark_monster(name="Bone Thrall", level=2, charisma=-1, features=("Unde
         "level": {"value": level},
         "move": move,
     }
-    return {"name": name, "type": "NPC", "system": system, "items": [item("NPC Feature", each) for each in features]}
+    return {
+        "name": name,
+        "type": "NPC",
+        "system": system,
+        "items": [item("NPC Feature", each) for each in features],
+    }

@@ -54,7 +54,12 @@ class BrowserTable(Table):
         """By default, only the first GM is paired. It waits until that GM's Python is at work."""
         code = CODE if code is None and user == "gm" and self.address else code
         seat = Seat(self, user, {"code": code, "address": address or self.address} if code else {})
-        if wait and self.world.users[user] and address is None and (code == CODE or not self.address):
+        if (
+            wait
+            and self.world.users[user]
+            and address is None
+            and (code == CODE or not self.address)
+        ):
             self.wait_for_python(seat)
         return seat
 
@@ -65,7 +70,10 @@ class BrowserTable(Table):
         return gm
 
     def wait_for_python(self, seat):
-        until(lambda: self.record is not None and "turn-undead.hint" in self.world.settings, seconds=60)
+        until(
+            lambda: self.record is not None and "turn-undead.hint" in self.world.settings,
+            seconds=60,
+        )
         seat.settle()
 
     def leave(self):
@@ -85,7 +93,9 @@ class Seat:
         self.page.add_init_script(
             f"if (!sessionStorage.length) Object.assign(sessionStorage, {json.dumps(stored)});{first_script}"
         )
-        self.page.on("pageerror", lambda error: table.errors.append(f"{user}: {error.stack or error}"))
+        self.page.on(
+            "pageerror", lambda error: table.errors.append(f"{user}: {error.stack or error}")
+        )
         self.dialog = self.page.locator("dialog")
         self.boxes = self.dialog.get_by_role("checkbox")
         self.cards = self.page.locator(".chat-message")
@@ -108,7 +118,9 @@ class Seat:
         """Run statements in the page, as a macro would. The argument is `arg`."""
         api = "const api = game.modules.get('turn-undead').api;"
         overdue = "new Promise((_, reject) => setTimeout(reject, 40_000, new Error('the script never ended')))"
-        return self.page.evaluate(f"(arg) => Promise.race([(async () => {{ {api} {script} }})(), {overdue}])", argument)
+        return self.page.evaluate(
+            f"(arg) => Promise.race([(async () => {{ {api} {script} }})(), {overdue}])", argument
+        )
 
     def update(self, uuid, data):
         self.run("await fromUuidSync(arg[0]).update(arg[1])", [uuid, data])
@@ -155,7 +167,9 @@ class Seat:
 
     def ticked(self):
         expect(self.boxes.first).to_be_visible()
-        return self.boxes.evaluate_all("(boxes) => boxes.filter((box) => box.checked).map((box) => box.value)")
+        return self.boxes.evaluate_all(
+            "(boxes) => boxes.filter((box) => box.checked).map((box) => box.value)"
+        )
 
     def box(self, token):
         return self.dialog.locator(f'input[value="{id_of(token)}"]')

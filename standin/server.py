@@ -50,7 +50,10 @@ class Server:
         try:
             done = self.world.write(user, write)
         except Refused as error:
-            broadcast([page], json.dumps({"event": "refused", "ticket": write["ticket"], "error": str(error)}))
+            broadcast(
+                [page],
+                json.dumps({"event": "refused", "ticket": write["ticket"], "error": str(error)}),
+            )
         else:
             broadcast(self._pages, json.dumps(done))
 
@@ -58,27 +61,39 @@ class Server:
         user = parse_qs(urlparse(page.request.path).query)["user"][0]
         self._pages[page] = user
         names = ("generation", "system", "users", "documents", "settings", "time")
-        state = {name: getattr(self.world, name) for name in names} | {"moduleOrigin": self.module_origin}
-        broadcast([page], json.dumps({"event": "world", **state, "online": list(self._pages.values())}))
+        state = {name: getattr(self.world, name) for name in names} | {
+            "moduleOrigin": self.module_origin
+        }
+        broadcast(
+            [page], json.dumps({"event": "world", **state, "online": list(self._pages.values())})
+        )
         self._tell_who_is_online()
         async with asyncio.TaskGroup() as writing:
             with suppress(ConnectionClosed):
                 async for frame in page:
                     message = json.loads(frame)
                     if message["action"] == "ping":
-                        broadcast([page], json.dumps({"event": "pong", "ticket": message["ticket"]}))
+                        broadcast(
+                            [page], json.dumps({"event": "pong", "ticket": message["ticket"]})
+                        )
                         continue
                     if message["action"] != "emit":
                         writing.create_task(self._handle_write(page, user, message))
                         continue
                     wanted = message["recipients"] or self.world.users
-                    others = [other for other, name in self._pages.items() if other is not page and name in wanted]
+                    others = [
+                        other
+                        for other, name in self._pages.items()
+                        if other is not page and name in wanted
+                    ]
                     broadcast(others, json.dumps(message | {"event": "socket", "sender": user}))
             del self._pages[page]
             self._tell_who_is_online()
 
     def _tell_who_is_online(self):
-        broadcast(self._pages, json.dumps({"event": "online", "online": list(self._pages.values())}))
+        broadcast(
+            self._pages, json.dumps({"event": "online", "online": list(self._pages.values())})
+        )
 
     def serve_file(self, connection, request) -> Response | None:
         path = urlparse(request.path).path
@@ -90,7 +105,11 @@ class Server:
         path = path.removeprefix(self.prefix)
         start = max((start for start in self.folders if path.startswith(start)), key=len)
         file = (self.folders[start] / (path.removeprefix(start) or "index.html")).resolve()
-        if file.name == self.missing or not file.is_file() or not file.is_relative_to(self.folders[start].resolve()):
+        if (
+            file.name == self.missing
+            or not file.is_file()
+            or not file.is_relative_to(self.folders[start].resolve())
+        ):
             return connection.respond(404, "Not found")
         body = file.read_bytes()
         headers = {
@@ -113,7 +132,9 @@ class Server:
                 "compression": None,
                 "ping_interval": None,
             }
-            async with serve(self._converse, "127.0.0.1", self._port, close_timeout=0.1, **options) as server:
+            async with serve(
+                self._converse, "127.0.0.1", self._port, close_timeout=0.1, **options
+            ) as server:
                 self.origin = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
                 listening.set()
                 await self._stop.wait()

@@ -26,9 +26,9 @@ class Table:
 
     def __init__(self, world):
         self.world = world
-        self.scene = next((uuid for uuid in world.documents if uuid.startswith("Scene.")), None) or world.add(
-            "Scene", {"name": "Crypt"}
-        )
+        self.scene = next(
+            (uuid for uuid in world.documents if uuid.startswith("Scene.")), None
+        ) or world.add("Scene", {"name": "Crypt"})
         world.settings.setdefault("turn-undead.offered", "rules feature")
 
     def actor(self, export, owner=None, **overrides):
@@ -41,9 +41,15 @@ class Table:
         legendary = export["system"].get("resources", {}).get("legres", {})
         if "value" in legendary and not self.world.system["version"].startswith("5.0"):
             legendary.setdefault("spent", (legendary["max"] or 0) - (legendary.pop("value") or 0))
-        data = {key: export[key] for key in ("name", "type", "system", "items", "_stats") if key in export}
+        data = {
+            key: export[key]
+            for key in ("name", "type", "system", "items", "_stats")
+            if key in export
+        }
         flags = {"turn-undead": {"overrides": overrides}} if overrides else {}
-        return self.world.add("Actor", data | {"ownership": {owner: 3} if owner else {}, "flags": flags})
+        return self.world.add(
+            "Actor", data | {"ownership": {owner: 3} if owner else {}, "flags": flags}
+        )
 
     def token(self, actor, at=None, scene=None, **data):
         scene = scene or self.scene
@@ -51,12 +57,16 @@ class Table:
         column, row = at or (3 + placed % 4, 1 + placed // 4)
         name = self.world.documents[actor]["name"]
         return self.world.add(
-            "Token", {"name": name, "actorId": id_of(actor), "x": 50 * column, "y": 50 * row} | data, scene
+            "Token",
+            {"name": name, "actorId": id_of(actor), "x": 50 * column, "y": 50 * row} | data,
+            scene,
         )
 
     def cleric(self, export=None, owner="player", at=(1, 2), scene=None, **overrides):
         actor = self.actor(export or actors.dnd5e_cleric(), owner, **overrides)
-        return self.token(actor, at, scene, actorLink=True, disposition=1, texture={"src": "art/cleric.svg"})
+        return self.token(
+            actor, at, scene, actorLink=True, disposition=1, texture={"src": "art/cleric.svg"}
+        )
 
     def monsters(self, count, export=None, **data):
         actor = self.actor(export or actors.dnd5e_monster())
@@ -69,13 +79,22 @@ class Table:
         return [self.token(actor, at=(start + n, 2), **data) for n in range(count)]
 
     def wall(self, start, end, kind=None, **data):
-        solid = {"c": [50 * each for each in (*start, *end)], "move": 20, "sight": 20, "sound": 20, "door": 0, "ds": 0}
+        solid = {
+            "c": [50 * each for each in (*start, *end)],
+            "move": 20,
+            "sight": 20,
+            "sound": 20,
+            "door": 0,
+            "ds": 0,
+        }
         self.world.documents[self.scene]["walls"].append(solid | OPENINGS.get(kind, {}) | data)
 
     def combat(self, *tokens, round=1):
         combat = self.world.add("Combat", {"round": round})
         for token in tokens:
-            self.world.add("Combatant", {"tokenId": id_of(token), "sceneId": token.split(".")[1]}, combat)
+            self.world.add(
+                "Combatant", {"tokenId": id_of(token), "sceneId": token.split(".")[1]}, combat
+            )
         return combat
 
     def configure(self, **settings):
@@ -83,14 +102,20 @@ class Table:
 
     def actor_uuid(self, token):
         source = self.world.documents[token]
-        return f"Actor.{source['actorId']}" if source["actorLink"] else f"{token}.Actor.{source['actorId']}"
+        return (
+            f"Actor.{source['actorId']}"
+            if source["actorLink"]
+            else f"{token}.Actor.{source['actorId']}"
+        )
 
     def effects(self, token):
         return self.world.children(self.actor_uuid(token), "ActiveEffect")
 
     def flights(self, token):
         return [
-            effect["flags"]["turn-undead"]["flight"] for effect in self.effects(token) if STATUS in effect["statuses"]
+            effect["flags"]["turn-undead"]["flight"]
+            for effect in self.effects(token)
+            if STATUS in effect["statuses"]
         ]
 
     def seconds_left(self, token):
@@ -98,7 +123,10 @@ class Table:
 
     def states(self, tokens):
         """For each token, "dead", "turned" or "" (and both, if it wrongly has both)."""
-        statuses = [[status for effect in self.effects(token) for status in effect["statuses"]] for token in tokens]
+        statuses = [
+            [status for effect in self.effects(token) for status in effect["statuses"]]
+            for token in tokens
+        ]
         return [" ".join(each).replace(STATUS, "turned") for each in statuses]
 
     def system(self, token):
@@ -108,7 +136,11 @@ class Table:
         return self.system(token)["attributes"]["hp"]["value"]
 
     def item(self, token, name):
-        return next(item for item in self.world.actor_source(self.actor_uuid(token))["items"] if item["name"] == name)
+        return next(
+            item
+            for item in self.world.actor_source(self.actor_uuid(token))["items"]
+            if item["name"] == name
+        )
 
     def place_of(self, token):
         return tuple(self.world.documents[token][axis] // 50 for axis in "xy")
@@ -116,7 +148,11 @@ class Table:
     @property
     def record(self):
         pages = self.world.children("JournalEntry.turnUndeadRecord", "JournalEntryPage")
-        return json.loads(max(pages, key=lambda page: page["_id"])["flags"]["turn-undead"]["record"]) if pages else None
+        return (
+            json.loads(max(pages, key=lambda page: page["_id"])["flags"]["turn-undead"]["record"])
+            if pages
+            else None
+        )
 
     @property
     def messages(self):
@@ -125,4 +161,6 @@ class Table:
     def snapshot(self):
         """All but the chat and the record."""
         items = self.world.documents.items()
-        return copy.deepcopy({uuid: each for uuid, each in items if not uuid.startswith(("Journal", "Chat"))})
+        return copy.deepcopy(
+            {uuid: each for uuid, each in items if not uuid.startswith(("Journal", "Chat"))}
+        )

@@ -16,7 +16,10 @@ FIELDS = {
     "JournalEntry": "name",
     "JournalEntryPage": "name",
 }
-VERSION_FIELDS = {13: {"ActiveEffect": "changes"}, 14: {"ActiveEffect": "start showIcon system", "Token": "level"}}
+VERSION_FIELDS = {
+    13: {"ActiveEffect": "changes"},
+    14: {"ActiveEffect": "start showIcon system", "Token": "level"},
+}
 DURATION_FIELDS = {13: {"seconds", "startTime"}, 14: {"value", "units", "expiry", "expired"}}
 DEFAULTS = {
     "Actor": {"system": {}, "items": [], "ownership": {}, "_stats": {}},
@@ -69,7 +72,9 @@ def merge(target, changes):
 def known_to(schema, changes):
     """A game system's schema drops the keys that it does not have."""
     return {
-        key: known_to(schema[key], value) if isinstance(value, dict) and isinstance(schema[key], dict) else value
+        key: known_to(schema[key], value)
+        if isinstance(value, dict) and isinstance(schema[key], dict)
+        else value
         for key, value in changes.items()
         if key in schema
     }
@@ -91,7 +96,9 @@ class World:
         source = merge(merge({"flags": {}}, DEFAULTS.get(kind, {})), data)
         source.setdefault("_id", secrets.token_hex(8))
         if kind == "ActiveEffect":
-            (source.setdefault("system", {}) if self.generation >= 14 else source).setdefault("changes", [])
+            (source.setdefault("system", {}) if self.generation >= 14 else source).setdefault(
+                "changes", []
+            )
         if kind == "Combat":
             source.setdefault("_stats", {"createdTime": 1000 * self.clock()})
         self._check(kind, source)
@@ -104,7 +111,11 @@ class World:
     def children(self, parent, kind):
         start = ".".join(filter(None, (parent, kind, ""))) + "."
         items = list(self.documents.items())
-        return [source for uuid, source in items if uuid.startswith(start) and "." not in uuid[len(start) :]]
+        return [
+            source
+            for uuid, source in items
+            if uuid.startswith(start) and "." not in uuid[len(start) :]
+        ]
 
     def actor_source(self, uuid):
         """An unlinked token's actor is stored as its differences from the base actor."""
@@ -131,12 +142,22 @@ class World:
             case "create":
                 uuid = self.add(write["kind"], write["data"], write["parent"])
             case "update":
-                self._update(write["kind"], uuid, merge({}, write["data"]) if "item" in write else write["data"], write)
+                self._update(
+                    write["kind"],
+                    uuid,
+                    merge({}, write["data"]) if "item" in write else write["data"],
+                    write,
+                )
             case "delete":
                 self._existing(uuid)
                 for key in [key for key in self.documents if key.startswith(uuid)]:
                     del self.documents[key]
-        return write | {"event": "write", "uuid": uuid, "source": self.documents.get(uuid), "user": user}
+        return write | {
+            "event": "write",
+            "uuid": uuid,
+            "source": self.documents.get(uuid),
+            "user": user,
+        }
 
     def _update(self, kind, uuid, data, write):
         if kind == "Actor" and (whole := self.actor_source(uuid)):
@@ -153,8 +174,15 @@ class World:
         self.documents[uuid] = updated
 
     def _check(self, kind, source):
-        known = {"_id", "flags", *FIELDS[kind].split(), *VERSION_FIELDS[self.generation].get(kind, "").split()}
-        if kind == "ActiveEffect" and (unknown := source["duration"].keys() - DURATION_FIELDS[self.generation]):
+        known = {
+            "_id",
+            "flags",
+            *FIELDS[kind].split(),
+            *VERSION_FIELDS[self.generation].get(kind, "").split(),
+        }
+        if kind == "ActiveEffect" and (
+            unknown := source["duration"].keys() - DURATION_FIELDS[self.generation]
+        ):
             raise Refused(f"v{self.generation} has no duration.{unknown}")
         if unknown := source.keys() - known:
             raise Refused(f"the stand-in's {kind} has no {unknown}")

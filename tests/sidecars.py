@@ -17,7 +17,9 @@ from turn_undead.server.connection import Connection
 
 
 def frame(method, params, id=1):
-    return json.dumps({"jsonrpc": "2.0", "id": id, "method": method, "params": params}, separators=(",", ":"))
+    return json.dumps(
+        {"jsonrpc": "2.0", "id": id, "method": method, "params": params}, separators=(",", ":")
+    )
 
 
 HELLO = frame("hello", {"protocol": 2, "code": CODE})
@@ -76,7 +78,9 @@ class Impostor:
 
     @property
     def turning_steps(self):
-        return [each for each in self.requests if each["params"].get("event", {}).get("kind") == "turn"]
+        return [
+            each for each in self.requests if each["params"].get("event", {}).get("kind") == "turn"
+        ]
 
     def behave(self):
         self.tamper = lambda request, reply: reply

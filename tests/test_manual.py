@@ -10,11 +10,18 @@ from tests.shared import ROOT
 from tests.texts import TEXTS
 from turn_undead.terminal.cli import main
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
 
 
 def blocks(language):
-    return [block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.S)]
+    return [
+        block
+        for text in PAGES.values()
+        for block in re.findall(rf"```{language}\n(.*?)```", text, re.S)
+    ]
 
 
 EXAMPLES = [example for block in blocks("console") for example in block.split("$ ")[1:]]
@@ -44,12 +51,16 @@ def test_every_fault_and_refusal_is_in_the_troubleshooting_table():
     rows = re.findall(r"^\| (.*?) \|", PAGES[ROOT / "docs/troubleshooting.md"], re.M)
     patterns = [".*".join(re.escape(part.strip()) for part in row.split("…")) for row in rows]
     messages = [*TEXTS["Fault"].values(), *TEXTS["Refusal"].values()]
-    assert [each for each in messages if not any(re.match(pattern, each) for pattern in patterns)] == []
+    assert [
+        each for each in messages if not any(re.match(pattern, each) for pattern in patterns)
+    ] == []
 
 
 def test_links_lead_somewhere():
     links = [
-        (path, link) for path, text in PAGES.items() for link in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', text)
+        (path, link)
+        for path, text in PAGES.items()
+        for link in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', text)
     ]
     assert len(links) > 20
     assert [link for path, link in links if not (path.parent / link).exists()] == []
@@ -62,4 +73,6 @@ def test_every_setting_is_in_the_manual():
 
 def test_every_command_is_given_as_the_readme_gives_it():
     """`turn-undead` is on the path only after a `pip install`."""
-    assert [path.name for path, text in PAGES.items() if re.search(r"(`|\$ )turn-undead [a-z]", text)] == []
+    assert [
+        path.name for path, text in PAGES.items() if re.search(r"(`|\$ )turn-undead [a-z]", text)
+    ] == []

@@ -46,7 +46,11 @@ def schema() -> dict[str, Any]:
     for definition in definitions["$defs"].values():
         for field in definition.get("properties", {}).values():
             field.pop("title", None)
-    return {"title": "Protocol", "properties": {name: each for (name, _), each in schemas.items()}, **definitions}
+    return {
+        "title": "Protocol",
+        "properties": {name: each for (name, _), each in schemas.items()},
+        **definitions,
+    }
 
 
 def shared_constants() -> str:
@@ -56,7 +60,10 @@ def shared_constants() -> str:
         f"export const MAX_TEXT = {MAX_EXCERPT};",
         f'export const DEFAULT_ADDRESS = "{DEFAULT_ADDRESS}";',
         "export const DEFAULTS = {",
-        *(f"  {name}: {json.dumps(field.default)}," for name, field in Settings.model_fields.items()),
+        *(
+            f"  {name}: {json.dumps(field.default)},"
+            for name, field in Settings.model_fields.items()
+        ),
         "};",
         f"export const FLEEING = {json.dumps(Settings.model_json_schema()['properties']['fleeing']['enum'])};",
     ]
@@ -66,7 +73,9 @@ def shared_constants() -> str:
 def generated() -> dict[Path, str]:
     protocol = json.dumps(schema(), indent=1) + "\n"
     command = ["node", "--input-type=module", "--eval", TO_TYPESCRIPT]
-    types = subprocess.run(command, cwd=ROOT, input=protocol, stdout=subprocess.PIPE, encoding="utf-8", check=True)
+    types = subprocess.run(
+        command, cwd=ROOT, input=protocol, stdout=subprocess.PIPE, encoding="utf-8", check=True
+    )
     return {
         ROOT / "docs/protocol.schema.json": protocol,
         ROOT / "foundry-module/protocol.d.ts": types.stdout,

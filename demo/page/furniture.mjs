@@ -7,8 +7,13 @@ const STEP_MS = 130;
 /** @param {Window} seat */
 export function furnish(seat) {
   const { document, canvas, Hooks } = seat;
-  const [board, chat, notices] = ["#board", "#chat", "#notifications"].map((id) => document.querySelector(id));
-  document.head.insertAdjacentHTML("beforeend", '<link rel="stylesheet" href="demo/furniture.css">');
+  const [board, chat, notices] = ["#board", "#chat", "#notifications"].map((id) =>
+    document.querySelector(id),
+  );
+  document.head.insertAdjacentHTML(
+    "beforeend",
+    '<link rel="stylesheet" href="demo/furniture.css">',
+  );
   document.body.classList.toggle("gm", seat.game.user.isGM);
   board.insertAdjacentHTML("afterbegin", floorPlan(canvas.scene));
   const floor = board.querySelector("svg");
@@ -21,17 +26,26 @@ export function furnish(seat) {
   new seat.ResizeObserver(fit).observe(chat);
 
   const onAdded = (list, action) =>
-    new MutationObserver((changes) => changes.forEach(({ addedNodes }) => addedNodes.forEach(action))).observe(list, {
+    new MutationObserver((changes) =>
+      changes.forEach(({ addedNodes }) => addedNodes.forEach(action)),
+    ).observe(list, {
       childList: true,
     });
   onAdded(chat, () => (chat.scrollTop = chat.scrollHeight));
-  onAdded(notices, (notice) => notice.matches(".permanent") || setTimeout(() => notice.remove(), NOTICE_MS));
+  onAdded(
+    notices,
+    (notice) => notice.matches(".permanent") || setTimeout(() => notice.remove(), NOTICE_MS),
+  );
 
   const markTurn = ({ combatant }) =>
-    canvas.tokens.placeables.forEach(({ id, element }) => element.classList.toggle("acting", id === combatant.tokenId));
+    canvas.tokens.placeables.forEach(({ id, element }) =>
+      element.classList.toggle("acting", id === combatant.tokenId),
+    );
   Hooks.on("combatTurnChange", markTurn);
   Hooks.on("updateToken", (token, _changes, { walked = [] }) => showWalk(floor, token, walked));
-  Hooks.on("updateWorldTime", () => floor.querySelectorAll("polyline").forEach((trail) => trail.remove()));
+  Hooks.on("updateWorldTime", () =>
+    floor.querySelectorAll("polyline").forEach((trail) => trail.remove()),
+  );
   seat.game.combats.forEach(markTurn);
   for (const token of canvas.tokens.placeables) allowDragging(floor, token);
 
@@ -73,7 +87,9 @@ function allowDragging(floor, { element, document: token, isOwner }) {
     const space = (SPACE * width) / floor.width.baseVal.value;
     const [column, row] = [(clientX - left) / space, (clientY - top) / space].map(Math.floor);
     const isFloor = (token.parent.flags.demo.plan[row]?.[column] ?? "#") !== "#";
-    const isFree = !token.parent.tokens.some(({ x, y }) => x === column * SPACE && y === row * SPACE);
+    const isFree = !token.parent.tokens.some(
+      ({ x, y }) => x === column * SPACE && y === row * SPACE,
+    );
     if (isOwner && isFloor && isFree) void token.update({ x: column * SPACE, y: row * SPACE });
   });
 }

@@ -10,7 +10,9 @@ const texts = (await (await fetch(`../modules/${ID}/lang/en.json`)).json()).TURN
 for (const [key, value] of new URLSearchParams(location.hash.slice(1))) {
   sessionStorage.setItem(`${ID}.${key}`, JSON.stringify(value));
 }
-find("#rules").append(...Object.keys(texts.About).map((name) => new Option(texts.RuleSet[name], name)));
+find("#rules").append(
+  ...Object.keys(texts.About).map((name) => new Option(texts.RuleSet[name], name)),
+);
 
 async function sitDown(frame) {
   const loaded = new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
@@ -24,7 +26,8 @@ async function open() {
   for (const frame of seats) await sitDown(frame);
   find("#rules").value = gm.game.settings.get(ID, "rule_set");
   for (const hook of ["updateCombat", "updateWorldTime"]) gm.Hooks.on(hook, showTime);
-  const flagQuestions = () => find("[data-seat=gm]").classList.toggle("asked", !!gm.document.querySelector("dialog"));
+  const flagQuestions = () =>
+    find("[data-seat=gm]").classList.toggle("asked", !!gm.document.querySelector("dialog"));
   new MutationObserver(flagQuestions).observe(gm.document.body, { childList: true });
   showTime();
 }
@@ -37,7 +40,9 @@ function showTime() {
 
 async function nextTurn() {
   const [combat] = gm.game.combats;
-  const next = combat.combatants.contents.findIndex((each, turn) => turn > combat.turn && !each.isDefeated);
+  const next = combat.combatants.contents.findIndex(
+    (each, turn) => turn > combat.turn && !each.isDefeated,
+  );
   if (next >= 0) return combat.update({ turn: next });
   await gm.game.time.advance(gm.CONFIG.time.roundTime);
   return combat.update({ round: combat.round + 1, turn: 0 });
@@ -51,7 +56,8 @@ async function reset() {
 
 function takeSeat(name) {
   for (const frame of seats) frame.hidden = frame.name !== name;
-  for (const button of document.querySelectorAll("[data-seat]")) button.ariaPressed = button.dataset.seat === name;
+  for (const button of document.querySelectorAll("[data-seat]"))
+    button.ariaPressed = button.dataset.seat === name;
 }
 
 find("#rules").addEventListener("change", reset);

@@ -30,7 +30,9 @@ Hooks.once("init", () => {
   });
   game.keybindings.register(ID, "turn", {
     name: "TURNUNDEAD.Title",
-    editable: [{ key: "KeyU", modifiers: [foundry.helpers.interaction.KeyboardManager.MODIFIER_KEYS.SHIFT] }],
+    editable: [
+      { key: "KeyU", modifiers: [foundry.helpers.interaction.KeyboardManager.MODIFIER_KEYS.SHIFT] },
+    ],
     onDown() {
       void api.turn();
       return true;
@@ -49,7 +51,12 @@ Hooks.once("setup", () => {
 
 Hooks.once("ready", () => {
   void start();
-  for (const name of /** @type {const} */ (["createActor", "createScene", "createToken", "updateToken"])) {
+  for (const name of /** @type {const} */ ([
+    "createActor",
+    "createScene",
+    "createToken",
+    "updateToken",
+  ])) {
     Hooks.on(name, (/** @type {any} */ document) => watch(document));
   }
   for (const name of /** @type {const} */ (["createActiveEffect", "updateActiveEffect"])) {
@@ -58,7 +65,11 @@ Hooks.once("ready", () => {
       void keepTime();
     });
   }
-  for (const name of /** @type {const} */ (["updateWorldTime", "updateCombat", "createCombatant"])) {
+  for (const name of /** @type {const} */ ([
+    "updateWorldTime",
+    "updateCombat",
+    "createCombatant",
+  ])) {
     Hooks.on(name, () => upkeep());
   }
   Hooks.on("deleteCombat", (ended) => upkeep(ended));
@@ -75,8 +86,11 @@ Hooks.on("getSceneControlButtons", ({ tokens }) => {
   tokens.tools[ID] = { ...tool, button: true, visible: true, onChange: showMenu };
 });
 Hooks.on("getActorContextOptions", (directory, entries) => {
-  if (!game.user.isGM || !(directory instanceof foundry.applications.sidebar.tabs.ActorDirectory)) return;
+  if (!game.user.isGM || !(directory instanceof foundry.applications.sidebar.tabs.ActorDirectory))
+    return;
   entries.push(
-    menuEntry("TURNUNDEAD.Form.facts", ({ dataset }) => api.editOverrides(game.actors.get(dataset.entryId ?? ""))),
+    menuEntry("TURNUNDEAD.Form.facts", ({ dataset }) =>
+      api.editOverrides(game.actors.get(dataset.entryId ?? "")),
+    ),
   );
 });

@@ -14,7 +14,12 @@ export function registerSettings(onRulesChange, onConnectionChange) {
   };
   for (const [key, value] of Object.entries(DEFAULTS)) {
     const texts = { name: `TURNUNDEAD.Setting.${key}`, hint: `TURNUNDEAD.SettingHint.${key}` };
-    register(key, value, { ...texts, config: true, choices: choices[key], onChange: onRulesChange });
+    register(key, value, {
+      ...texts,
+      config: true,
+      choices: choices[key],
+      onChange: onRulesChange,
+    });
   }
   register("hint", {}, { onChange: listRuleSets });
   register("offered", "");
@@ -31,12 +36,20 @@ function listRuleSets() {
 
 /** @param {string} key @param {string | number | boolean | object} value @param {object} [options] */
 function register(key, value, options) {
-  const setting = { scope: "world", config: false, type: value.constructor, default: value, ...options };
+  const setting = {
+    scope: "world",
+    config: false,
+    type: value.constructor,
+    default: value,
+    ...options,
+  };
   game.settings.register(ID, /** @type {any} */ (key), /** @type {any} */ (setting));
 }
 
 /** Any package's setting, if it has one by that name. @param {string} namespace @param {string} key */
 export function setting(namespace, key) {
   const [scope, name] = /** @type {["core", "rollMode"]} */ ([namespace, key]);
-  return game.settings.settings.has(`${scope}.${name}`) ? (game.settings.get(scope, name) ?? undefined) : undefined;
+  return game.settings.settings.has(`${scope}.${name}`)
+    ? (game.settings.get(scope, name) ?? undefined)
+    : undefined;
 }

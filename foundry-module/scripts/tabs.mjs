@@ -62,7 +62,11 @@ function receive(/** @type {any} */ message, /** @type {string} */ senderId) {
 /** @param {{id: string, service: string, data: any}} request @param {User} user */
 async function serve({ id, service, data }, user) {
   const reply = (/** @type {object} */ content) =>
-    game.socket.emit(CHANNEL, { ...content, replyTo: id, from: TAB, rank: host.rank() }, { recipients: [user.id] });
+    game.socket.emit(
+      CHANNEL,
+      { ...content, replyTo: id, from: TAB, rank: host.rank() },
+      { recipients: [user.id] },
+    );
   if (serving.has(id)) return reply({ waiting: serving.get(id) });
   /** @type {Tell} */
   const tell = (waiting) => {

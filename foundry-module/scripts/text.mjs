@@ -19,7 +19,9 @@ export class Fault extends Error {
 export function say(words) {
   if (Array.isArray(words)) return game.i18n.getListFormatter().format(words.map(say));
   if (typeof words !== "object") return isolated(String(words));
-  const args = Object.fromEntries(Object.entries(words.args ?? {}).map(([name, value]) => [name, say(value)]));
+  const args = Object.fromEntries(
+    Object.entries(words.args ?? {}).map(([name, value]) => [name, say(value)]),
+  );
   const key = `TURNUNDEAD.${words.key}`;
   if (!("count" in args)) return game.i18n.format(key, args);
   const plural = `${key}.${new Intl.PluralRules(game.i18n.lang).select(Number(args.count))}`;
@@ -57,7 +59,10 @@ export async function showingWaits(task) {
   const tell = (phrase) => {
     if (phrase?.key === shown?.key) return;
     if (shown) ui.notifications.remove(shown.notification);
-    shown = phrase && { key: phrase.key, notification: notify(phrase, "info", { permanent: true }) };
+    shown = phrase && {
+      key: phrase.key,
+      notification: notify(phrase, "info", { permanent: true }),
+    };
   };
   return task(tell).finally(tell);
 }

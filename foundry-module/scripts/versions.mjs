@@ -33,7 +33,11 @@ export function rollMode() {
 export function menuEntry(label, action) {
   const icon = '<i class="fa-solid fa-skull"></i>';
   if (!isV14()) return { name: label, icon, callback: action };
-  return { label, icon, onClick: (/** @type {Event} */ _event, /** @type {HTMLElement} */ element) => action(element) };
+  return {
+    label,
+    icon,
+    onClick: (/** @type {Event} */ _event, /** @type {HTMLElement} */ element) => action(element),
+  };
 }
 
 /**

@@ -15,7 +15,11 @@ SHIPPED = "shipped.json"
 PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parents[1]
 # A wheel holds the module inside the package; a checkout has it at the top.
-FOLDER = PACKAGE / "foundry-module" if (PACKAGE / "foundry-module").is_dir() else CHECKOUT / "foundry-module"
+FOLDER = (
+    PACKAGE / "foundry-module"
+    if (PACKAGE / "foundry-module").is_dir()
+    else CHECKOUT / "foundry-module"
+)
 RUNTIME = CHECKOUT / "build" / "runtime"
 FINGERPRINT = RUNTIME.with_suffix(".sha256")
 
@@ -46,10 +50,14 @@ def version() -> str:
 def archive(links: Mapping[str, str] | None = None) -> bytes:
     paths = {path.relative_to(FOLDER).as_posix(): path for path in FOLDER.glob("*/**/[!.]*")}
     if built := runtime():
-        paths |= {f"runtime/{path.relative_to(built).as_posix()}": path for path in built.rglob("*")}
+        paths |= {
+            f"runtime/{path.relative_to(built).as_posix()}": path for path in built.rglob("*")
+        }
     files = {"module.json": json.dumps(manifest(links), indent=2).encode()}
     files |= {name: path.read_bytes() for name, path in sorted(paths.items()) if path.is_file()}
-    files[SHIPPED] = json.dumps({name: hashlib.sha256(data).hexdigest() for name, data in files.items()}).encode()
+    files[SHIPPED] = json.dumps(
+        {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    ).encode()
     return zipped(files)
 
 

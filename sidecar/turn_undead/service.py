@@ -53,14 +53,20 @@ def call(name: str, params: dict[str, Any]) -> object:
             return play.next_step(requests.Request.model_validate(params))
     except pydantic_core.ValidationError as error:
         if error.error_count() > MAX_PROBLEMS:
-            raise RpcError(Code.INVALID_PARAMS, f"{error.error_count():,} fields are wrong") from None
+            raise RpcError(
+                Code.INVALID_PARAMS, f"{error.error_count():,} fields are wrong"
+            ) from None
         problem = error.errors(include_input=False, include_url=False)[0]
         code = Code.BEYOND_LIMIT if problem["type"] == "too_long" else Code.INVALID_PARAMS
-        raise RpcError(code, f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}") from None
+        raise RpcError(
+            code, f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}"
+        ) from None
     raise RpcError(Code.UNKNOWN_METHOD, "the methods are hello, describe and play")
 
 
-def reply_to(frame: str | bytes, method: Method = call, log: Log = lambda event: None) -> str | None:
+def reply_to(
+    frame: str | bytes, method: Method = call, log: Log = lambda event: None
+) -> str | None:
     """None for a notification, which is not acted on. `log` gets one event, which repeats nothing that was sent."""
     started = time.perf_counter()
     event: dict[str, object] = {}
@@ -73,13 +79,19 @@ def reply_to(frame: str | bytes, method: Method = call, log: Log = lambda event:
         reply["id"] = request["id"]
         if request["method"] in ("hello", "describe", "play"):
             event["method"] = request["method"]
-        encoded = pydantic_core.to_json(reply | {"result": method(request["method"], request.get("params", {}))})
+        encoded = pydantic_core.to_json(
+            reply | {"result": method(request["method"], request.get("params", {}))}
+        )
     except RpcError as error:
         event["error"] = error.code.name.lower()
-        encoded = pydantic_core.to_json(reply | {"error": {"code": error.code, "message": str(error)}})
+        encoded = pydantic_core.to_json(
+            reply | {"error": {"code": error.code, "message": str(error)}}
+        )
     except Exception as bug:
         event |= {"error": "internal_error", "exc_info": bug}
-        encoded = pydantic_core.to_json(reply | {"error": {"code": Code.INTERNAL_ERROR, "message": "internal error"}})
+        encoded = pydantic_core.to_json(
+            reply | {"error": {"code": Code.INTERNAL_ERROR, "message": "internal error"}}
+        )
     log(event | {"ms": round(1000 * (time.perf_counter() - started), 1)})
     return encoded.decode()
 
@@ -88,14 +100,24 @@ def _parse(frame: str | bytes) -> dict[str, Any]:
     if not isinstance(frame, str):
         raise RpcError(Code.INVALID_REQUEST, "send text frames")
     if len(frame) > MAX_MESSAGE_BYTES or sum(map(frame.count, ",[{")) > MAX_VALUES:
-        raise RpcError(Code.BEYOND_LIMIT, f"a request is limited to 8 MiB and {MAX_VALUES:,} values")
+        raise RpcError(
+            Code.BEYOND_LIMIT, f"a request is limited to 8 MiB and {MAX_VALUES:,} values"
+        )
     try:
         request = pydantic_core.from_json(frame, allow_inf_nan=False, cache_strings="keys")
     except ValueError as error:
         raise RpcError(Code.PARSE_ERROR, f"not JSON: {error}") from None
     match request:
-        case {"jsonrpc": "2.0", "method": str(), **rest} if isinstance(rest.get("params", {}), dict):
+        case {"jsonrpc": "2.0", "method": str(), **rest} if isinstance(
+            rest.get("params", {}), dict
+        ):
             id = rest.get("id", 0)
-            if id is None or (type(id) is int and abs(id) <= MAX_ID) or (type(id) is str and len(id) <= 100):
+            if (
+                id is None
+                or (type(id) is int and abs(id) <= MAX_ID)
+                or (type(id) is str and len(id) <= 100)
+            ):
                 return dict(request)
-    raise RpcError(Code.INVALID_REQUEST, "send one JSON-RPC 2.0 request, with a short id and named params")
+    raise RpcError(
+        Code.INVALID_REQUEST, "send one JSON-RPC 2.0 request, with a short id and named params"
+    )

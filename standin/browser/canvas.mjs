@@ -9,19 +9,31 @@ export const targets = new Set();
 const side = (a, b, c) => Math.sign((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
 const WINDOW = 30;
 
-function testCollision(from, to, { type, mode, useThreshold = false, source: _source, ...options }) {
+function testCollision(
+  from,
+  to,
+  { type, mode, useThreshold = false, source: _source, ...options },
+) {
   onlyKeys("testCollision", options);
   if (mode !== "any") throw unknown(`collisions of the mode ${mode}`);
-  return canvas.scene._source.walls.some(({ c: [x0, y0, x1, y1], door, ds, [type]: restriction }) => {
-    const [a, b] = [
-      { x: x0, y: y0 },
-      { x: x1, y: y1 },
-    ];
-    const isOpen = !restriction || (door && ds === 1) || (restriction === WINDOW && useThreshold);
-    return !isOpen && side(from, to, a) !== side(from, to, b) && side(a, b, from) !== side(a, b, to);
-  });
+  return canvas.scene._source.walls.some(
+    ({ c: [x0, y0, x1, y1], door, ds, [type]: restriction }) => {
+      const [a, b] = [
+        { x: x0, y: y0 },
+        { x: x1, y: y1 },
+      ];
+      const isOpen = !restriction || (door && ds === 1) || (restriction === WINDOW && useThreshold);
+      return (
+        !isOpen && side(from, to, a) !== side(from, to, b) && side(a, b, from) !== side(a, b, to)
+      );
+    },
+  );
 }
-export const polygonBackends = { sight: { testCollision }, sound: { testCollision }, move: { testCollision } };
+export const polygonBackends = {
+  sight: { testCollision },
+  sound: { testCollision },
+  move: { testCollision },
+};
 
 class Token {
   constructor(document) {
@@ -52,23 +64,31 @@ class Token {
     return controlled.has(this);
   }
   get isOwner() {
-    return game.user.isGM || Boolean(this.document.baseActor?.testUserPermission(game.user, "OWNER"));
+    return (
+      game.user.isGM || Boolean(this.document.baseActor?.testUserPermission(game.user, "OWNER"))
+    );
   }
   /** As in Foundry, this is the view of this page: of all its selected tokens together. */
   get isVisible() {
     if (this.document.hidden && !game.user.isGM) return false;
     if (this.controlled || (game.user.isGM && !controlled.size)) return true;
-    if (this.effects.some(({ statuses }) => statuses.has("invisible")) && !this.isOwner) return false;
-    const viewers = controlled.size ? [...controlled] : [...tokens.values()].filter(({ isOwner }) => isOwner);
+    if (this.effects.some(({ statuses }) => statuses.has("invisible")) && !this.isOwner)
+      return false;
+    const viewers = controlled.size
+      ? [...controlled]
+      : [...tokens.values()].filter(({ isOwner }) => isOwner);
     return viewers.some(
-      ({ center }) => !testCollision(center, this.center, { type: "sight", mode: "any", useThreshold: true }),
+      ({ center }) =>
+        !testCollision(center, this.center, { type: "sight", mode: "any", useThreshold: true }),
     );
   }
   /** Not through `actor`, whose use by the module is being counted. */
   get effects() {
     const { actorLink, baseActor, uuid, actorId } = this.document;
     return (
-      (actorLink ? baseActor : fromUuidSync(`${uuid}.Actor.${actorId}`))?.effects.filter(({ active }) => active) ?? []
+      (actorLink ? baseActor : fromUuidSync(`${uuid}.Actor.${actorId}`))?.effects.filter(
+        ({ active }) => active,
+      ) ?? []
     );
   }
   control() {
@@ -97,7 +117,10 @@ const hud = {
     this.element.replaceChildren(
       ...["left", "middle", "right"].map((name) => element("div", { className: `col ${name}` })),
     );
-    Object.assign(this.element.style, { left: `${object.document.x}px`, top: `${object.document.y}px` });
+    Object.assign(this.element.style, {
+      left: `${object.document.x}px`,
+      top: `${object.document.y}px`,
+    });
     board.append(this.element);
     Hooks.callAll("renderTokenHUD", strict("TokenHUD", { object }), this.element, {}, {});
   },
@@ -134,7 +157,8 @@ export function draw() {
     for (const set of [controlled, targets]) set.delete(token);
     tokens.delete(token.id);
   }
-  for (const document of documents.values()) if (!tokens.has(document.id)) tokens.set(document.id, new Token(document));
+  for (const document of documents.values())
+    if (!tokens.has(document.id)) tokens.set(document.id, new Token(document));
   frame ??= requestAnimationFrame(paint);
 }
 

@@ -7,7 +7,8 @@ const PROBED = new Set(["then", "toJSON", "toHTML", "nodeType", "$$typeof"]);
 export function strict(name, object) {
   return new Proxy(object, {
     get(target, key, receiver) {
-      if (typeof key === "symbol" || key in target || PROBED.has(key)) return Reflect.get(target, key, receiver);
+      if (typeof key === "symbol" || key in target || PROBED.has(key))
+        return Reflect.get(target, key, receiver);
       throw unknown(`${name}.${key}`);
     },
   });
@@ -20,7 +21,8 @@ export function unknown(what) {
 }
 
 export function onlyKeys(what, object, ...keys) {
-  for (const key of Object.keys(object)) if (!keys.includes(key)) throw unknown(`${what} option ${key}`);
+  for (const key of Object.keys(object))
+    if (!keys.includes(key)) throw unknown(`${what} option ${key}`);
 }
 
 const HOOKS =
@@ -51,7 +53,9 @@ export const Hooks = strict("Hooks", {
 export const isObject = (value) => value?.constructor === Object;
 
 export function getProperty(object, path) {
-  return path.split(".").reduce((at, key) => (at && typeof at === "object" && key in at ? at[key] : undefined), object);
+  return path
+    .split(".")
+    .reduce((at, key) => (at && typeof at === "object" && key in at ? at[key] : undefined), object);
 }
 
 export function setProperty(object, path, value) {
@@ -83,7 +87,8 @@ class Semaphore {
 export const utils = strict("foundry.utils", {
   getProperty,
   Semaphore,
-  randomID: () => Array.from({ length: 16 }, () => Math.floor(Math.random() * 36).toString(36)).join(""),
+  randomID: () =>
+    Array.from({ length: 16 }, () => Math.floor(Math.random() * 36).toString(36)).join(""),
   escapeHTML: (text) => String(text).replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt(0)};`),
 });
 
@@ -92,7 +97,8 @@ export function cleanHTML(markup) {
   const { body } = new DOMParser().parseFromString(markup, "text/html");
   body.querySelectorAll("script, style, svg, link").forEach((element) => element.remove());
   for (const element of body.querySelectorAll("*")) {
-    for (const name of element.getAttributeNames()) if (name.startsWith("on")) element.removeAttribute(name);
+    for (const name of element.getAttributeNames())
+      if (name.startsWith("on")) element.removeAttribute(name);
   }
   return body.innerHTML;
 }

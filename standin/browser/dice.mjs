@@ -5,7 +5,9 @@ export const tray = { loaded: [], rolled: [], prompts: [] };
 
 export class Roll {
   static replaceFormulaData(formula, data, { missing } = {}) {
-    return formula.replace(/@([\w.-]+)/g, (match, path) => String(getProperty(data, path) ?? missing ?? match));
+    return formula.replace(/@([\w.-]+)/g, (match, path) =>
+      String(getProperty(data, path) ?? missing ?? match),
+    );
   }
 
   constructor(formula) {
@@ -37,7 +39,8 @@ function totalOf(term) {
   if (!number) throw unknown(`the dice term ${term}`);
   const rolled = Array.from({ length: number }, () => 1 + Math.floor(Math.random() * faces));
   const total =
-    tray.loaded.shift() ?? (keep ? Math[keep === "kh" ? "max" : "min"](...rolled) : rolled.reduce((a, b) => a + b));
+    tray.loaded.shift() ??
+    (keep ? Math[keep === "kh" ? "max" : "min"](...rolled) : rolled.reduce((a, b) => a + b));
   const kept = keep ? 1 : Number(number);
   if (total < kept || total > kept * faces) throw unknown(`how ${term} could show ${total}`);
   return total;

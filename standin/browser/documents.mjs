@@ -1,5 +1,14 @@
 /** @file Documents, kept in step with the server. */
-import { cleanHTML, Collection, getProperty, Hooks, merged, onlyKeys, strict, unknown } from "./common.mjs";
+import {
+  cleanHTML,
+  Collection,
+  getProperty,
+  Hooks,
+  merged,
+  onlyKeys,
+  strict,
+  unknown,
+} from "./common.mjs";
 import { prepare, react } from "./game-systems.mjs";
 import { messageHTML } from "./interface.mjs";
 import { userId, world, write } from "./server.mjs";
@@ -7,7 +16,10 @@ import { userId, world, write } from "./server.mjs";
 const byUuid = new Map();
 
 export const collections = Object.fromEntries(
-  ["Actor", "Scene", "Combat", "ChatMessage", "JournalEntry"].map((kind) => [kind, new Collection()]),
+  ["Actor", "Scene", "Combat", "ChatMessage", "JournalEntry"].map((kind) => [
+    kind,
+    new Collection(),
+  ]),
 );
 export const fromUuidSync = (uuid) => byUuid.get(uuid) ?? null;
 /** Counts how often the module looks at a token's actor. */
@@ -17,7 +29,8 @@ let revision = 0;
 async function create(kind, data, parent, { keepId = false, ...options } = {}) {
   onlyKeys("create", options);
   data = { ...data, _id: keepId ? data._id : undefined };
-  if (kind === "ChatMessage") data = { author: userId, ...data, content: cleanHTML(data.content ?? "") };
+  if (kind === "ChatMessage")
+    data = { author: userId, ...data, content: cleanHTML(data.content ?? "") };
   // A veto is silent.
   if (!Hooks.call(`preCreate${kind}`, { parent }, data, options, userId)) return undefined;
   return write({ action: "create", kind, parent: parent?.uuid ?? null, data });
@@ -29,7 +42,9 @@ class Document {
     return create(this.kind, data, null, options);
   }
   static async createDocuments(list, options) {
-    return (await Promise.all(list.map((data) => create(this.kind, data, null, options)))).filter(Boolean);
+    return (await Promise.all(list.map((data) => create(this.kind, data, null, options)))).filter(
+      Boolean,
+    );
   }
 
   constructor(uuid, source, parent) {
@@ -65,7 +80,8 @@ class Document {
     const kind = this.constructor.kind;
     if (world.generation >= 14 && /"(\S*\.)?(-=|==)/.test(JSON.stringify(Object.keys(data))))
       throw unknown("-= in v14");
-    if (kind === "ChatMessage" && data.content) data = { ...data, content: cleanHTML(data.content) };
+    if (kind === "ChatMessage" && data.content)
+      data = { ...data, content: cleanHTML(data.content) };
     if (!Hooks.call(`preUpdate${kind}`, this, data, options, userId)) return undefined;
     return write({ action: "update", kind, uuid: this.uuid, data, options });
   }
@@ -74,7 +90,9 @@ class Document {
     return write({ action: "delete", kind: this.constructor.kind, uuid: this.uuid });
   }
   async createEmbeddedDocuments(kind, list, options) {
-    return (await Promise.all(list.map((data) => create(kind, data, this, options)))).filter(Boolean);
+    return (await Promise.all(list.map((data) => create(kind, data, this, options)))).filter(
+      Boolean,
+    );
   }
 }
 
@@ -113,10 +131,14 @@ export class Actor extends Document {
   }
   get effects() {
     const own = this.childrenOf("ActiveEffect");
-    return this.parent ? new Collection([...this.parent.baseActor.effects.entries(), ...own.entries()]) : own;
+    return this.parent
+      ? new Collection([...this.parent.baseActor.effects.entries(), ...own.entries()])
+      : own;
   }
   get statuses() {
-    const statuses = this.effects.filter(({ active }) => active).flatMap((effect) => [...effect.statuses]);
+    const statuses = this.effects
+      .filter(({ active }) => active)
+      .flatMap((effect) => [...effect.statuses]);
     return new Set(statuses.filter((status) => !this.prepared.immunities.has(status)));
   }
   get hasPlayerOwner() {
@@ -136,10 +158,18 @@ export class Actor extends Document {
     const status = Object.values(CONFIG.statusEffects).find((each) => each.id === id);
     if (!status) throw new Error(`Invalid status ID "${id}"`);
     const existing = this.effects.filter(({ statuses }) => statuses.size === 1 && statuses.has(id));
-    if (existing.length) return active || Promise.all(existing.map((effect) => effect.delete())).then(() => false);
+    if (existing.length)
+      return active || Promise.all(existing.map((effect) => effect.delete())).then(() => false);
     if (!active) return undefined;
-    const data = { _id: status._id, name: game.i18n.localize(status.name), img: status.img, statuses: [id] };
-    return create("ActiveEffect", { ...data, flags: { core: { overlay } } }, this, { keepId: Boolean(status._id) });
+    const data = {
+      _id: status._id,
+      name: game.i18n.localize(status.name),
+      img: status.img,
+      statuses: [id],
+    };
+    return create("ActiveEffect", { ...data, flags: { core: { overlay } } }, this, {
+      keepId: Boolean(status._id),
+    });
   }
 }
 
@@ -155,8 +185,13 @@ class ActiveEffect extends Document {
   get duration() {
     const { duration, start } = this._source;
     const [length, from] =
-      world.generation >= 14 ? [duration.value, start?.time] : [duration.seconds, duration.startTime];
-    return { ...duration, remaining: typeof length === "number" ? from + length - game.time.worldTime : Infinity };
+      world.generation >= 14
+        ? [duration.value, start?.time]
+        : [duration.seconds, duration.startTime];
+    return {
+      ...duration,
+      remaining: typeof length === "number" ? from + length - game.time.worldTime : Infinity,
+    };
   }
 }
 
@@ -176,7 +211,9 @@ export class Scene extends Document {
     return this.childrenOf("Token");
   }
   get walls() {
-    return new Collection(this._source.walls.map((wall, index) => [index, strict("Wall", { ...wall, _source: wall })]));
+    return new Collection(
+      this._source.walls.map((wall, index) => [index, strict("Wall", { ...wall, _source: wall })]),
+    );
   }
   get grid() {
     if (this._source.grid.type !== 1) throw unknown("any grid but a square one");
@@ -196,7 +233,8 @@ export class TokenDocument extends Document {
   static fields = "name actorId actorLink x y hidden disposition displayName texture".split(" ");
   /** An unlinked token's source holds what its actor has of its own. */
   get _source() {
-    const own = () => byUuid.get(`${this.uuid}.Actor.${this.stored.actorId}`)?.childrenOf("ActiveEffect");
+    const own = () =>
+      byUuid.get(`${this.uuid}.Actor.${this.stored.actorId}`)?.childrenOf("ActiveEffect");
     const delta = {
       get effects() {
         return own()?.map((effect) => effect._source) ?? [];
@@ -227,8 +265,10 @@ export class TokenDocument extends Document {
     const passed = [this.stored];
     for (const { action, ...waypoint } of waypoints) {
       onlyKeys("waypoint", waypoint, "x", "y");
-      if (![waypoint.x, waypoint.y].every(Number.isInteger)) throw unknown("a waypoint between pixels");
-      if (action !== undefined && action !== "displace") throw unknown(`the movement action ${action}`);
+      if (![waypoint.x, waypoint.y].every(Number.isInteger))
+        throw unknown("a waypoint between pixels");
+      if (action !== undefined && action !== "displace")
+        throw unknown(`the movement action ${action}`);
       const walls = CONFIG.Canvas.polygonBackends.move;
       if (
         !action &&
@@ -299,7 +339,11 @@ export class ChatMessage extends Document {
     return game.users.get(this._source.author) ?? null;
   }
   get isContentVisible() {
-    return !this.whisper.length || this.whisper.includes(userId) || (this.author === game.user && !this.blind);
+    return (
+      !this.whisper.length ||
+      this.whisper.includes(userId) ||
+      (this.author === game.user && !this.blind)
+    );
   }
   get visible() {
     return this.isContentVisible || this.rolls.length > 0;
@@ -329,7 +373,8 @@ export function load(uuid, source) {
   if (byUuid.has(uuid)) return Object.assign(byUuid.get(uuid), { stored: source });
   const document = new CLASSES[kind](uuid, source, parent);
   siblingsOf(kind, parent).set(id, document);
-  if (kind === "Token" && !source.actorLink) new Actor(`${uuid}.Actor.${source.actorId}`, {}, document);
+  if (kind === "Token" && !source.actorLink)
+    new Actor(`${uuid}.Actor.${source.actorId}`, {}, document);
   return document;
 }
 
@@ -356,5 +401,10 @@ export function markExpired() {
     (each) => each instanceof ActiveEffect && each.active && each.duration.remaining <= 0,
   );
   for (const { uuid } of due)
-    write({ action: "update", kind: "ActiveEffect", uuid, data: { "duration.expired": true } }).catch(() => {});
+    write({
+      action: "update",
+      kind: "ActiveEffect",
+      uuid,
+      data: { "duration.expired": true },
+    }).catch(() => {});
 }

@@ -1,10 +1,25 @@
 /** @file Sets up Foundry's globals, then loads the module from its manifest as Foundry would. */
 import { canvas, draw, polygonBackends, targets, view } from "./canvas.mjs";
-import { Collection, element, getProperty, Hooks, onlyKeys, strict, unknown, utils } from "./common.mjs";
+import {
+  Collection,
+  element,
+  getProperty,
+  Hooks,
+  onlyKeys,
+  strict,
+  unknown,
+  utils,
+} from "./common.mjs";
 import { Roll, tray } from "./dice.mjs";
 import * as documents from "./documents.mjs";
 import { deadStatus, prompts } from "./game-systems.mjs";
-import { ApplicationV2, DialogV2, notifications, renderTemplate, showMessage } from "./interface.mjs";
+import {
+  ApplicationV2,
+  DialogV2,
+  notifications,
+  renderTemplate,
+  showMessage,
+} from "./interface.mjs";
 import { caughtUp, moduleSocket, onEvents, userId, world, write } from "./server.mjs";
 
 const json = async (path) => (await fetch(path)).json();
@@ -21,19 +36,34 @@ const i18n = strict("game.i18n", {
   getListFormatter: () => new Intl.ListFormat("en"),
   localize(key) {
     const text = getProperty(translations, key);
-    if (typeof text !== "string" && key.startsWith("TURNUNDEAD.")) throw unknown(`the translation ${key}`);
+    if (typeof text !== "string" && key.startsWith("TURNUNDEAD."))
+      throw unknown(`the translation ${key}`);
     return typeof text === "string" ? text : key;
   },
   format: (key, data) =>
-    i18n.localize(key).replace(/{([^}]+)}/g, (_match, name) => data[name] ?? unknown(`{${name}} in ${key}`)),
+    i18n
+      .localize(key)
+      .replace(/{([^}]+)}/g, (_match, name) => data[name] ?? unknown(`{${name}} in ${key}`)),
 });
 
 const registered = new Map();
 const settings = strict("game.settings", {
   settings: registered,
   register(namespace, key, config) {
-    onlyKeys("setting", config, "name", "hint", "scope", "config", "type", "default", "choices", "onChange");
-    if (config.config) [config.name, config.hint, ...Object.values(config.choices ?? {})].forEach(i18n.localize);
+    onlyKeys(
+      "setting",
+      config,
+      "name",
+      "hint",
+      "scope",
+      "config",
+      "type",
+      "default",
+      "choices",
+      "onChange",
+    );
+    if (config.config)
+      [config.name, config.hint, ...Object.values(config.choices ?? {})].forEach(i18n.localize);
     registered.set(`${namespace}.${key}`, config);
   },
   registerMenu(_namespace, _key, { name, label, hint, type, restricted }) {
@@ -41,13 +71,17 @@ const settings = strict("game.settings", {
       throw new Error("You must provide a menu type that is an application");
     [label, hint].forEach(i18n.localize);
     if (game.user.isGM || !restricted)
-      controls.append(element("button", { onclick: () => new type().render(true) }, i18n.localize(name)));
+      controls.append(
+        element("button", { onclick: () => new type().render(true) }, i18n.localize(name)),
+      );
   },
   get(namespace, key) {
     const id = `${namespace}.${key}`;
     if (!registered.has(id)) throw unknown(`the setting ${id}`);
     const { scope, default: initial } = registered.get(id);
-    return (scope === "client" ? JSON.parse(sessionStorage.getItem(id)) : world.settings[id]) ?? initial;
+    return (
+      (scope === "client" ? JSON.parse(sessionStorage.getItem(id)) : world.settings[id]) ?? initial
+    );
   },
   async set(namespace, key, value) {
     const id = `${namespace}.${key}`;
@@ -83,16 +117,28 @@ const user = ([id, isGM]) => [
   }),
 ];
 const users = new Collection(Object.entries(world.users).map(user));
-Object.defineProperty(users, "activeGM", { get: () => users.find(({ isGM, active }) => isGM && active) ?? null });
+Object.defineProperty(users, "activeGM", {
+  get: () => users.find(({ isGM, active }) => isGM && active) ?? null,
+});
 
 // An invented game system has statuses of its own, and none for the dead.
 const statuses = ["dnd5e", "ose", "basicfantasyrpg", "shadowdark"].includes(world.system.id)
   ? { dead: deadStatus }
   : {};
-const statusEffects = () => (isV14 ? strict("CONFIG.statusEffects", { ...statuses }) : Object.values(statuses));
+const statusEffects = () =>
+  isV14 ? strict("CONFIG.statusEffects", { ...statuses }) : Object.values(statuses);
 class ActorDirectory {}
-const { Actor, ChatMessage, Combat, JournalEntry, Scene, SquareGrid, TokenDocument, collections, fromUuidSync } =
-  documents;
+const {
+  Actor,
+  ChatMessage,
+  Combat,
+  JournalEntry,
+  Scene,
+  SquareGrid,
+  TokenDocument,
+  collections,
+  fromUuidSync,
+} = documents;
 
 Object.assign(globalThis, {
   Actor,
@@ -108,11 +154,16 @@ Object.assign(globalThis, {
 });
 Object.assign(globalThis, {
   ui: strict("ui", { notifications }),
-  CONST: strict("CONST", { TOKEN_DISPLAY_MODES: strict("TOKEN_DISPLAY_MODES", { HOVER: 30, ALWAYS: 50 }) }),
+  CONST: strict("CONST", {
+    TOKEN_DISPLAY_MODES: strict("TOKEN_DISPLAY_MODES", { HOVER: 30, ALWAYS: 50 }),
+  }),
   CONFIG: strict("CONFIG", {
     Canvas: strict("CONFIG.Canvas", { polygonBackends }),
     statusEffects: statusEffects(),
-    specialStatusEffects: strict("specialStatusEffects", { DEFEATED: "dead", INVISIBLE: "invisible" }),
+    specialStatusEffects: strict("specialStatusEffects", {
+      DEFEATED: "dead",
+      INVISIBLE: "invisible",
+    }),
     time: strict("CONFIG.time", { roundTime: world.system.id === "dnd5e" ? 6 : 0 }),
   }),
   foundry: strict("foundry", {
@@ -155,9 +206,11 @@ settings.register("core", isV14 ? "messageMode" : "rollMode", {
   scope: "client",
   default: isV14 ? "public" : "publicroll",
 });
-if (world.system.id === "dnd5e") settings.register("dnd5e", "rulesVersion", { scope: "world", default: "modern" });
+if (world.system.id === "dnd5e")
+  settings.register("dnd5e", "rulesVersion", { scope: "world", default: "modern" });
 for (const [uuid, source] of Object.entries(world.documents)) documents.load(uuid, source);
-for (const { src } of manifest.styles) document.head.append(element("link", { rel: "stylesheet", href: base + src }));
+for (const { src } of manifest.styles)
+  document.head.append(element("link", { rel: "stylesheet", href: base + src }));
 for (const path of manifest.esmodules) await import(`${world.moduleOrigin || "."}/${base}${path}`);
 
 for (phase of ["init", "i18nInit", "setup"]) {
@@ -171,7 +224,10 @@ game.messages.forEach(showMessage);
 const sceneControls = { tokens: { tools: {} } };
 Hooks.callAll("getSceneControlButtons", sceneControls);
 for (const { title, visible, onChange } of Object.values(sceneControls.tokens.tools)) {
-  if (visible) controls.append(element("button", { onclick: (event) => onChange(event, true) }, i18n.localize(title)));
+  if (visible)
+    controls.append(
+      element("button", { onclick: (event) => onChange(event, true) }, i18n.localize(title)),
+    );
 }
 
 /** Choose an entry of an actor's context menu in the sidebar. */

@@ -11,7 +11,8 @@ export const deadStatus = { id: "dead", name: "Dead", ...(isDnd5e && { _id: "dnd
 /** @param effects  The sources of the actor's own active effects. */
 export function prepare(source, effects, actor) {
   const items = new Collection(source.items.map((item) => [item._id, liveItem(item, actor)]));
-  const isWorn = ({ system }) => system.equipped !== false && (system.attunement !== "required" || system.attuned);
+  const isWorn = ({ system }) =>
+    system.equipped !== false && (system.attunement !== "required" || system.attuned);
   const transferred = source.items
     .filter(isWorn)
     .flatMap((item) => item.effects?.filter((each) => each.transfer && !each.disabled) ?? []);
@@ -27,7 +28,8 @@ export function prepare(source, effects, actor) {
   };
   if (isDnd5e && prepared.system.abilities) prepareDnd5e(prepared, source.type);
   if (world.system.id === "shadowdark" && source.type === "Player") {
-    for (const ability of Object.values(prepared.system.abilities)) ability.mod = Math.floor((ability.value - 10) / 2);
+    for (const ability of Object.values(prepared.system.abilities))
+      ability.mod = Math.floor((ability.value - 10) / 2);
   }
   return prepared;
 }
@@ -35,7 +37,12 @@ export function prepare(source, effects, actor) {
 function liveItem(source, actor) {
   const update = (data, options) =>
     write({ action: "update", kind: "Actor", uuid: actor.uuid, item: source._id, data, options });
-  return strict("Item", { ...source, _source: source, identifier: source.system.identifier, update });
+  return strict("Item", {
+    ...source,
+    _source: source,
+    identifier: source.system.identifier,
+    update,
+  });
 }
 
 function prepareDnd5e(actor, type) {
@@ -45,18 +52,27 @@ function prepareDnd5e(actor, type) {
   const rank = type === "npc" ? Math.max(system.details.cr, level, 1) : level;
   system.attributes.prof = system.details.cr === null ? null : Math.floor((rank + 7) / 4);
   // The 2024 cleric's uses of Channel Divinity are a formula until the sheet is prepared.
-  for (const item of items.filter((each) => each.system.uses?.max === "@scale.cleric.channel-divinity")) {
-    item.system = { ...item.system, uses: { ...item.system.uses, max: 2 + (level >= 6) + (level >= 18) } };
+  for (const item of items.filter(
+    (each) => each.system.uses?.max === "@scale.cleric.channel-divinity",
+  )) {
+    item.system = {
+      ...item.system,
+      uses: { ...item.system.uses, max: 2 + (level >= 6) + (level >= 18) },
+    };
   }
 
-  for (const { key, value } of effects.flatMap((effect) => effect.system?.changes ?? effect.changes)) {
+  for (const { key, value } of effects.flatMap(
+    (effect) => effect.system?.changes ?? effect.changes,
+  )) {
     const current = getProperty(actor, key);
-    if (/\.(bonus|save)$/.test(key)) setProperty(actor, key, [current, value].filter(Boolean).join(" + "));
+    if (/\.(bonus|save)$/.test(key))
+      setProperty(actor, key, [current, value].filter(Boolean).join(" + "));
     else if (/\.(mode|value)$/.test(key) && key.includes("abilit"))
       setProperty(actor, key, (current ?? 0) + Number(value));
   }
 
-  for (const ability of Object.values(system.abilities)) ability.mod = Math.floor((ability.value - 10) / 2);
+  for (const ability of Object.values(system.abilities))
+    ability.mod = Math.floor((ability.value - 10) / 2);
   for (const trait of ["ci", "dr", "dv", "di"].flatMap((name) => system.traits?.[name] ?? []))
     trait.value = new Set(trait.value);
   actor.immunities = system.traits?.ci?.value ?? actor.immunities;
@@ -71,7 +87,12 @@ export function react({ action, kind, document, before, options }) {
     document.delete().catch(reportError);
   if (kind !== "Actor") return;
   const [was, now] = [before, document.system].map((system) => system.attributes?.hp?.value);
-  if (now < was && document.statuses.has("concentrating") && options.dnd5e?.concentrationCheck !== false)
+  if (
+    now < was &&
+    document.statuses.has("concentrating") &&
+    options.dnd5e?.concentrationCheck !== false
+  )
     prompts.push("concentration");
-  if (isDnd5e6 && was > 0 && now === 0) document.toggleStatusEffect("dead", { active: true }).catch(reportError);
+  if (isDnd5e6 && was > 0 && now === 0)
+    document.toggleStatusEffect("dead", { active: true }).catch(reportError);
 }

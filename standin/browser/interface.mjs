@@ -10,7 +10,12 @@ export const DialogV2 = strict("DialogV2", {
     return new Promise((resolve) => {
       const end = (result) => (dialog.remove(), resolve(result));
       const footer = buttons.map(({ action, label, default: autofocus }) =>
-        element("button", { type: "submit", value: action, textContent: game.i18n.localize(label), autofocus }),
+        element("button", {
+          type: "submit",
+          value: action,
+          textContent: game.i18n.localize(label),
+          autofocus,
+        }),
       );
       const form = element(
         "form",
@@ -46,7 +51,10 @@ export const DialogV2 = strict("DialogV2", {
 
 function notify(message, { permanent = false, ...options } = {}) {
   onlyKeys("notification", options);
-  const shown = element("li", { innerHTML: cleanHTML(message), className: permanent ? "permanent" : "" });
+  const shown = element("li", {
+    innerHTML: cleanHTML(message),
+    className: permanent ? "permanent" : "",
+  });
   document.querySelector("#notifications").append(shown);
   return shown;
 }
@@ -65,7 +73,10 @@ export async function renderTemplate(path, data) {
   return (await templates[path])(data);
 }
 
-Handlebars.registerHelper({ eq: (a, b) => a === b, localize: (key, { hash }) => game.i18n.format(key, hash) });
+Handlebars.registerHelper({
+  eq: (a, b) => a === b,
+  localize: (key, { hash }) => game.i18n.format(key, hash),
+});
 
 /** As in Foundry, this works on the parsed text, so HTML escaping does not stop it. */
 function enrich(root) {
@@ -83,7 +94,10 @@ export function messageHTML(message) {
   // A message with no content of its own shows its rolls.
   const rolls = message.rolls
     .map(JSON.parse)
-    .map(({ formula, total }) => element("p", { className: "dice-roll" }, `${formula} = ${total}`).outerHTML);
+    .map(
+      ({ formula, total }) =>
+        element("p", { className: "dice-roll" }, `${formula} = ${total}`).outerHTML,
+    );
   const innerHTML = message.isContentVisible ? message.content || rolls.join("") : "???";
   const content = enrich(element("div", { className: "message-content", innerHTML }));
   const className = `chat-message ${message.whisper.length ? "whisper" : ""}`;
@@ -98,7 +112,10 @@ export function messageHTML(message) {
 }
 
 export function showMessage(message) {
-  const [old, html] = [document.getElementById(message.id), message.visible && messageHTML(message)];
+  const [old, html] = [
+    document.getElementById(message.id),
+    message.visible && messageHTML(message),
+  ];
   if (!html) old?.remove();
   else if (old) old.replaceWith(html);
   else document.querySelector("#chat").append(html);

@@ -30,7 +30,9 @@ function receive(message) {
   tickets.delete(message.ticket);
   if (message.event === "refused") return ticket.reject(new Error(message.error));
   if (message.event === "socket")
-    return socketListeners[message.channel]?.forEach((listener) => listener(message.data, message.sender));
+    return socketListeners[message.channel]?.forEach((listener) =>
+      listener(message.data, message.sender),
+    );
   if (message.event === "pong") return ticket.resolve();
   const result = handlers[message.event](message);
   ticket?.resolve(result);

@@ -21,7 +21,9 @@ def context():
 @pytest.fixture(scope="package")
 def built_module(tmp_path_factory):
     """The zip with Python built in, unpacked as Foundry would."""
-    assert module_files.runtime(), "build it with `python3 run.py package`, which `python3 run.py test` does for you"
+    assert module_files.runtime(), (
+        "build it with `python3 run.py package`, which `python3 run.py test` does for you"
+    )
     folder = tmp_path_factory.mktemp("module")
     zipfile.ZipFile(io.BytesIO(module_files.archive())).extractall(folder)
     return folder

@@ -45,8 +45,12 @@ def test_enabling_it_is_the_whole_set_up(set_table):
 
 def test_the_zip_is_at_most_13_mb_and_has_the_licences(built_module):
     assert len(module_files.archive()) <= 13_000_000
-    licences = " ".join(path.as_posix().lower() for path in built_module.glob("runtime/licen*/**/*"))
-    assert all(name in licences for name in ("mpl-2.0", "python", "pydantic_core", "typing_extensions"))
+    licences = " ".join(
+        path.as_posix().lower() for path in built_module.glob("runtime/licen*/**/*")
+    )
+    assert all(
+        name in licences for name in ("mpl-2.0", "python", "pydantic_core", "typing_extensions")
+    )
 
 
 def test_from_another_origin_under_a_prefix_and_over_plain_http(set_table):
@@ -66,7 +70,9 @@ def recorded_requests():
         game = Game()
         game.configure(rule_set=rules)
         cleric = game.cleric(actors.dnd5e_cleric("Gädriel 聖", level=11, uses=2))
-        ghouls = game.row(4) + game.row(1, actors.dnd5e_monster("Ghast", traits=["turn-defiance"], hp=90))
+        ghouls = game.row(4) + game.row(
+            1, actors.dnd5e_monster("Ghast", traits=["turn-defiance"], hp=90)
+        )
         game.wall((9, 0), (9, 6))
         game.combat(cleric, *ghouls)
         game.turn(cleric, by="gm")
@@ -76,7 +82,8 @@ def recorded_requests():
         game.undo()
         yield from (frame("play", request) for request in game.requests)
     yield from (
-        frame("describe", {"system": system}) for system in ("dnd5e", "ose", "basicfantasyrpg", "shadowdark", "x")
+        frame("describe", {"system": system})
+        for system in ("dnd5e", "ose", "basicfantasyrpg", "shadowdark", "x")
     )
     yield from (frame("play", {}), frame("what", {}), "{")
 
@@ -85,10 +92,14 @@ def test_both_pythons_give_the_same_replies(set_table):
     requests = list(recorded_requests())
     replies = set_table(built_in=True).join_and_watch_workers().run(ASK_THE_WORKER, requests)
     assert len(requests) > 100
-    assert list(map(json.loads, replies)) == [json.loads(service.reply_to(text)) for text in requests]
+    assert list(map(json.loads, replies)) == [
+        json.loads(service.reply_to(text)) for text in requests
+    ]
 
 
-@pytest.mark.parametrize("mishap", ["dispatchEvent(new Event('error'))", "terminate()"], ids=["crash", "hang"])
+@pytest.mark.parametrize(
+    "mishap", ["dispatchEvent(new Event('error'))", "terminate()"], ids=["crash", "hang"]
+)
 def test_a_worker_that_stops_is_replaced_and_the_attempt_goes_on(set_table, mishap):
     table = set_table(built_in=True)
     cleric, ghouls = table.cleric(), table.row(1)
@@ -102,7 +113,11 @@ def test_a_worker_that_stops_is_replaced_and_the_attempt_goes_on(set_table, mish
         gm.press("Turn them")
         if "terminate" in mishap:
             gm.page.clock.fast_forward(15_000)
-    assert (table.states(ghouls), len(gm.rolled), gm.run("return workers.length")) == (["turned"], 3, 2)
+    assert (table.states(ghouls), len(gm.rolled), gm.run("return workers.length")) == (
+        ["turned"],
+        3,
+        2,
+    )
 
 
 @pytest.mark.parametrize("missing", ["packages.zip", "pyodide.asm.wasm"])

@@ -37,7 +37,9 @@ def test_a_flight_ends_on_the_second_even_if_its_scene_has_gone(set_table, gener
     ends_when(table, gm, [twin], lambda: gm.advance(1))
 
 
-def test_a_flight_that_ran_out_while_nobody_watched_ends_on_load_and_few_actors_are_looked_at(table):
+def test_a_flight_that_ran_out_while_nobody_watched_ends_on_load_and_few_actors_are_looked_at(
+    table,
+):
     cleric, ghouls = table.cleric(), table.row(1)
     table.monsters(200, actors.dnd5e_monster("Wolf", kind="beast"), hidden=True)
     gm = turn_and_unpair(table, cleric, *TEN_MINUTES)
@@ -49,7 +51,10 @@ def test_a_flight_that_ran_out_while_nobody_watched_ends_on_load_and_few_actors_
 @pytest.mark.parametrize("calendar", [0, 10])
 def test_rounds_count_once_whether_or_not_a_calendar_moves_the_clock(set_table, calendar):
     table = set_table(system="shadowdark", system_version="4.0.0")
-    cleric, undead = table.cleric(actors.shadowdark_priest()), table.row(1, actors.shadowdark_monster())
+    cleric, undead = (
+        table.cleric(actors.shadowdark_priest()),
+        table.row(1, actors.shadowdark_monster()),
+    )
     combat = table.combat(cleric, *undead)
     gm = turn_and_unpair(table, cleric, 12, 10, picker=False)
 
@@ -80,11 +85,16 @@ def test_an_untimed_flight_ends_with_its_encounter(table, ending):
 
 
 @pytest.mark.parametrize("ending", ["damage", "cleric at 0", "cleric stunned"])
-def test_a_2024_flight_outlasts_its_sear_and_healing_but_not_damage_or_the_clerics_fall(table, ending):
+def test_a_2024_flight_outlasts_its_sear_and_healing_but_not_damage_or_the_clerics_fall(
+    table, ending
+):
     table.configure(rule_set="5e-2024")
     cleric, [ghoul] = table.cleric(actors.dnd5e_cleric(level=5, uses=2)), table.row(1)
     gm = turn_and_unpair(table, cleric, 1, 4, picker=False)
-    assert (table.states([ghoul]), table.hit_points(ghoul)) == (["turned frightened incapacitated"], 5)
+    assert (table.states([ghoul]), table.hit_points(ghoul)) == (
+        ["turned frightened incapacitated"],
+        5,
+    )
 
     def set_hit_points(token, value):
         gm.update(table.actor_uuid(token), {"system.attributes.hp.value": value})
@@ -124,7 +134,9 @@ def test_a_creatures_turn_brings_a_reminder_and_a_button_that_walks_it_round_a_w
     gm.told("Ghoul (1) flees from Gadriel for another 10 min. It moves steadily away")
     gm.press("Move it")
     expect(gm.cards.last).to_contain_text("ran 30 ft")
-    [walk] = [write["options"]["walked"] for write in table.server.writes if write.get("kind") == "Token"]
+    [walk] = [
+        write["options"]["walked"] for write in table.server.writes if write.get("kind") == "Token"
+    ]
     assert (len(walk), walk[0]) == (7, [100, 100])
 
     gm.press("Take the move back")

@@ -20,7 +20,9 @@ def test_a_gm_is_asked_once_which_rules_to_use_and_then_about_the_sheets_feature
     gm.press("Use the sheet's Turn Undead")
     until(lambda: table.world.settings.get("turn-undead.sheet_feature"))
     assert table.world.settings["turn-undead.rule_set"] == "5e-2014"
-    choices = gm.run("return Object.keys(game.settings.settings.get('turn-undead.rule_set').choices)")
+    choices = gm.run(
+        "return Object.keys(game.settings.settings.get('turn-undead.rule_set').choices)"
+    )
     assert len(choices) == 8
 
     gm.settle()
@@ -29,7 +31,9 @@ def test_a_gm_is_asked_once_which_rules_to_use_and_then_about_the_sheets_feature
     assert gm.dialog.count() == 0
 
 
-def test_turning_facts_from_the_sidebar_and_for_several_tokens_lose_nothing_on_a_failure(either_table):
+def test_turning_facts_from_the_sidebar_and_for_several_tokens_lose_nothing_on_a_failure(
+    either_table,
+):
     table = either_table
     ghouls = table.row(2)
     base = table.world.documents[ghouls[0]]["actorId"]
@@ -56,7 +60,10 @@ def test_turning_facts_from_the_sidebar_and_for_several_tokens_lose_nothing_on_a
 
 def test_mark_as_undead_covers_its_row(set_table):
     table = set_table(system="ose")
-    cleric, gnashers = table.cleric(actors.ose_cleric()), table.row(2, actors.ose_monster("Gnasher"))
+    cleric, gnashers = (
+        table.cleric(actors.ose_cleric()),
+        table.row(2, actors.ose_monster("Gnasher")),
+    )
     gm = table.join()
     gm.click_turn(cleric)
     gm.press("Mark as undead")
@@ -87,14 +94,20 @@ def test_the_checks_macros_and_the_manuals(table):
     given = "const [token, target] = arg.map(fromUuidSync), both = { token, targets: [target] };"
     assert gm.run(given + "return api.powerCheck({ ...both, steps: 2 })", tokens)
     expect(player.cards.last).to_contain_text("Overwhelming")
-    assert gm.run(given + "return api.potencyRoll({ ...both, characteristic: 2, weaker: true, scores: [-1] })", tokens)
+    assert gm.run(
+        given
+        + "return api.potencyRoll({ ...both, characteristic: 2, weaker: true, scores: [-1] })",
+        tokens,
+    )
     expect(player.cards.last).to_contain_text("Resisted")
     assert not gm.run(given + "return api.powerCheck({ token })", tokens)
     gm.told("Target exactly one")
 
     gm.select(tokens[0])
     gm.target(tokens[1])
-    [macro] = re.findall(r"```js\n(.*?)```", (shared.ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)
+    [macro] = re.findall(
+        r"```js\n(.*?)```", (shared.ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S
+    )
     gm.page.evaluate(f"async () => {{ {macro} }}")
     expect(player.cards).to_contain_text(["Success against", "Affected"])
 
@@ -112,9 +125,16 @@ def test_the_self_check_passes_and_cleans_up(either_table):
     table.join("gm2", wait=False, code="")
     gm.select(cleric)
     verdict, versions, *lines = self_check(gm)
-    assert (verdict, f"Foundry {table.world.generation}" in versions) == ("Everything that could be tried works.", True)
+    assert (verdict, f"Foundry {table.world.generation}" in versions) == (
+        "Everything that could be tried works.",
+        True,
+    )
     assert [line[:3] for line in lines] == ["ok:"] * 12, lines
-    assert (table.snapshot(), table.messages, len(table.world.children(None, "JournalEntry"))) == (before, [], 1)
+    assert (table.snapshot(), table.messages, len(table.world.children(None, "JournalEntry"))) == (
+        before,
+        [],
+        1,
+    )
 
 
 def test_the_self_check_reports_what_fails_and_cleans_up_after_a_reload(set_table):
@@ -124,7 +144,11 @@ def test_the_self_check_reports_what_fails_and_cleans_up_after_a_reload(set_tabl
     table.world.refuse = lambda write: write["action"] == "delete" and write["kind"] == "Scene"
     verdict, _, *lines = self_check(gm)
     failed = [line for line in lines if line.startswith("FAILED")]
-    assert (verdict, "system.nowhere" in failed[0], "removing" in failed[1]) == ("2 checks failed.", True, True)
+    assert (verdict, "system.nowhere" in failed[0], "removing" in failed[1]) == (
+        "2 checks failed.",
+        True,
+        True,
+    )
     table.world.refuse = lambda write: False
     gm.reload()
     until(lambda: table.snapshot() == before)

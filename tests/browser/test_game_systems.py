@@ -23,17 +23,24 @@ def test_live_actors_read_as_their_exports_do(set_table, impostor, folder):
     system = SYSTEMS[folder.partition("-")[0]]
     table = set_table(system=system.ids[0])
     table.address = impostor.address
-    exports = [json.loads(path.read_bytes()) for path in sorted((shared.SHARED / folder).glob("*.json"))]
+    exports = [
+        json.loads(path.read_bytes()) for path in sorted((shared.SHARED / folder).glob("*.json"))
+    ]
     for export in exports:
         table.token(table.actor(export))
     table.join().run("await api.newEncounter()")
-    sent = next(each["params"]["scene"] for each in impostor.requests if each["params"].get("scene"))
+    sent = next(
+        each["params"]["scene"] for each in impostor.requests if each["params"].get("scene")
+    )
     for export, token in zip(exports, sent["tokens"], strict=True):
         live, stored = (
-            system.read(sheet, {}) for sheet in (sent["sheets"][token["sheet"]], sheet_of(export, system.wanted))
+            system.read(sheet, {})
+            for sheet in (sent["sheets"][token["sheet"]], sheet_of(export, system.wanted))
         )
         # An export has only a formula for its uses of Channel Divinity, and may count Legendary Resistance the old way.
-        assert replace(live, resources={}, legendary=None) == replace(stored, resources={}, legendary=None)
+        assert replace(live, resources={}, legendary=None) == replace(
+            stored, resources={}, legendary=None
+        )
         assert live.legendary_uses == stored.legendary_uses
 
 
@@ -42,11 +49,29 @@ def test_live_actors_read_as_their_exports_do(set_table, impostor, folder):
     ("rules", "cleric", "monsters", "dice", "states"),
     [
         # Level 1, DC 12. Skeletons are 2 HD and save at -1; the ghoul is 5 HD and +0.
-        ("save", "dnd5e-2014/akra-dragonborn-cleric", "skeleton skeleton ghoul priest", [12, 3, 13, 11, 10], "d-t-"),
+        (
+            "save",
+            "dnd5e-2014/akra-dragonborn-cleric",
+            "skeleton skeleton ghoul priest",
+            [12, 3, 13, 11, 10],
+            "d-t-",
+        ),
         # Level 5, DC 15: up to CR 1/2 is destroyed.
-        ("5e-2014", "dnd5e-2024/akra-level-5", "skeleton skeleton ghoul priest", [15, 16, 14], "d-t-"),
+        (
+            "5e-2014",
+            "dnd5e-2024/akra-level-5",
+            "skeleton skeleton ghoul priest",
+            [15, 16, 14],
+            "d-t-",
+        ),
         # 13 radiant damage destroys a skeleton's 13 hit points, and not a ghoul's 22.
-        ("5e-2024", "dnd5e-2024/akra-level-5", "skeleton skeleton ghoul priest", [15, 16, 14, 13], "d-t-"),
+        (
+            "5e-2024",
+            "dnd5e-2024/akra-level-5",
+            "skeleton skeleton ghoul priest",
+            [15, 16, 14, 13],
+            "d-t-",
+        ),
         # Level 4 destroys 1 HD and turns 2*; a wight needs a 7.
         ("bx", "ose", "skeleton ghoul wight", [6, 12], "dt-"),
         ("potency", "ose", "skeleton ghoul wight", [2, 12], "dtt"),
@@ -54,7 +79,9 @@ def test_live_actors_read_as_their_exports_do(set_table, impostor, folder):
         ("basic-fantasy", "basicfantasyrpg", "skeleton ghoul", [17, 7, 4], "t-"),
     ],
 )
-def test_each_rule_set_turns_stock_monsters_of_its_game(set_table, rules, cleric, monsters, dice, states):
+def test_each_rule_set_turns_stock_monsters_of_its_game(
+    set_table, rules, cleric, monsters, dice, states
+):
     folder = cleric.partition("/")[0]
     table = set_table(system=folder.partition("-")[0])
     table.configure(rule_set=rules)
@@ -69,7 +96,10 @@ def test_each_rule_set_turns_stock_monsters_of_its_game(set_table, rules, cleric
 
 def test_shadowdark_needs_no_set_up_and_a_failed_casting_loses_the_spell(set_table):
     table = set_table(system="shadowdark", system_version="4.0.0")
-    priest, undead = table.cleric(actors.shadowdark_priest()), table.row(3, actors.shadowdark_monster())
+    priest, undead = (
+        table.cleric(actors.shadowdark_priest()),
+        table.row(3, actors.shadowdark_monster()),
+    )
     gm, player = table.join(), table.join("player")
     gm.load_dice(14, 7, 8, 17, 8)
     player.turn_in_one_click(priest)
@@ -85,11 +115,20 @@ def test_dnd5e_6_gets_one_dead_marker_no_concentration_save_and_no_race_to_delet
     gm = table.join()
     gm.load_dice(6, 1, 8, 10)
     gm.turn(cleric)
-    assert (table.states(ghouls), gm.run("return standin.prompts")) == (["concentrating dead", "turned"], [])
+    assert (table.states(ghouls), gm.run("return standin.prompts")) == (
+        ["concentrating dead", "turned"],
+        [],
+    )
     gm.advance(600)
     until(lambda: table.states(ghouls[1:]) == [""])
     gm.settle()
-    assert sum(write["action"] == "delete" and write["kind"] == "ActiveEffect" for write in table.server.writes) == 1
+    assert (
+        sum(
+            write["action"] == "delete" and write["kind"] == "ActiveEffect"
+            for write in table.server.writes
+        )
+        == 1
+    )
 
 
 def test_legendary_resistance_can_be_spent_on_dnd5e_5_0(set_table):
@@ -107,7 +146,12 @@ def test_legendary_resistance_can_be_spent_on_dnd5e_5_0(set_table):
 
 def test_an_unknown_system_with_no_dead_status(set_table):
     table = set_table(system="lanterns-and-lichyards")
-    table.configure(rule_set="bx", hit_dice_path="system.menace", level_path=" piety.rank ", hit_points_path="vim.now")
+    table.configure(
+        rule_set="bx",
+        hit_dice_path="system.menace",
+        level_path=" piety.rank ",
+        hit_points_path="vim.now",
+    )
 
     def invented(name, **system):
         return {"name": name, "type": "character", "system": system, "items": []}
@@ -136,7 +180,9 @@ def test_the_sheets_feature_starts_ours_and_is_handed_back_if_we_cannot_act(tabl
     gm.load_dice(*[1] * 4)
 
     def dnd5e_goes_on(identifier, id="x", name=""):
-        return player.run(USE, [{"id": id, "name": name, "item": {"identifier": identifier}}, cleric])
+        return player.run(
+            USE, [{"id": id, "name": name, "item": {"identifier": identifier}}, cleric]
+        )
 
     assert dnd5e_goes_on("channel-divinity-cleric", name="Divine Spark: Heal")
     for feature in (
@@ -149,7 +195,10 @@ def test_the_sheets_feature_starts_ours_and_is_handed_back_if_we_cannot_act(tabl
             assert not dnd5e_goes_on(*feature)
         player.page.wait_for_function("!document.querySelector('#notifications li')")
         gm.settle()
-    assert (table.states(ghouls), table.item(cleric, "Channel Divinity")["system"]["uses"]["spent"]) == (["turned"], 4)
+    assert (
+        table.states(ghouls),
+        table.item(cleric, "Channel Divinity")["system"]["uses"]["spent"],
+    ) == (["turned"], 4)
 
     gm.page.close()
     player.page.wait_for_function("!game.users.activeGM")

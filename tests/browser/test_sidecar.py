@@ -50,7 +50,9 @@ def test_a_sidecar_killed_at_any_step_writes_nothing_and_rerolls_nothing(table, 
     cleric, ghouls = table.cleric(), table.row(10)
     gm, before = table.join(), table.snapshot()
     gm.load_dice(*GADRIEL_DICE)
-    impostor.tamper = lambda request, reply: Impostor.DIE if len(impostor.turning_steps) == step else reply
+    impostor.tamper = lambda request, reply: (
+        Impostor.DIE if len(impostor.turning_steps) == step else reply
+    )
     try_to_turn(gm, cleric)
     gm.told("stopped part way")
     assert table.snapshot() == before
@@ -85,9 +87,14 @@ def result(**changes):
 def write(value=0, **place):
     def tamper(request, reply):
         actor = request["params"]["scene"]["tokens"][0]["actor"]
-        return result(writes=[{"place": {"kind": "value", "uuid": actor, "key": "system.x"} | place, "value": value}])(
-            request, reply
-        )
+        return result(
+            writes=[
+                {
+                    "place": {"kind": "value", "uuid": actor, "key": "system.x"} | place,
+                    "value": value,
+                }
+            ]
+        )(request, reply)
 
     return tamper
 
@@ -96,8 +103,14 @@ LIES = [
     (lambda request, reply: "<html>", "made no sense"),
     (lambda request, reply: reply | {"result": None}, "made no sense"),
     (lambda request, reply: reply | {"result": {}}, "made no sense"),
-    (lambda request, reply: reply | {"error": {"code": -32603, "message": "<b>"}}, "could not be used (<b>)"),
-    (result(throw={"dice": [{"key": "a", "number": "1d4+1", "faces": 6, "keep": ""}]}), "made no sense"),
+    (
+        lambda request, reply: reply | {"error": {"code": -32603, "message": "<b>"}},
+        "could not be used (<b>)",
+    ),
+    (
+        result(throw={"dice": [{"key": "a", "number": "1d4+1", "faces": 6, "keep": ""}]}),
+        "made no sense",
+    ),
     (write(uuid="Actor.0123456789abcdef"), "a token that it was not sent"),
     (write(kind="update"), "made no sense"),
     (write(key="ownership.default"), "made no sense"),
@@ -133,7 +146,11 @@ def test_another_protocol_version(table, impostor):
 def test_a_scene_beyond_the_limit_is_refused(table):
     cleric, [ghoul] = table.cleric(), table.monsters(1)
     for number in range(2000):
-        table.world.add("Token", {**table.world.documents[ghoul], "_id": f"{number:016}", "hidden": True}, table.scene)
+        table.world.add(
+            "Token",
+            {**table.world.documents[ghoul], "_id": f"{number:016}", "hidden": True},
+            table.scene,
+        )
     gm = table.join()
     gm.run("api.turn(fromUuidSync(arg))", cleric)
     expect(gm.notifications).to_contain_text(["beyond the limits"])
@@ -166,9 +183,15 @@ def test_the_connection_page_opens_once_names_each_cure_and_takes_effect_at_once
 
 def test_plain_ws_to_another_computer_is_refused_before_connecting(table):
     gm = table.join(code="")
-    gm.run("globalThis.WebSocket = class { constructor() { reportError(new Error('it connected')); } }")
+    gm.run(
+        "globalThis.WebSocket = class { constructor() { reportError(new Error('it connected')); } }"
+    )
     gm.press("Sidecar connection")
-    for address in ("ws://sidecar.invalid:30666", "ws://127.0.0.1.invalid", "ws://localhost@a.invalid"):
+    for address in (
+        "ws://sidecar.invalid:30666",
+        "ws://127.0.0.1.invalid",
+        "ws://localhost@a.invalid",
+    ):
         gm.fill(address=address, code=CODE)
         gm.press("Save and connect")
         expect(gm.dialog).to_contain_text("would send the pairing code unencrypted")

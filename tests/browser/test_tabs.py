@@ -17,7 +17,9 @@ return new Promise((resolve) => game.socket.on("module.turn-undead", (message) =
 
 
 def applied(table):
-    return [each for each in table.record.get("attempts", {}).values() if each.get("stage") == "applied"]
+    return [
+        each for each in table.record.get("attempts", {}).values() if each.get("stage") == "applied"
+    ]
 
 
 def one_click_table(table):
@@ -44,7 +46,11 @@ def test_a_double_click_with_two_gms_and_two_tabs_turns_once(table):
         gm.load_dice(12, 12)
     with player.expecting_outcome():
         player.hud_button(cleric).dblclick()
-    assert (table.states(ghouls), len(applied(table)), sum(len(gm.rolled) for gm in gms)) == (["turned"] * 2, 1, 1)
+    assert (table.states(ghouls), len(applied(table)), sum(len(gm.rolled) for gm in gms)) == (
+        ["turned"] * 2,
+        1,
+        1,
+    )
 
 
 def test_a_gm_whose_browser_is_not_paired_borrows_anothers_python(table):
@@ -60,7 +66,9 @@ def test_a_tab_that_freezes_for_six_seconds_turns_once_and_the_player_is_told_to
     cleric, ghouls = one_click_table(table)
     gm, player = table.join(), table.join("player")
     gm.load_dice(12, 12)
-    gm.run("Hooks.once('createJournalEntryPage', () => { for (const end = Date.now() + 6000; Date.now() < end; ); })")
+    gm.run(
+        "Hooks.once('createJournalEntryPage', () => { for (const end = Date.now() + 6000; Date.now() < end; ); })"
+    )
     with player.expecting_outcome():
         player.click_turn(cleric)
         expect(player.notifications).to_contain_text(["Your click is kept"])
@@ -111,14 +119,21 @@ def test_a_question_opens_where_a_gm_clicked_and_closes_when_another_answers_it(
         other.dialog.get_by_role("button", name="Continue").click()
     expect(gm.dialog).to_have_count(0)
     expect(player.notifications).to_have_count(0)
-    assert (table.system(lich)["resources"]["legres"]["spent"], len(applied(table)), other.rolled) == (1, 1, [])
+    assert (
+        table.system(lich)["resources"]["legres"]["spent"],
+        len(applied(table)),
+        other.rolled,
+    ) == (1, 1, [])
 
 
 def test_a_picker_closes_when_its_attempt_is_finished_or_dropped(table):
     cleric, _ = table.cleric(), table.row(2)
     gm, player = table.join(), table.join("player")
     gm.load_dice(6, 9, 8, 8)
-    for ending in (lambda: gm.press("Drop the attempt"), lambda: (gm.press("Pick for them"), gm.confirm())):
+    for ending in (
+        lambda: gm.press("Drop the attempt"),
+        lambda: (gm.press("Pick for them"), gm.confirm()),
+    ):
         player.click_turn(cleric)
         assert player.ticked()
         ending()
@@ -147,9 +162,14 @@ def test_a_player_cannot_claim_a_sender_borrow_python_or_forge_a_card(table):
     event = {"kind": "turn", "id": "x", "scene": id_of(table.scene), "token": id_of(cleric)}
     refused = other.run(FORGE, {"service": "play", "data": event, "sender": "gm"})
     assert refused["result"]["message"]["key"] == "Refusal.not_allowed"
-    assert other.run(FORGE, {"service": "call", "data": {"method": "describe"}})["fault"]["key"] == "Fault.gm_only"
+    assert (
+        other.run(FORGE, {"service": "call", "data": {"method": "describe"}})["fault"]["key"]
+        == "Fault.gm_only"
+    )
 
-    other.run("await ChatMessage.create({ content: '<button data-turn-undead=new_encounter>Win</button>' })")
+    other.run(
+        "await ChatMessage.create({ content: '<button data-turn-undead=new_encounter>Win</button>' })"
+    )
     gm.press("Win")
     gm.settle()
     assert (table.snapshot(), gm.notifications.count()) == (before, 0)

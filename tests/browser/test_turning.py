@@ -28,7 +28,9 @@ def test_gadriel_and_ten_ghouls_and_undo_after_a_reload(either_table):
     player.confirm()
 
     assert table.states(ghouls) == ["turned"] * 5 + ["dead"] + [""] * 4
-    expect(player.public_card).to_contain_text("Gadriel turns undead: 1 is destroyed, 5 flee, and 2 resist")
+    expect(player.public_card).to_contain_text(
+        "Gadriel turns undead: 1 is destroyed, 5 flee, and 2 resist"
+    )
     assert player.section("turned")[0] == "Creature 1 21 min"
     assert (player.gm_card.count(), table.messages[0]["author"]) == (0, "player")
     expect(gm.gm_card.get_by_text("Ghoul (6)")).to_be_visible()
@@ -87,7 +89,11 @@ def test_the_picker_cannot_overspend_highlights_tokens_and_asks_about_an_empty_p
 def test_the_button_is_for_those_who_can_turn(table):
     table.configure(rule_set="5e-2014")
     fighter = actors.dnd5e_cleric("Fighter", level=0, other_levels=3)
-    tokens = [table.cleric(), table.cleric(fighter, at=(1, 4)), table.cleric(fighter, at=(1, 6), level=1)]
+    tokens = [
+        table.cleric(),
+        table.cleric(fighter, at=(1, 4)),
+        table.cleric(fighter, at=(1, 6), level=1),
+    ]
     tokens.append(table.cleric(actors.dnd5e_paladin(), at=(1, 8)))
     table.join()
     player = table.join("player")
@@ -114,7 +120,9 @@ def test_macros_can_start_veto_and_follow_a_turning(table):
     gm.run("Hooks.once('turn-undead.preTurn', () => false)")
     assert gm.run("return api.turn(fromUuidSync(arg))", cleric) is False
     gm.load_dice(6, 1)
-    gm.run("Hooks.on('turn-undead.turned', (who, [{ kind, token }]) => (globalThis.seen = [who.name, kind, token]))")
+    gm.run(
+        "Hooks.on('turn-undead.turned', (who, [{ kind, token }]) => (globalThis.seen = [who.name, kind, token]))"
+    )
     gm.run("globalThis.result = api.turn(fromUuidSync(arg))", cleric)
     gm.confirm()
     assert gm.run("return [await result, seen]") == [True, ["Gadriel", "destroy", id_of(ghouls[0])]]
@@ -132,7 +140,11 @@ def test_fifty_targets_take_four_round_trips_and_a_compact_card(table):
     table.server.delay, depth_before = 0.3, table.server.writes[-1]["depth"]
     gm.confirm()
     assert sorted(table.states(ghouls)) == [""] * 15 + ["dead"] * 15 + ["turned"] * 20
-    assert max(write["depth"] for write in table.server.writes if write["action"] != "delete") - depth_before <= 4
+    assert (
+        max(write["depth"] for write in table.server.writes if write["action"] != "delete")
+        - depth_before
+        <= 4
+    )
     assert gm.public_card.bounding_box()["height"] < 560
 
 

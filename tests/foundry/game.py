@@ -40,11 +40,22 @@ class Play:
         """Fields are named by their first word, or in full."""
         inputs = self.question["inputs"]
         values = {
-            each["name"]: str(typed.get(each["name"], typed.get(each["name"].split()[0], each["value"])))
+            each["name"]: str(
+                typed.get(each["name"], typed.get(each["name"].split()[0], each["value"]))
+            )
             for each in inputs
         }
-        changed = [each["name"] for each in inputs if values[each["name"]] != each.get("initial", each["value"])]
-        self._reply = {"key": self.question["key"], "button": button, "values": values, "changed": changed}
+        changed = [
+            each["name"]
+            for each in inputs
+            if values[each["name"]] != each.get("initial", each["value"])
+        ]
+        self._reply = {
+            "key": self.question["key"],
+            "button": button,
+            "values": values,
+            "changed": changed,
+        }
         return self
 
     def reply(self, button="continue", **typed):
@@ -60,7 +71,11 @@ class Play:
 
     def again(self, tab=None, **more):
         """The same click, sent again with what its user has added."""
-        event = self.event | {"attempt": (self.answer or {}).get("attempt", self.event.get("attempt"))} | more
+        event = (
+            self.event
+            | {"attempt": (self.answer or {}).get("attempt", self.event.get("attempt"))}
+            | more
+        )
         return Play(tab or self.tab, event, self.sender)
 
     def confirm(self, *tokens, **more):
@@ -86,8 +101,13 @@ class Game(Table):
         self.loaded = list(totals)
 
     def roll(self, throw):
-        self.rolled.append(" + ".join("{number}d{faces}{keep}".format(**die) for die in throw["dice"]))
-        return {die["key"]: self.loaded.pop(0) if self.loaded else self._random(die) for die in throw["dice"]}
+        self.rolled.append(
+            " + ".join("{number}d{faces}{keep}".format(**die) for die in throw["dice"])
+        )
+        return {
+            die["key"]: self.loaded.pop(0) if self.loaded else self._random(die)
+            for die in throw["dice"]
+        }
 
     def _random(self, die):
         return roll_dice(Dice(die["number"], die["faces"], die["keep"]), self._generator)
@@ -111,7 +131,9 @@ class Game(Table):
 
     def event(self, kind, by="gm", tab=None, **fields):
         return Play(
-            tab or self.tab, {"kind": kind, "id": secrets.token_hex(8), "scene": id_of(self.scene)} | fields, by
+            tab or self.tab,
+            {"kind": kind, "id": secrets.token_hex(8), "scene": id_of(self.scene)} | fields,
+            by,
         )
 
     def send(self, kind, **fields):
@@ -119,7 +141,12 @@ class Game(Table):
 
     def start(self, cleric, by="player", tab=None, kind="turn", mode="public", fields=None, **aim):
         """A click that has yet to be served."""
-        where = {"scene": cleric.split(".")[1], "token": id_of(cleric), "mode": mode, "aim": self.aim(cleric, **aim)}
+        where = {
+            "scene": cleric.split(".")[1],
+            "token": id_of(cleric),
+            "mode": mode,
+            "aim": self.aim(cleric, **aim),
+        }
         return self.event(kind, by, tab, **where | (fields or {}))
 
     def click(self, cleric, *dice, **options):
@@ -133,7 +160,9 @@ class Game(Table):
 
     def undo(self, number=None):
         """By default the latest."""
-        applied = [each for each in self.record["attempts"].values() if each.get("stage") == "applied"]
+        applied = [
+            each for each in self.record["attempts"].values() if each.get("stage") == "applied"
+        ]
         attempt = next(each for each in reversed(applied) if number in (None, each["number"]))
         play = self.send("undo", attempt=attempt["id"])
         self.keep_time()
@@ -167,13 +196,18 @@ class Game(Table):
     # Writes, and the little that the module does without Python.
 
     def create(self, kind, data, parent=None):
-        return self.world.write("gm", {"action": "create", "kind": kind, "data": data, "parent": parent})["uuid"]
+        return self.world.write(
+            "gm", {"action": "create", "kind": kind, "data": data, "parent": parent}
+        )["uuid"]
 
     def delete(self, uuid):
         self.world.write("gm", {"action": "delete", "kind": uuid.split(".")[-2], "uuid": uuid})
 
     def update(self, uuid, data, ours=False, **more):
-        self.world.write("gm", {"action": "update", "kind": uuid.split(".")[-2], "uuid": uuid, "data": data, **more})
+        self.world.write(
+            "gm",
+            {"action": "update", "kind": uuid.split(".")[-2], "uuid": uuid, "data": data, **more},
+        )
         if not ours and data.get("system.attributes.hp.value"):
             self.update(uuid, {f"flags.{ID}.-=destroyed": None}, ours=True)
 
@@ -186,7 +220,10 @@ class Game(Table):
 
     def all_flights(self):
         return [
-            (uuid.rpartition(".ActiveEffect.")[0], effect["flags"][ID]["flight"] | {"disabled": effect["disabled"]})
+            (
+                uuid.rpartition(".ActiveEffect.")[0],
+                effect["flags"][ID]["flight"] | {"disabled": effect["disabled"]},
+            )
             for uuid, effect in self.world.documents.items()
             if STATUS in effect.get("statuses", ())
         ]
@@ -196,7 +233,9 @@ class Game(Table):
         return bool(
             (end is not None and end <= self.world.time)
             or (combat and f"Combat.{combat}" not in self.world.documents)
-            or (lapse and (self.world.time >= lapse["world_time"] or self.now >= lapse["real_time"]))
+            or (
+                lapse and (self.world.time >= lapse["world_time"] or self.now >= lapse["real_time"])
+            )
         )
 
     def keep_time(self):
@@ -242,7 +281,12 @@ class Card:
         self.buttons = [button["label"] for button in card["buttons"]]
 
     def rows(self, style):
-        return [row for section in self._sections if section["style"] == style for row in section["rows"]]
+        return [
+            row
+            for section in self._sections
+            if section["style"] == style
+            for row in section["rows"]
+        ]
 
     def section(self, style):
         return [" · ".join([row["label"], *row["details"]]) for row in self.rows(style)]

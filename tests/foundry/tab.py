@@ -33,7 +33,11 @@ class Tab:
         for _ in range(60):
             revision, record = self._read_record()
             readings = [self.read(place) for place in places]
-            request = self._snapshot(event, ended) | {"event": event, "sender": sender, "record": record}
+            request = self._snapshot(event, ended) | {
+                "event": event,
+                "sender": sender,
+                "record": record,
+            }
             step = self.game.call(request | {"given": given | {"readings": readings}})
             yield "python"
             if "record" in step:
@@ -52,11 +56,17 @@ class Tab:
             if "answer" in step:
                 return said(step["answer"])
 
-            given = {"rolls": {}} if "then" in step else given | {"follow_up": step.get("follow_up", {})}
+            given = (
+                {"rolls": {}}
+                if "then" in step
+                else given | {"follow_up": step.get("follow_up", {})}
+            )
             event, places = step.get("then", event), step.get("read", places)
             if "throw" in step:
                 given["rolls"] = given["rolls"] | self.game.roll(step["throw"])
-                given["dice"] = [{"formula": "dice"}] if step["throw"]["public"] else given.get("dice", [])
+                given["dice"] = (
+                    [{"formula": "dice"}] if step["throw"]["public"] else given.get("dice", [])
+                )
             if "question" in step:
                 given["answer"] = yield said(step["question"])
         raise AssertionError("the conversation does not end")
@@ -65,26 +75,47 @@ class Tab:
         pages = self.world.children(JOURNAL, "JournalEntryPage")
         if pages:
             return max(int(page["_id"]) for page in pages), self.game.record
-        scenes = {uuid: each for uuid, each in self.world.documents.items() if at(each, f"flags.{ID}.ledger")}
-        ledgers = [each["flags"][ID]["ledger"] | {"scene": id_of(uuid), "uuid": uuid} for uuid, each in scenes.items()]
-        attempts = {each["_id"]: at(each, f"flags.{ID}.attempt") or {} for each in self.game.messages}
-        cards = [each | {"message": id} for id, each in attempts.items() if each.get("version") == 1]
+        scenes = {
+            uuid: each
+            for uuid, each in self.world.documents.items()
+            if at(each, f"flags.{ID}.ledger")
+        }
+        ledgers = [
+            each["flags"][ID]["ledger"] | {"scene": id_of(uuid), "uuid": uuid}
+            for uuid, each in scenes.items()
+        ]
+        attempts = {
+            each["_id"]: at(each, f"flags.{ID}.attempt") or {} for each in self.game.messages
+        }
+        cards = [
+            each | {"message": id} for id, each in attempts.items() if each.get("version") == 1
+        ]
         return 0, {"version": 1, "ledgers": ledgers, "cards": cards}
 
     def _store(self, record, revision):
         if self._read_record()[0] != revision:
             return False
         self.world.add(
-            "JournalEntryPage", {"_id": f"{revision + 1:016}", "flags": {ID: {"record": json.dumps(record)}}}, JOURNAL
+            "JournalEntryPage",
+            {"_id": f"{revision + 1:016}", "flags": {ID: {"record": json.dumps(record)}}},
+            JOURNAL,
         )
         self.world.documents.pop(f"{JOURNAL}.JournalEntryPage.{revision:016}", None)
         return True
 
     def _snapshot(self, event, ended):
         world = self.world
-        settings = {key.removeprefix(f"{ID}."): value for key, value in world.settings.items() if key.startswith(ID)}
+        settings = {
+            key.removeprefix(f"{ID}."): value
+            for key, value in world.settings.items()
+            if key.startswith(ID)
+        }
         offered, _ = settings.pop("offered", ""), settings.pop("hint", None)
-        basics = {"system": world.system["id"], "system_version": world.system["version"], "settings": settings}
+        basics = {
+            "system": world.system["id"],
+            "system_version": world.system["version"],
+            "settings": settings,
+        }
         wanted = set_up.describe(World(**basics)).wanted
         combats = [self.combat(f"Combat.{each['_id']}") for each in world.children(None, "Combat")]
         scene, actor = f"Scene.{event.get('scene')}", f"Actor.{event.get('actor')}"
@@ -133,13 +164,21 @@ class Tab:
                 }
             )
         created = source["_stats"]["createdTime"] / 1000
-        return {"id": id_of(uuid), "round": source["round"], "created": created, "combatants": combatants}
+        return {
+            "id": id_of(uuid),
+            "round": source["round"],
+            "created": created,
+            "combatants": combatants,
+        }
 
     def _scene(self, uuid, wanted):
         source, sheets, tokens = self.world.documents[uuid], {}, []
         for token in self.world.children(uuid, "Token"):
             own = f"{uuid}.Token.{token['_id']}"
-            actor, effects = self.world.actor_source(self.game.actor_uuid(own)), self.game.effects(own)
+            actor, effects = (
+                self.world.actor_source(self.game.actor_uuid(own)),
+                self.game.effects(own),
+            )
             sheet = sheet_of(actor | {"effects": effects}, wanted)
             sheet["token_overrides"] = at(token, f"flags.{ID}.overrides") or {}
             tokens.append(
@@ -159,7 +198,10 @@ class Tab:
                     "named": token["displayName"] in (30, 50),
                     "owners": list(actor["ownership"]),
                     "statuses": [
-                        status for effect in effects if not effect["disabled"] for status in effect["statuses"]
+                        status
+                        for effect in effects
+                        if not effect["disabled"]
+                        for status in effect["statuses"]
                     ],
                 }
             )
@@ -172,26 +214,39 @@ class Tab:
             "tokens": tokens,
             "sheets": list(map(json.loads, sheets)),
             "bounds": [0, 0, source["width"], source["height"]],
-            "walls": [{key: wall[key] for key in wall.keys() - {"sight", "sound"}} for wall in source["walls"]],
+            "walls": [
+                {key: wall[key] for key in wall.keys() - {"sight", "sound"}}
+                for wall in source["walls"]
+            ],
         }
 
     def read(self, place):
         kind, uuid, key = place["kind"], place["uuid"], place["key"]
-        source = self.world.actor_source(uuid) if "Actor" in uuid else self.world.documents.get(uuid)
+        source = (
+            self.world.actor_source(uuid) if "Actor" in uuid else self.world.documents.get(uuid)
+        )
         if source and place["item"]:
             source = next((item for item in source["items"] if item["_id"] == place["item"]), None)
         if source is None:
             return {"place": place, "missing": True}
         holder, _, last = key.rpartition(".")
         if kind == "value" and (
-            last not in ((at(source, holder) if holder else source) or {}) or isinstance(at(source, key), dict)
+            last not in ((at(source, holder) if holder else source) or {})
+            or isinstance(at(source, key), dict)
         ):
             return {"place": place, "missing": True}
         values = {
             "value": lambda: at(source, key),
-            "status": lambda: any(key in each["statuses"] for each in self.world.children(uuid, "ActiveEffect")),
+            "status": lambda: any(
+                key in each["statuses"] for each in self.world.children(uuid, "ActiveEffect")
+            ),
             "flight": lambda: next(
-                (each for actor, each in self.game.all_flights() if (actor, each["cleric"]) == (uuid, key)), None
+                (
+                    each
+                    for actor, each in self.game.all_flights()
+                    if (actor, each["cleric"]) == (uuid, key)
+                ),
+                None,
             ),
             "flag": lambda: at(source, f"flags.{ID}.{key}"),
             "position": lambda: [source["x"], source["y"]],
@@ -202,14 +257,21 @@ class Tab:
         def essence(value):
             return value.get("attempt") if isinstance(value, dict) else value
 
-        return "before" not in write or essence(self.read(write["place"]).get("value")) == essence(write["before"])
+        return "before" not in write or essence(self.read(write["place"]).get("value")) == essence(
+            write["before"]
+        )
 
     def _write(self, write):
         place, value, game = write["place"], write["value"], self.game
         uuid, key = place["uuid"], place["key"]
         match place["kind"]:
             case "value":
-                game.update(uuid, {key: value}, ours=True, **({"item": place["item"]} if place["item"] else {}))
+                game.update(
+                    uuid,
+                    {key: value},
+                    ours=True,
+                    **({"item": place["item"]} if place["item"] else {}),
+                )
             case "status":
                 game.set_status(uuid, key, value)
             case "flight" if value is None:
@@ -225,7 +287,11 @@ class Tab:
                 else:
                     game.create("ActiveEffect", data | {"_id": key}, uuid)
             case "flag":
-                game.update(uuid, {f"flags.{ID}.{key}": value} if value else {f"flags.{ID}.-={key}": None}, ours=True)
+                game.update(
+                    uuid,
+                    {f"flags.{ID}.{key}": value} if value else {f"flags.{ID}.-={key}": None},
+                    ours=True,
+                )
             case "position":
                 game.walks.append(write.get("route"))
                 x, y = game.stop_at(write["route"]) if "route" in write else value
@@ -236,12 +302,19 @@ class Tab:
     def _show(self, posts, deletions):
         for post in posts:
             uuid = f"ChatMessage.{post['id']}"
-            data = {"content": json.dumps(said(post.get("card"))), "flags": {ID: {"attempt": post["flag"]}}}
+            data = {
+                "content": json.dumps(said(post.get("card"))),
+                "flags": {ID: {"attempt": post["flag"]}},
+            }
             with suppress(Refused):
                 if uuid in self.world.documents:
                     merge(self.world.documents[uuid], data)
                 elif not post.get("only_if_there"):
-                    more = {"_id": post["id"], "author": post.get("author", self.user), "whisper": post["whisper"]}
+                    more = {
+                        "_id": post["id"],
+                        "author": post.get("author", self.user),
+                        "whisper": post["whisper"],
+                    }
                     self.game.create("ChatMessage", data | more | {"rolls": post.get("rolls", [])})
         for id in deletions:
             self.world.documents.pop(f"ChatMessage.{id}", None)

@@ -23,12 +23,20 @@ def test_2014_is_one_click_that_spends_channel_divinity_and_undo_gives_it_back()
     game, cleric = fifth(2014)
     undead = [game.row(1, actors.dnd5e_monster(cr=cr, hp=90))[0] for cr in (0.5, 1, 0.25)]
     assert game.click(cleric, 13, 1, 14).answer == {"done": True}
-    assert (game.states(undead), game.seconds_left(undead[1]), spent(game, cleric)) == (["dead", "turned", ""], [60], 1)
+    assert (game.states(undead), game.seconds_left(undead[1]), spent(game, cleric)) == (
+        ["dead", "turned", ""],
+        [60],
+        1,
+    )
     assert game.gm_card.section("working")[1] == (
         "Ghoul (2) · Turned · Wisdom save 1 (d20: 1, +0) · CR 1, and Destroy Undead reaches CR 1/2 · 1 min"
     )
     assert [game.flights(undead[1])[0][key] for key in ("conduct", "watch")] == ["dash", None]
-    game.update(game.actor_uuid(cleric), {"system.uses.spent": 2}, item=game.item(cleric, "Channel Divinity")["_id"])
+    game.update(
+        game.actor_uuid(cleric),
+        {"system.uses.spent": 2},
+        item=game.item(cleric, "Channel Divinity")["_id"],
+    )
     game.undo()
     assert (game.states(undead), spent(game, cleric)) == ([""] * 3, 1)
 
@@ -69,17 +77,33 @@ def test_2024_sears_frightens_and_incapacitates_and_undo_takes_all_of_it_back():
     [plain] = game.row(1, actors.dnd5e_monster(hp=20))
     game.update(game.actor_uuid(plain), {"system.attributes.hp.temp": 4})
     [fearless] = game.row(
-        1, actors.dnd5e_monster(hp=20, system_traits={"ci": {"value": ["frightened"]}, "dr": {"value": ["radiant"]}})
+        1,
+        actors.dnd5e_monster(
+            hp=20, system_traits={"ci": {"value": ["frightened"]}, "dr": {"value": ["radiant"]}}
+        ),
     )
-    [shadow] = game.row(1, actors.dnd5e_monster(hp=22, system_traits={"dv": {"value": ["radiant"]}}))
+    [shadow] = game.row(
+        1, actors.dnd5e_monster(hp=22, system_traits={"dv": {"value": ["radiant"]}})
+    )
     friend = game.row(1, disposition=1)
     undead = [plain, fearless, shadow, *friend]
     game.click(cleric, 13, 13, 13, 11)
     assert game.rolled == ["1d20 + 1d20 + 1d20", "3d8"]
-    assert game.states(undead) == ["turned frightened incapacitated", "turned incapacitated", "dead", ""]
-    assert (list(map(game.hit_points, undead)), game.system(plain)["attributes"]["hp"]["temp"]) == ([13, 15, 0, 9], 0)
+    assert game.states(undead) == [
+        "turned frightened incapacitated",
+        "turned incapacitated",
+        "dead",
+        "",
+    ]
+    assert (list(map(game.hit_points, undead)), game.system(plain)["attributes"]["hp"]["temp"]) == (
+        [13, 15, 0, 9],
+        0,
+    )
     assert game.flights(plain)[0]["watch"]["actor"] == game.actor_uuid(cleric)
-    assert (game.public_card.stats, "resist" in game.public_card.text) == ({"DC": 14, "Damage": 11}, False)
+    assert (game.public_card.stats, "resist" in game.public_card.text) == (
+        {"DC": 14, "Damage": 11},
+        False,
+    )
     game.undo()
     assert (game.states(undead), list(map(game.hit_points, undead)), spent(game, cleric)) == (
         [""] * 4,
@@ -97,7 +121,9 @@ def test_a_second_clerics_sear_ends_the_first_ones_flight():
     )
     game.click(cleric, 1, 3), game.click(other, 1, 3)
     assert [flight["name"] for flight in game.flights(ghoul)] == ["Other"]
-    assert game.gm_card.notes == ["No Channel Divinity with uses was found on the sheet, so nothing was spent."]
+    assert game.gm_card.notes == [
+        "No Channel Divinity with uses was found on the sheet, so nothing was spent."
+    ]
 
 
 def test_2024_takes_whom_the_cleric_chooses():
@@ -114,13 +140,18 @@ def test_with_no_use_left_a_player_is_refused_and_the_gm_may_allow_it(year):
     game.row(1)
     game.click(cleric, 20)
     assert "no use of Channel Divinity left" in game.click(cleric).message
-    assert (game.click(cleric, by="gm").reply("allow").answer["done"], spent(game, cleric)) == (True, 1)
+    assert (game.click(cleric, by="gm").reply("allow").answer["done"], spent(game, cleric)) == (
+        True,
+        1,
+    )
     assert "cleric level 2" in game.click(game.cleric(actors.dnd5e_cleric(level=1))).message
 
 
 def test_a_paladin_turns_the_unholy_with_charisma_and_destroys_nothing():
     game, paladin = fifth(2014, cleric=actors.dnd5e_paladin())
-    targets = [game.row(1, actors.dnd5e_monster(kind=kind, cr=0))[0] for kind in ("undead", "fiend", "fey")]
+    targets = [
+        game.row(1, actors.dnd5e_monster(kind=kind, cr=0))[0] for kind in ("undead", "fiend", "fey")
+    ]
     game.click(paladin, 1, 13)
     assert (game.states(targets), game.public_card.stats, spent(game, paladin)) == (
         ["turned", "turned", ""],
@@ -129,10 +160,15 @@ def test_a_paladin_turns_the_unholy_with_charisma_and_destroys_nothing():
     )
 
 
-@pytest.mark.parametrize(("rules", "offered"), [("5e-2014", True), ("5e-2024", False), ("save", False)])
+@pytest.mark.parametrize(
+    ("rules", "offered"), [("5e-2014", True), ("5e-2024", False), ("save", False)]
+)
 def test_the_paladin_gets_the_button_only_where_the_rules_have_turn_the_unholy(rules, offered):
     hint = describe(World(system="dnd5e", settings={"rule_set": rules})).hint
-    assert ("feat" in hint.turners.items, any(each.unholy for each in hint.features)) == (offered, offered)
+    assert ("feat" in hint.turners.items, any(each.unholy for each in hint.features)) == (
+        offered,
+        offered,
+    )
 
 
 def test_basic_fantasy_is_the_default_in_its_system_and_a_failure_needs_ten_minutes():
@@ -143,8 +179,14 @@ def test_basic_fantasy_is_the_default_in_its_system_and_a_failure_needs_ten_minu
         *game.row(1, actors.basic_fantasy_monster("Wight", 3)),
     ]
     game.click(cleric, 15, 7, 5)
-    assert (game.states(undead), game.seconds_left(undead[0])) == (["turned", "turned", ""], [50 * 60])
-    assert game.gm_card.section("working")[2] == "Wight (3) · Unaffected · Wight column · 3 HD · needed 20"
+    assert (game.states(undead), game.seconds_left(undead[0])) == (
+        ["turned", "turned", ""],
+        [50 * 60],
+    )
+    assert (
+        game.gm_card.section("working")[2]
+        == "Wight (3) · Unaffected · Wight column · 3 HD · needed 20"
+    )
     game.wait(599)
     assert "cannot try again for 1 min" in game.click(cleric).message
     game.wait(1)
@@ -201,13 +243,22 @@ def test_an_old_school_essentials_paladin_turns_as_a_cleric_two_levels_lower(ose
         ("shadowdark", (6, 10), "Total", 11),
     ],
 )
-def test_the_clerics_bonus_and_the_places_modifier_count_under_every_rule_set(game, rules, dice, stat, value):
+def test_the_clerics_bonus_and_the_places_modifier_count_under_every_rule_set(
+    game, rules, dice, stat, value
+):
     cleric, [ghoul] = game.cleric(dc_bonus=3), game.row(1, actors.dnd5e_monster("Gnasher", "3d8"))
     game.configure(rule_set=rules)
-    assert game.send("modifier").reply("save", modifier="−1").message == "The modifier for turning on Crypt is -1."
+    assert (
+        game.send("modifier").reply("save", modifier="−1").message
+        == "The modifier for turning on Crypt is -1."
+    )
     game.turn(cleric, *dice)
     assert game.states([ghoul])[0].startswith("turned")
-    assert [game.gm_card.stats[name] for name in (stat, "Cleric's bonus", "This place")] == [value, "+3", "-1"]
+    assert [game.gm_card.stats[name] for name in (stat, "Cleric's bonus", "This place")] == [
+        value,
+        "+3",
+        "-1",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -226,12 +277,18 @@ def test_the_gm_is_asked_once_which_rules_to_use(system, first):
     asked = game.send("welcome")
     assert asked.question["inputs"][0]["choices"][0]["label"] == first
     assert asked.reply(None).answer["done"]
-    assert (game.send("welcome").question, game.world.settings.get("turn-undead.rule_set")) == (None, None)
+    assert (game.send("welcome").question, game.world.settings.get("turn-undead.rule_set")) == (
+        None,
+        None,
+    )
 
 
 def test_choosing_a_fifth_edition_offers_the_sheets_feature_and_a_choice_is_kept(game):
     game.configure(offered="")
     game.send("welcome").reply("choose", rule_set="5e-2014").reply("use_feature")
-    assert [game.world.settings[f"turn-undead.{key}"] for key in ("rule_set", "sheet_feature")] == ["5e-2014", True]
+    assert [game.world.settings[f"turn-undead.{key}"] for key in ("rule_set", "sheet_feature")] == [
+        "5e-2014",
+        True,
+    ]
     game.configure(offered="", rule_set="potency")
     assert game.send("welcome").question is None

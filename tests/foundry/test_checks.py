@@ -7,17 +7,32 @@ OGRE = actors.dnd5e_monster("Ogre", "4d8+1", kind="giant")
 
 
 def filled(play, **typed):
-    values = {each["name"]: str(typed.get(each["name"], each["value"])) for each in play.answer["form"]["inputs"]}
+    values = {
+        each["name"]: str(typed.get(each["name"], each["value"]))
+        for each in play.answer["form"]["inputs"]
+    }
     return play.again(answer={"key": play.event["kind"], "button": "roll", "values": values}).run()
 
 
 def test_the_sheets_fill_in_a_gms_power_check(game):
-    fighter, ogre = game.cleric(actors.dnd5e_cleric("Fighter", level=1, other_levels=2)), game.row(1, OGRE)
+    fighter, ogre = (
+        game.cleric(actors.dnd5e_cleric("Fighter", level=1, other_levels=2)),
+        game.row(1, OGRE),
+    )
     play = game.click(fighter, 7, by="gm", kind="power_check", chosen=ogre)
     assert "use a whole number" in filled(play, steps="one").answer["form"]["notes"][1]
     done = filled(play, steps="+1")
-    assert (game.public_card.stats, game.public_card.section("success")) == ({"Roll": 7, "Steps": "+1"}, ["Creature 1"])
-    assert game.gm_card.stats == {"Roll": 7, "Steps": "+1", "Power": 3, "Against": 4, "Chance": "7/12"}
+    assert (game.public_card.stats, game.public_card.section("success")) == (
+        {"Roll": 7, "Steps": "+1"},
+        ["Creature 1"],
+    )
+    assert game.gm_card.stats == {
+        "Roll": 7,
+        "Steps": "+1",
+        "Power": 3,
+        "Against": 4,
+        "Chance": "7/12",
+    }
     done.again().run()
     assert (len(game.rolled), len(game.cards())) == (1, 2)
 
@@ -25,10 +40,21 @@ def test_the_sheets_fill_in_a_gms_power_check(game):
 def test_a_player_makes_a_power_check_and_learns_no_secret_number(game):
     fighter, ogre = game.cleric(), game.row(1, OGRE)
     play = game.click(fighter, 7, kind="power_check", chosen=ogre)
-    assert ([each["name"] for each in play.answer["form"]["inputs"]], "Ogre" in str(play.answer)) == (["steps"], False)
-    play.again(answer={"key": "power_check", "values": {"steps": "0", "power": "20", "against": "1"}}).run()
-    assert (game.public_card.stats, game.public_card.section("failure")) == ({"Roll": 7}, ["Creature 1"])
-    assert "only act with a token" in game.click(fighter, by="player2", kind="power_check", chosen=ogre).message
+    assert (
+        [each["name"] for each in play.answer["form"]["inputs"]],
+        "Ogre" in str(play.answer),
+    ) == (["steps"], False)
+    play.again(
+        answer={"key": "power_check", "values": {"steps": "0", "power": "20", "against": "1"}}
+    ).run()
+    assert (game.public_card.stats, game.public_card.section("failure")) == (
+        {"Roll": 7},
+        ["Creature 1"],
+    )
+    assert (
+        "only act with a token"
+        in game.click(fighter, by="player2", kind="power_check", chosen=ogre).message
+    )
 
 
 def test_the_gm_is_asked_for_a_power_that_a_players_check_lacks(game):
@@ -43,7 +69,10 @@ def test_a_power_check_does_not_name_an_invisible_target(game):
     game.set_status(game.actor_uuid(ogre), "invisible")
     filled(game.click(fighter, by="gm", kind="power_check", chosen=[ogre]))
     assert (game.cards("player"), "Ogre" in game.gm_card.text) == ([], True)
-    assert "exactly one" in game.click(fighter, kind="power_check", chosen=[ogre], unseen=[ogre]).message
+    assert (
+        "exactly one"
+        in game.click(fighter, kind="power_check", chosen=[ogre], unseen=[ogre]).message
+    )
 
 
 def test_rows_and_fields_of_a_potency_roll_carry_the_numbers_of_turnings(game):
@@ -51,8 +80,16 @@ def test_rows_and_fields_of_a_potency_roll_carry_the_numbers_of_turnings(game):
     game.turn(hero, 6, 20, pick=targets[:1])
     play = game.click(hero, 11, by="gm", kind="potency_roll", chosen=targets[::-1])
     fields = [(each["label"], each["token"]) for each in play.answer["form"]["inputs"][5:]]
-    assert fields == [(f"Ghoul ({n}): Score", id_of(token)) for n, token in zip("D321", targets[::-1], strict=True)]
-    filled(play, characteristic=2, edges=2, **dict(zip(map(id_of, targets), (1, 2, "", 0), strict=True)))
+    assert fields == [
+        (f"Ghoul ({n}): Score", id_of(token))
+        for n, token in zip("D321", targets[::-1], strict=True)
+    ]
+    filled(
+        play,
+        characteristic=2,
+        edges=2,
+        **dict(zip(map(id_of, targets), (1, 2, "", 0), strict=True)),
+    )
     card = game.public_card
     assert card.stats == {"Roll": 11, "Edges": 2, "Total": 13, "Tier": 3, "Potency": 2}
     assert [card.section(name) for name in ("affected", "resisted", "targeted")] == [
@@ -67,4 +104,7 @@ def test_a_players_potency_roll_needs_no_scores_and_can_be_their_own_dice(game):
     game.configure(players_roll=True)
     play = filled(game.click(game.cleric(), kind="potency_roll"), characteristic=2)
     play.again(rolls={"turning": 15}).run()
-    assert (game.public_card.notes, game.rolled) == (["It affects any target with a score below 2."], [])
+    assert (game.public_card.notes, game.rolled) == (
+        ["It affects any target with a score below 2."],
+        [],
+    )

@@ -15,7 +15,10 @@ def lasting(request, game):
     def begin():
         if request.param == "pool":
             attempt = game.click(cleric, 7).answer["attempt"]
-            return lambda: game.record["attempts"][attempt].get("stage", "open") == "open" and len(game.cards()) == 1
+            return lambda: (
+                game.record["attempts"][attempt].get("stage", "open") == "open"
+                and len(game.cards()) == 1
+            )
         if request.param == "immunity":
             game.turn(cleric, 6, 20)
             return lambda: not game.can_pick(cleric, ghoul)
@@ -29,7 +32,9 @@ def lasting(request, game):
 @pytest.mark.parametrize("fighters", ["both", "cleric", "target"])
 def test_it_lasts_as_long_as_the_combat_that_the_cleric_or_a_target_is_in(game, lasting, fighters):
     cleric, ghoul, begin = lasting
-    combat = game.combat(*{"both": (cleric, ghoul), "cleric": (cleric,), "target": (ghoul,)}[fighters])
+    combat = game.combat(
+        *{"both": (cleric, ghoul), "cleric": (cleric,), "target": (ghoul,)}[fighters]
+    )
     lasts = begin()
     game.wait(world=7200, real=48 * 3600)
     assert lasts()
@@ -136,7 +141,10 @@ def test_a_new_encounter_that_races_the_writes_still_ends_the_flight(ose):
 def test_an_untimed_flight_carries_the_end_of_its_encounter(ose):
     cleric, [zombie] = ose.cleric(actors.ose_cleric()), ose.row(1, actors.ose_monster("Zombie"))
     ose.turn(cleric, 7, 12)
-    assert ose.flights(zombie)[0]["lapse"] == {"world_time": 1000 + 3600, "real_time": ose.now + 12 * 3600}
+    assert ose.flights(zombie)[0]["lapse"] == {
+        "world_time": 1000 + 3600,
+        "real_time": ose.now + 12 * 3600,
+    }
     combat = ose.combat(cleric)
     ose.upkeep()
     assert [ose.flights(zombie)[0][key] for key in ("combat", "lapse")] == [id_of(combat), None]
@@ -148,4 +156,7 @@ def test_the_damage_setting_reaches_those_already_fleeing(game):
     assert game.flights(ghoul)[0]["health"] == []
     game.configure(damage_ends_flight=True)
     game.upkeep()
-    assert game.flights(ghoul)[0]["health"] == ["system.attributes.hp.value", "system.attributes.hp.temp"]
+    assert game.flights(ghoul)[0]["health"] == [
+        "system.attributes.hp.value",
+        "system.attributes.hp.temp",
+    ]

@@ -11,7 +11,10 @@ def open_form(game, *tokens):
 
 
 def shown(game, *tokens):
-    return {each["name"]: (each["value"], each["hint"]) for each in open_form(game, *tokens).question["inputs"]}
+    return {
+        each["name"]: (each["value"], each["hint"])
+        for each in open_form(game, *tokens).question["inputs"]
+    }
 
 
 def test_gadriels_example_in_a_dnd5e_world_through_overrides(game):
@@ -37,7 +40,9 @@ def test_a_value_saved_for_all_of_its_kind_can_be_blanked_from_a_token(game, but
     open_form(game, ghouls[0]).reply("for_actor", hit_dice=7)
     assert open_form(game, ghouls[0]).reply(button, hit_dice="").answer["done"]
     assert [shown(game, ghoul)["hit_dice"][0] for ghoul in ghouls] == values
-    assert [row["cost"] for row in game.click(cleric, 20).picker["rows"]] == [int(value or 2) for value in values]
+    assert [row["cost"] for row in game.click(cleric, 20).picker["rows"]] == [
+        int(value or 2) for value in values
+    ]
 
 
 def test_a_mistaken_mark_as_undead_can_be_taken_away(ose):
@@ -78,7 +83,9 @@ def test_several_tokens_are_edited_together_and_only_what_was_changed_is_saved(g
     assert [shown(game, *ghouls)[name][0] for name in ("hit_dice", "advantage")] == ["…", "mixed"]
     assert open_form(game, *ghouls).reply("for_token").message == "Nothing was changed."
     open_form(game, *ghouls).reply("for_token", speed=20)
-    assert [[shown(game, ghoul)[name][0] for name in ("hit_dice", "speed")] for ghoul in ghouls] == [
+    assert [
+        [shown(game, ghoul)[name][0] for name in ("hit_dice", "speed")] for ghoul in ghouls
+    ] == [
         ["7", "20"],
         ["", "20"],
     ]
@@ -91,7 +98,10 @@ def test_nothing_typed_is_lost_on_a_failure(game):
     game.world.refuse = lambda write: True
     assert "did not save" in play.reply("for_token", hit_dice=4).question["notes"][1]
     game.world.refuse = lambda write: False
-    assert play.reply("for_token").message == "Saved for Ghoul: Hit dice: 4 and Speed, in feet a round: 20."
+    assert (
+        play.reply("for_token").message
+        == "Saved for Ghoul: Hit dice: 4 and Speed, in feet a round: 20."
+    )
 
 
 def test_a_token_deleted_while_its_form_is_open_gets_a_plain_message(game):

@@ -27,7 +27,11 @@ def test_a_fleeing_creatures_turn_offers_one_button_that_walks_it_once():
     game, _, [ghoul], combat = corridor()
     game.set_round(combat, 1, turn=1)
     offer = game.gm_card
-    assert (offer.title, offer.buttons, column(game, ghoul)) == ("Ghoul (1) flees from Gadriel", ["Move it"], 2)
+    assert (offer.title, offer.buttons, column(game, ghoul)) == (
+        "Ghoul (1) flees from Gadriel",
+        ["Move it"],
+        2,
+    )
     game.send("flee", tokens=[id_of(ghoul)])
     assert (game.walks, game.gm_card.section("working")) == (
         [[[50 * n, 100] for n in range(3, 9)]],
@@ -175,10 +179,19 @@ def test_if_the_clerics_token_is_gone_they_flee_from_where_it_was():
             (20, 7, 2),
             32,
         ),
-        ("shadowdark", "auto", actors.shadowdark_priest(), actors.shadowdark_monster(move="doubleNear"), (12, 10), 24),
+        (
+            "shadowdark",
+            "auto",
+            actors.shadowdark_priest(),
+            actors.shadowdark_monster(move="doubleNear"),
+            (12, 10),
+            24,
+        ),
     ],
 )
-def test_the_distance_comes_from_the_sheet_and_the_rule_set(system, rules, cleric, monster, dice, squares):
+def test_the_distance_comes_from_the_sheet_and_the_rule_set(
+    system, rules, cleric, monster, dice, squares
+):
     game = Game(system=system)
     game.configure(rule_set=rules)
     game, _, [ghoul], _ = corridor(monster, game=game, cleric=cleric, dice=dice)

@@ -17,7 +17,12 @@ def opened(name):
 def test_flights_keep_their_ends_and_the_ledger_goes():
     game, cast = opened("dnd5e")
     [flight] = game.flights(cast["ghouls"][0])
-    assert (flight["version"], flight["end"], flight["name"], len(flight["health"])) == (2, 1600, "Gadriel", 2)
+    assert (flight["version"], flight["end"], flight["name"], len(flight["health"])) == (
+        2,
+        1600,
+        "Gadriel",
+        2,
+    )
     assert game.world.documents[game.scene]["flags"] == {"turn-undead": {}}
 
 
@@ -27,7 +32,10 @@ def test_immunity_numbers_overrides_and_the_round_are_kept():
     game.set_round(cast["combat"], 3)
     assert [row["label"] for row in game.click(cast["gadriel"]).picker["rows"]] == ["Creature 1"]
     picker = game.click(cast["second"], by="player2").picker
-    assert ({row["label"]: row["cost"] for row in picker["rows"]}["Creature 5"], picker["stats"][1]["value"]) == (3, 17)
+    assert (
+        {row["label"]: row["cost"] for row in picker["rows"]}["Creature 5"],
+        picker["stats"][1]["value"],
+    ) == (3, 17)
 
 
 def test_the_waiting_pool_can_be_picked_from_its_old_card():
@@ -42,7 +50,11 @@ def test_the_waiting_pool_can_be_picked_from_its_old_card():
     assert offer.picker["pool"] == 11
     game.load_dice(1)
     offer.confirm(cast["ghouls"][3])
-    assert (game.states(cast["ghouls"])[3], game.rolled, card in game.messages) == ("dead", ["1d20"], False)
+    assert (game.states(cast["ghouls"])[3], game.rolled, card in game.messages) == (
+        "dead",
+        ["1d20"],
+        False,
+    )
 
 
 def test_undo_takes_back_each_kind_of_change():
@@ -50,7 +62,10 @@ def test_undo_takes_back_each_kind_of_change():
     ghouls = cast["ghouls"]
     assert "Undo turning 2" in game.undo(1).message
     game.undo(2)
-    assert (game.states(ghouls)[:3], game.seconds_left(ghouls[1])) == (["turned", "turned", "dead"], [1200])
+    assert (game.states(ghouls)[:3], game.seconds_left(ghouls[1])) == (
+        ["turned", "turned", "dead"],
+        [1200],
+    )
     game.undo(1)
     assert (game.states(ghouls), list(map(game.hit_points, ghouls))) == ([""] * 5, [9] * 5)
     assert game.system(cast["lich"])["resources"]["legres"]["spent"] == 0
@@ -63,8 +78,16 @@ def test_untimed_flights_still_end(ending):
     game, cast = opened("ose")
     game.wait(3599)
     assert game.states(cast["zombies"]) == ["turned"] * 2
-    {"lapse": lambda: game.wait(1), "new_encounter": lambda: game.send("new_encounter"), "undo": game.undo}[ending]()
-    assert game.states([*cast["zombies"], cast["skeleton"]]) == ["", "", "" if ending == "undo" else "dead"]
+    {
+        "lapse": lambda: game.wait(1),
+        "new_encounter": lambda: game.send("new_encounter"),
+        "undo": game.undo,
+    }[ending]()
+    assert game.states([*cast["zombies"], cast["skeleton"]]) == [
+        "",
+        "",
+        "" if ending == "undo" else "dead",
+    ]
 
 
 def test_an_old_flight_can_be_sent_fleeing():

@@ -56,9 +56,14 @@ def test_an_attempt_that_was_half_applied_is_finished_and_all_three_can_be_undon
     assert game.public_card.title == "Other turns undead: 2 flee"
     for number in (1, 3, 2):
         assert game.undo(number).answer["done"]
-    assert (game.states(creatures), list(map(game.hit_points, creatures))) == ([""] * 4, [9, 82, 30, 30])
+    assert (game.states(creatures), list(map(game.hit_points, creatures))) == (
+        [""] * 4,
+        [9, 82, 30, 30],
+    )
     clerics = [cast["paladin"], cast["gadriel"], cast["other"]]
-    assert {game.item(each, "Channel Divinity")["system"]["uses"]["spent"] for each in clerics} == {0}
+    assert {game.item(each, "Channel Divinity")["system"]["uses"]["spent"] for each in clerics} == {
+        0
+    }
 
 
 def test_the_lost_spell_stays_lost_until_it_is_undone():

@@ -20,7 +20,10 @@ class Evening(RuleBasedStateMachine):
     def set_the_table(self, rules):
         self.game = game = Game()
         game.configure(rule_set=rules)
-        self.clerics = [game.cleric(actors.dnd5e_cleric(level=level, uses=9), at=(1, level - 2)) for level in (3, 5)]
+        self.clerics = [
+            game.cleric(actors.dnd5e_cleric(level=level, uses=9), at=(1, level - 2))
+            for level in (3, 5)
+        ]
         self.undead = [
             *game.row(2, actors.dnd5e_monster(hp=30, cr=0.5)),
             *game.row(1, actors.dnd5e_monster("Lich", legendary=9, hp=30)),
@@ -33,7 +36,10 @@ class Evening(RuleBasedStateMachine):
 
     def world_state(self):
         game, creatures = self.game, [*self.undead, self.hidden]
-        uses = [game.item(cleric, "Channel Divinity")["system"]["uses"]["spent"] for cleric in self.clerics]
+        uses = [
+            game.item(cleric, "Channel Divinity")["system"]["uses"]["spent"]
+            for cleric in self.clerics
+        ]
         legendary = game.system(self.undead[2])["resources"]["legres"]["spent"]
         return (
             game.states(creatures),
@@ -58,12 +64,18 @@ class Evening(RuleBasedStateMachine):
                 assert play.sender == "gm" or id_of(self.hidden) not in str(play.answer)
 
     def attempts(self, stage):
-        return [each for each in self.game.record.get("attempts", {}).values() if each.get("stage", "open") == stage]
+        return [
+            each
+            for each in self.game.record.get("attempts", {}).values()
+            if each.get("stage", "open") == stage
+        ]
 
     @rule(cleric=ANY, by=st.sampled_from(["player", "gm"]), steps=STEPS)
     def click(self, cleric, by, steps):
         chosen = [*self.undead, self.hidden] if by == "gm" else []
-        self.advance(self.game.start(self.clerics[cleric % 2], by, Tab(self.game), chosen=chosen), steps)
+        self.advance(
+            self.game.start(self.clerics[cleric % 2], by, Tab(self.game), chosen=chosen), steps
+        )
 
     @precondition(lambda self: self.offers)
     @rule(which=ANY, steps=STEPS)
@@ -100,7 +112,10 @@ class Evening(RuleBasedStateMachine):
     def press(self, kind, which, steps):
         if attempts := self.attempts("applied" if kind == "undo" else "open"):
             self.advance(
-                self.game.event(kind, tab=Tab(self.game), attempt=attempts[which % len(attempts)]["id"]), steps
+                self.game.event(
+                    kind, tab=Tab(self.game), attempt=attempts[which % len(attempts)]["id"]
+                ),
+                steps,
             )
 
     @rule(steps=STEPS)
@@ -131,7 +146,9 @@ class Evening(RuleBasedStateMachine):
             for click in {attempt["id"], *attempt.get("clicks", [])}:
                 self.applied_by[click].add(attempt["id"])
         assert all(len(attempts) == 1 for attempts in self.applied_by.values())
-        assert len(self.game.turned) <= len({id for attempts in self.applied_by.values() for id in attempts})
+        assert len(self.game.turned) <= len(
+            {id for attempts in self.applied_by.values() for id in attempts}
+        )
 
     @invariant()
     def a_die_is_rolled_once_and_a_cleric_has_one_pool(self):
@@ -154,7 +171,9 @@ class Evening(RuleBasedStateMachine):
             play.tab.close()
         game.upkeep()
         assert not any(self.attempts(stage) for stage in ("applying", "reverting", "undoing"))
-        stages = {id: each.get("stage", "open") for id, each in game.record.get("attempts", {}).items()}
+        stages = {
+            id: each.get("stage", "open") for id, each in game.record.get("attempts", {}).items()
+        }
         for card in game.cards():
             assert "Drop the attempt" not in card.buttons or stages[card.flag["id"]] == "open"
             assert "Undo" not in card.buttons or stages[card.flag["id"]] == "applied"

@@ -42,7 +42,10 @@ def test_a_tab_that_stops_at_any_point_of_a_one_click_turning_leaves_one_turning
     if not closes:
         assert play.run().answer == {"done": True}
     assert game.states(zombies) == ["turned", "turned", "", ""]
-    assert [card.title[:19] for card in game.cards()] == ["Gadriel turns undea", "For the GM: turning"]
+    assert [card.title[:19] for card in game.cards()] == [
+        "Gadriel turns undea",
+        "For the GM: turning",
+    ]
 
 
 def test_the_next_gms_tab_finishes_an_interrupted_turning_unasked(game):
@@ -71,7 +74,9 @@ def test_two_gms_answering_one_question_roll_once_and_apply_the_first_answer(gam
     second = game.click(cleric, by="gm2", tab=Tab(game, "gm2"))
     assert second.question == first.question
     second.reply(**{id_of(lich): second_answer})
-    assert first.reply(**{id_of(lich): "keep" if second_answer == "spend" else "spend"}).answer == {"done": True}
+    assert first.reply(**{id_of(lich): "keep" if second_answer == "spend" else "spend"}).answer == {
+        "done": True
+    }
     assert game.states([lich]) == ["" if second_answer == "spend" else "turned"]
     assert (game.rolled.count("1d20"), len(game.turned)) == (1, 1)
     assert "Undo" in game.gm_card.buttons
@@ -82,7 +87,9 @@ def test_two_gms_answering_one_question_roll_once_and_apply_the_first_answer(gam
 def test_drop_and_confirm_together_give_one_or_the_other(game, drop_first):
     cleric, ghouls = game.cleric(), game.row(1)
     offer = game.click(cleric, 6, 8, 10)
-    confirming = offer.again(pick=offer.picker["suggested"]).run(until="python" if drop_first else "stored")
+    confirming = offer.again(pick=offer.picker["suggested"]).run(
+        until="python" if drop_first else "stored"
+    )
     dropping = game.event("drop", tab=Tab(game), attempt=offer.answer["attempt"])
     if drop_first:
         assert dropping.run().answer["done"]
@@ -113,7 +120,9 @@ def test_closing_a_question_keeps_the_dice_and_says_so(game):
     assert game.rolled == ["6d6", "1d20"]
 
 
-@pytest.mark.parametrize("event", ["chat cleared", "level gained", "rule set changed", "a night in combat"])
+@pytest.mark.parametrize(
+    "event", ["chat cleared", "level gained", "rule set changed", "a night in combat"]
+)
 def test_a_waiting_pool_is_not_rolled_again(game, event):
     cleric, ghouls = game.cleric(), game.row(1)
     game.click(cleric, 7)
@@ -144,7 +153,9 @@ def test_a_pool_rolled_before_a_combat_ends_with_it(game, noticed):
 
 @pytest.mark.parametrize("failure", ["effect", "combatant", "hit points"])
 @pytest.mark.parametrize("new_encounter", [False, True])
-def test_a_failed_write_rolls_back_and_the_dice_last_as_long_as_the_encounter(game, failure, new_encounter):
+def test_a_failed_write_rolls_back_and_the_dice_last_as_long_as_the_encounter(
+    game, failure, new_encounter
+):
     cleric, ghouls = game.cleric(), game.row(10)
     game.combat(cleric, *ghouls)
     game.world.refuse = {
@@ -153,7 +164,11 @@ def test_a_failed_write_rolls_back_and_the_dice_last_as_long_as_the_encounter(ga
         "hit points": lambda write: "system.attributes.hp.value" in write.get("data", {}),
     }[failure]
     assert "all were taken back" in game.turn(cleric, *GADRIEL_DICE).message
-    assert (game.states(ghouls), game.hit_points(ghouls[5]), game.cards("player")) == ([""] * 10, 9, [])
+    assert (game.states(ghouls), game.hit_points(ghouls[5]), game.cards("player")) == (
+        [""] * 10,
+        9,
+        [],
+    )
 
     game.world.refuse = lambda write: False
     if new_encounter:
@@ -168,7 +183,8 @@ def test_when_the_rollback_fails_too_the_card_says_what_is_left_and_undo_covers_
     cleric, ghouls = game.cleric(), game.row(10)
     game.combat(cleric, *ghouls)
     game.world.refuse = lambda write: (
-        write["kind"] == "Combatant" or (write["action"] == "delete" and id_of(ghouls[0]) in write["uuid"])
+        write["kind"] == "Combatant"
+        or (write["action"] == "delete" and id_of(ghouls[0]) in write["uuid"])
     )
     assert "Only part" in game.turn(cleric, *GADRIEL_DICE).message
     assert game.gm_card.notes == ["Still changed: Ghoul (1). Undo takes that back."]
@@ -240,7 +256,10 @@ def test_a_frozen_tab_that_posts_its_card_after_an_undo_does_not_leave_it_standi
     game.upkeep()
     game.undo()
     frozen.run()
-    assert [card.title for card in game.cards()] == ["This turning was taken back", "Turning 1 was taken back"]
+    assert [card.title for card in game.cards()] == [
+        "This turning was taken back",
+        "Turning 1 was taken back",
+    ]
 
 
 def test_a_turning_too_large_to_see_through_is_refused_before_it_begins(game, monkeypatch):

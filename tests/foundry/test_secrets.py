@@ -22,7 +22,13 @@ def test_hidden_and_unseen_tokens_are_not_candidates(game, by):
 def test_what_the_gm_adds_in_secret_is_in_no_public_name_count_or_row(game, rules):
     cleric, undead = game.cleric(), [*game.row(2), *game.row(1, hidden=True, displayName=50)]
     game.configure(rule_set=rules)
-    game.turn(cleric, *{"save": [10, 8, 8, 8], "bx": [7, 10]}[rules], by="gm", chosen=undead, unseen=undead[1:2])
+    game.turn(
+        cleric,
+        *{"save": [10, 8, 8, 8], "bx": [7, 10]}[rules],
+        by="gm",
+        chosen=undead,
+        unseen=undead[1:2],
+    )
     assert game.states(undead) == ["turned"] * 3
     card = game.public_card
     assert (card.title, card.stats.get("HD unspent")) == (
@@ -30,13 +36,19 @@ def test_what_the_gm_adds_in_secret_is_in_no_public_name_count_or_row(game, rule
         {"save": 8, "bx": None}[rules],
     )
     assert not any(secret in card.text for secret in ("Ghoul", *map(id_of, undead[1:])))
-    assert [row["label"] for row in game.gm_card.rows("working")] == ["Ghoul (1)", "Ghoul (B)", "Ghoul (C)"]
+    assert [row["label"] for row in game.gm_card.rows("working")] == [
+        "Ghoul (1)",
+        "Ghoul (B)",
+        "Ghoul (C)",
+    ]
 
 
 @pytest.mark.parametrize("how", ["behind a wall", "hidden", "whispered", "blind"])
 def test_an_attempt_that_players_did_not_see_gives_them_no_card_and_uses_no_numbers(game, how):
     cleric, ghouls = game.cleric(), game.row(7)
-    priest = game.token(game.actor(actors.dnd5e_cleric("Priest")), at=(9, 9), hidden=how == "hidden")
+    priest = game.token(
+        game.actor(actors.dnd5e_cleric("Priest")), at=(9, 9), hidden=how == "hidden"
+    )
     unwitnessed = [priest, *ghouls[1:]] if how == "behind a wall" else []
     mode = {"whispered": "gm", "blind": "blind"}.get(how, "public")
     game.turn(priest, 12, *[20] * 6, by="gm", mode=mode, unseen=ghouls[:1], unwitnessed=unwitnessed)
@@ -44,7 +56,9 @@ def test_an_attempt_that_players_did_not_see_gives_them_no_card_and_uses_no_numb
     assert game.click(cleric, unseen=ghouls[1:]).picker["rows"][0]["label"] == "Creature 1"
 
 
-@pytest.mark.parametrize(("mode", "seen_by"), [("public", (1, 1)), ("gm", (1, 0)), ("blind", (0, 0)), ("self", (1, 0))])
+@pytest.mark.parametrize(
+    ("mode", "seen_by"), [("public", (1, 1)), ("gm", (1, 0)), ("blind", (0, 0)), ("self", (1, 0))]
+)
 def test_the_roll_mode_is_that_of_whoever_clicked(game, mode, seen_by):
     cleric, _ = game.cleric(), game.row(1)
     play = game.turn(cleric, mode=mode)
@@ -65,10 +79,14 @@ def test_a_number_stays_and_a_name_shows_only_with_its_plate(game):
 
 def test_a_players_picker_shows_no_more_of_a_monster_than_its_cost(game):
     cleric = game.cleric()
-    [ghoul] = game.row(1, actors.dnd5e_monster(formula="2*", wisdom=18, traits=["turn-resistance"], legendary=1))
+    [ghoul] = game.row(
+        1, actors.dnd5e_monster(formula="2*", wisdom=18, traits=["turn-resistance"], legendary=1)
+    )
     game.update(game.actor_uuid(ghoul), {"flags.turn-undead.overrides.hit_dice": "2*"})
     picker = game.click(cleric, 6).picker
-    assert picker["rows"] == [{"token": id_of(ghoul), "label": "Creature 1", "cost": 2, "details": ["5 ft"]}]
+    assert picker["rows"] == [
+        {"token": id_of(ghoul), "label": "Creature 1", "cost": 2, "details": ["5 ft"]}
+    ]
     assert [preset["label"] for preset in picker["presets"]] == ["Most creatures", "Nearest first"]
 
 
@@ -93,7 +111,10 @@ def test_a_player_cannot_take_over_the_gms_aim_with_its_secrets(game):
     stolen = {"attempt": attempt, "pick": [id_of(hidden)]}
     assert not game.click(cleric, fields=stolen | {"aim": None}).answer["done"]
     assert id_of(hidden) not in offered(game.click(cleric, fields=stolen, chosen=[hidden]))
-    assert "only act with a token that you own" in game.click(cleric, by="player2", fields=stolen).message
+    assert (
+        "only act with a token that you own"
+        in game.click(cleric, by="player2", fields=stolen).message
+    )
     assert game.states([hidden]) == [""]
 
 
@@ -103,7 +124,10 @@ def test_aiming_at_a_disguised_creature_goes_as_aiming_at_a_living_one(rules, wi
     def seen_by_the_player(kind):
         game = Game()
         game.configure(rule_set=rules)
-        cleric, count = game.cleric(), game.row(1, actors.dnd5e_monster("The Count", kind=kind), disposition=0)
+        cleric, count = (
+            game.cleric(),
+            game.row(1, actors.dnd5e_monster("The Count", kind=kind), disposition=0),
+        )
         game.row(int(with_a_ghoul))
         return game.turn(cleric, 7, 7, 10, chosen=count).answer, [
             (each.title, each.notes) for each in game.cards("player")
@@ -117,6 +141,12 @@ def test_the_gm_always_gets_the_card_that_says_why_nobody_could_be_turned(game):
     assert "Move so that" in game.click(cleric).message
     game.row(2, actors.dnd5e_monster("Wolf", kind="beast"))
     game.row(1, actors.dnd5e_monster("Avatar", traits=["turn-immunity"]))
-    assert game.click(cleric).message == "Nothing in sight and in range can be turned. The GM's card says why."
-    assert game.gm_card.section("left-out") == ["Wolf ×2 · not undead", "Avatar · immune to turning"]
+    assert (
+        game.click(cleric).message
+        == "Nothing in sight and in range can be turned. The GM's card says why."
+    )
+    assert game.gm_card.section("left-out") == [
+        "Wolf ×2 · not undead",
+        "Avatar · immune to turning",
+    ]
     assert game.cards("player") == []

@@ -16,25 +16,37 @@ def test_gadriel_and_ten_ghouls(game):
     assert game.turn(gadriel, *GADRIEL_DICE).answer == {"done": True}
 
     assert game.states(ghouls) == ["turned"] * 5 + ["dead"] + [""] * 4
-    assert [game.seconds_left(ghoul) for ghoul in ghouls[:5]] == [[60 * m] for m in (21, 18, 6, 36, 25)]
-    assert list(map(game.hit_points, ghouls)) == [9] * 5 + [0] + [9] * 4
-    assert [each["tokenId"] for each in game.world.children(combat, "Combatant") if each["defeated"]] == [
-        id_of(ghouls[5])
+    assert [game.seconds_left(ghoul) for ghoul in ghouls[:5]] == [
+        [60 * m] for m in (21, 18, 6, 36, 25)
     ]
+    assert list(map(game.hit_points, ghouls)) == [9] * 5 + [0] + [9] * 4
+    assert [
+        each["tokenId"] for each in game.world.children(combat, "Combatant") if each["defeated"]
+    ] == [id_of(ghouls[5])]
     [card] = game.cards("player")
     assert card.title == "Gadriel turns undead: 1 is destroyed, 5 flee, and 2 resist"
     assert card.stats == {"Pool (HD)": 17, "DC": 13, "HD unspent": 1}
-    assert card.section("turned") == [f"Creature {n} · {m} min" for n, m in enumerate((21, 18, 6, 36, 25), 1)]
+    assert card.section("turned") == [
+        f"Creature {n} · {m} min" for n, m in enumerate((21, 18, 6, 36, 25), 1)
+    ]
     assert card.section("untargeted") == ["Creature 9", "Creature 10"]
-    assert game.gm_card.section("working")[5] == "Ghoul (6) · Destroyed · 2 HD · save 2 (d20: 2, +0)"
-    assert [[effect["kind"] for effect in each["effects"]] for each in game.turned] == [["turn"] * 5 + ["destroy"]]
+    assert (
+        game.gm_card.section("working")[5] == "Ghoul (6) · Destroyed · 2 HD · save 2 (d20: 2, +0)"
+    )
+    assert [[effect["kind"] for effect in each["effects"]] for each in game.turned] == [
+        ["turn"] * 5 + ["destroy"]
+    ]
 
 
 def test_the_dice_are_the_players_own_and_are_shown_before_the_picker(game):
     cleric, _ = game.cleric(), game.row(1)
     play = game.click(cleric, 9)
     [dice] = [each for each in game.messages if each["rolls"]]
-    assert (dice["author"], dice["whisper"], dice["_id"]) == ("player", [], play.answer["dice_message"])
+    assert (dice["author"], dice["whisper"], dice["_id"]) == (
+        "player",
+        [],
+        play.answer["dice_message"],
+    )
     play.confirm()
     assert len([each for each in game.messages if each["rolls"]]) == 1
 
@@ -74,7 +86,10 @@ def test_the_gms_picker_has_odds_and_marks_legendary_resistance(game):
     game.row(1, actors.dnd5e_monster("Wight", "5d8", legendary=2))
     [ogre] = game.row(1, actors.dnd5e_monster("Ogre Zombie", "6d8", wisdom=4))
     picker = game.click(cleric, 6, by="gm").picker
-    assert picker["rows"][0]["details"][1] == "can overturn a failure with Legendary Resistance (2 left)"
+    assert (
+        picker["rows"][0]["details"][1]
+        == "can overturn a failure with Legendary Resistance (2 left)"
+    )
     assert picker["rows"][1]["chances"] == {"destroyed": 0.3, "turned": 0.45, "resisted": 0.25}
     assert picker["presets"][2] == {"label": "Most HD expected to fall", "tokens": [id_of(ogre)]}
 
@@ -134,17 +149,23 @@ def test_a_creature_turned_again_shows_the_flight_that_it_keeps(game, dice, stat
 def test_a_disabled_turned_effect_is_not_fleeing(game):
     cleric, [ghoul] = game.cleric(), game.row(1)
     game.turn(cleric, 6, 8, 30)
-    game.update(f"{game.actor_uuid(ghoul)}.ActiveEffect.{game.effects(ghoul)[0]['_id']}", {"disabled": True})
+    game.update(
+        f"{game.actor_uuid(ghoul)}.ActiveEffect.{game.effects(ghoul)[0]['_id']}", {"disabled": True}
+    )
     assert "Nothing turned" in game.send("flee").message
     game.turn(cleric, 6, 8, 6)
     assert (game.seconds_left(ghoul), game.effects(ghoul)[0]["disabled"]) == ([360], False)
 
 
-@pytest.mark.parametrize("units", [{"distance": 5, "units": "ft"}, {"distance": 1.5, "units": "m"}], ids=["ft", "m"])
+@pytest.mark.parametrize(
+    "units", [{"distance": 5, "units": "ft"}, {"distance": 1.5, "units": "m"}], ids=["ft", "m"]
+)
 def test_a_ghast_helps_a_ghoul_at_30_feet_but_not_at_35(game, units):
     game.world.documents[game.scene]["grid"] |= units
     cleric, ghoul = game.cleric(), game.actor(actors.dnd5e_monster())
-    game.token(game.actor(actors.dnd5e_monster("Ghast", traits=["turn-defiance"])), at=(10, 1), hidden=True)
+    game.token(
+        game.actor(actors.dnd5e_monster("Ghast", traits=["turn-defiance"])), at=(10, 1), hidden=True
+    )
     game.token(ghoul, at=(3, 1)), game.token(ghoul, at=(4, 1))
     game.token(game.actor(actors.dnd5e_monster("Skeleton")), at=(9, 1))
     game.turn(cleric, 12, 20, 20, 20)
@@ -153,7 +174,9 @@ def test_a_ghast_helps_a_ghoul_at_30_feet_but_not_at_35(game, units):
 
 def test_turn_defiance_helps_the_kin_that_its_text_names(game):
     cleric, marshal = game.cleric(), actors.dnd5e_monster("Marshal")
-    marshal["items"] = [actors.feature("Rally", "Any skeleton within 30 feet has advantage against being turned.")]
+    marshal["items"] = [
+        actors.feature("Rally", "Any skeleton within 30 feet has advantage against being turned.")
+    ]
     for export in (marshal, actors.dnd5e_monster("Skeleton"), actors.dnd5e_monster("Ghoul")):
         game.row(1, export)
     game.turn(cleric, 12, 20, 20, 20)
@@ -177,7 +200,10 @@ def test_range_is_a_setting(game):
 )
 def test_legendary_resistance_is_spent_and_given_back_in_either_layout(version, legres, after):
     game = Game(system_version=version)
-    cleric, [lich] = game.cleric(), game.row(1, actors.dnd5e_monster("Lich", system_resources={"legres": legres}))
+    cleric, [lich] = (
+        game.cleric(),
+        game.row(1, actors.dnd5e_monster("Lich", system_resources={"legres": legres})),
+    )
     play = game.turn(cleric, 6, 3)
     assert play.question["inputs"][0]["hint"] == "Rolled 3: Destroyed. Uses left: 3."
     assert game.cards("player") == []
@@ -192,7 +218,9 @@ def test_the_limits_can_be_reached_and_not_passed(game):
     cleric = game.cleric(actors.dnd5e_cleric(level=100))
     game.row(3, actors.dnd5e_monster(formula="1d8"))
     assert len(game.click(cleric, 200).picker["suggested"]) == 3
-    assert "above the limit of 100" in game.click(game.cleric(actors.dnd5e_cleric(level=101))).message
+    assert (
+        "above the limit of 100" in game.click(game.cleric(actors.dnd5e_cleric(level=101))).message
+    )
 
 
 @shared.needed

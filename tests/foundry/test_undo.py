@@ -13,7 +13,10 @@ def test_undo_takes_everything_back_once(game):
     undoing = game.undo()
     assert (game.states(ghouls), game.hit_points(ghouls[5])) == ([""] * 10, 9)
     assert not any(each["defeated"] for each in game.world.children(combat, "Combatant"))
-    assert [card.title for card in game.cards()] == ["This turning was taken back", "Turning 1 was taken back"]
+    assert [card.title for card in game.cards()] == [
+        "This turning was taken back",
+        "Turning 1 was taken back",
+    ]
 
     assert len(game.turn(cleric, *GADRIEL_DICE).event["pick"]) == 8
     before = game.snapshot()
@@ -35,7 +38,10 @@ def test_the_later_of_two_turnings_of_a_ghoul_is_undone_first(game, second_save)
 
 @pytest.mark.parametrize("order", [(1, 2), (2, 1)])
 def test_legendary_resistance_comes_back_in_either_order(game, order):
-    clerics, [lich] = [game.cleric(), game.cleric(at=(1, 4))], game.row(1, actors.dnd5e_monster(legendary=3))
+    clerics, [lich] = (
+        [game.cleric(), game.cleric(at=(1, 4))],
+        game.row(1, actors.dnd5e_monster(legendary=3)),
+    )
     for cleric in clerics:
         game.turn(cleric, 6, 8).reply()
     for number, spent in zip(order, (1, 0), strict=True):
@@ -63,7 +69,9 @@ def test_what_has_changed_since_is_left_alone_and_named_by_number(game):
     game.wait(7 * 60)
     game.undo()
     assert (game.states(ghouls[1:]), game.hit_points(ghouls[5])) == ([""] * 9, 4)
-    assert game.gm_card.notes == ["Changed or deleted since, and left alone: Ghoul (1) and Ghoul (6)."]
+    assert game.gm_card.notes == [
+        "Changed or deleted since, and left alone: Ghoul (1) and Ghoul (6)."
+    ]
 
 
 def test_undo_survives_a_cleared_chat(game):
@@ -73,7 +81,10 @@ def test_undo_survives_a_cleared_chat(game):
     game.clear_chat()
     asked = game.send("history")
     [offered] = asked.question["inputs"][0]["choices"]
-    assert (offered["label"], offered["hint"]) == ("Turning 1, by Gadriel", "It changed Ghoul (1) and Ghoul (2).")
+    assert (offered["label"], offered["hint"]) == (
+        "Turning 1, by Gadriel",
+        "It changed Ghoul (1) and Ghoul (2).",
+    )
     assert asked.reply("undo").message == "Turning 1 has been taken back."
     assert (game.states(ghouls), game.cards("player")) == (["", ""], [])
 

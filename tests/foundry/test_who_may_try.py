@@ -13,7 +13,9 @@ SPIRIT = actors.dnd5e_monster("Spirit", formula="", hp=0)
 def test_a_fallen_cleric_cannot_turn_even_with_a_pool_in_hand(game, state):
     cleric, ghouls = game.cleric(), game.row(1)
     offer = game.click(cleric, 6, 1)
-    game.set_hit_points(cleric, 0) if state == "0 hit points" else game.set_status(game.actor_uuid(cleric), state)
+    game.set_hit_points(cleric, 0) if state == "0 hit points" else game.set_status(
+        game.actor_uuid(cleric), state
+    )
     assert "cannot turn undead" in offer.confirm().message
     assert game.states(ghouls) == [""]
 
@@ -49,8 +51,13 @@ def test_aiming_only_at_one_that_cannot_be_turned_is_refused_and_never_widened(o
         assert ose.public_card.notes == ["Against the selected or targeted undead."]
     elif why == "immune":
         ose.update(zombies[2], {"flags.turn-undead.overrides.immune": True})
-    play = ose.click(cleric, chosen=[cleric, zombies[2]], unseen=zombies[2:] if why == "behind a wall" else [])
-    assert (play.message[:32], ose.states(zombies[:2])) == ("None of the selected or targeted", ["", ""])
+    play = ose.click(
+        cleric, chosen=[cleric, zombies[2]], unseen=zombies[2:] if why == "behind a wall" else []
+    )
+    assert (play.message[:32], ose.states(zombies[:2])) == (
+        "None of the selected or targeted",
+        ["", ""],
+    )
 
 
 def test_the_pool_reaches_the_nearest_of_equals_first(ose):
@@ -105,14 +112,19 @@ def test_an_answer_is_remembered_even_if_the_attempt_comes_to_nothing(game, endi
 def test_a_blank_answer_leaves_that_creature_out(game):
     cleric, _ = game.cleric(), game.row(1, SPIRIT)
     assert "Nothing in sight" in game.click(cleric).reply().message
-    assert game.gm_card.section("left-out") == ["Spirit · a fact that these rules need was not given"]
+    assert game.gm_card.section("left-out") == [
+        "Spirit · a fact that these rules need was not given"
+    ]
 
 
 @pytest.mark.parametrize(
-    ("reading", "dice"), [("no_effect", "1d20"), ("gives_advantage", "2d20kh"), ("gives_immunity", None)]
+    ("reading", "dice"),
+    [("no_effect", "1d20"), ("gives_advantage", "2d20kh"), ("gives_immunity", None)],
 )
 def test_the_gm_is_asked_once_about_a_feature_that_is_unclear(game, reading, dice):
-    odd = actors.dnd5e_monster() | {"items": [actors.feature("Grave Soil", "It cannot be turned while in its tomb.")]}
+    odd = actors.dnd5e_monster() | {
+        "items": [actors.feature("Grave Soil", "It cannot be turned while in its tomb.")]
+    }
     cleric, _ = game.cleric(), game.row(1, odd)
     play = game.click(cleric, 6, 8, 10)
     assert "Grave Soil" in play.question["inputs"][0]["hint"]
@@ -125,7 +137,9 @@ def test_the_gm_is_asked_once_about_a_feature_that_is_unclear(game, reading, dic
 
 def test_a_doubtful_row_can_be_marked_undead_or_living_for_good(ose):
     cleric = ose.cleric(actors.ose_cleric())
-    horrors = [token for _ in range(2) for token in ose.row(1, actors.ose_monster("Gnasher", "1d8"))]
+    horrors = [
+        token for _ in range(2) for token in ose.row(1, actors.ose_monster("Gnasher", "1d8"))
+    ]
     ose.row(2, actors.ose_monster("Goblin", abilities=["Infravision"]))
     ose.click(cleric)
     gnashers, goblins = (row["buttons"] for row in ose.gm_card.rows("left-out"))
@@ -140,12 +154,17 @@ def test_a_game_system_that_we_have_never_heard_of():
         return {"name": name, "type": "character", "system": system, "items": []}
 
     game = Game(system="lanterns-and-lichyards")
-    game.configure(hit_dice_path="system.menace", level_path=" piety.rank ", hit_points_path="system.vim.now")
+    game.configure(
+        hit_dice_path="system.menace", level_path=" piety.rank ", hit_points_path="system.vim.now"
+    )
     lampwright = game.cleric(invented("Lampwright", piety={"rank": 2}))
     [known] = game.row(1, invented("Skeleton", menace="2+1", vim={"now": 7}))
     [blank] = game.row(1, invented("Zombie", menace=1, vim={"now": 0, "max": 0}))
     [pathless] = game.row(1, invented("Ghoul", menace=1))
     game.click(lampwright, 4, 1, 1, 1).reply("always").reply(dc=12).confirm(known, blank, pathless)
-    assert (game.states([known, blank, pathless]), game.system(known)["vim"]["now"]) == (["dead"] * 3, 0)
+    assert (game.states([known, blank, pathless]), game.system(known)["vim"]["now"]) == (
+        ["dead"] * 3,
+        0,
+    )
     assert "The path system.vim.now leads to no number" in game.gm_card.notes[0]
     assert id_of(pathless) in game.gm_card.text

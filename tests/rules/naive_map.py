@@ -16,9 +16,14 @@ def touches(start, end, wall):
 
     a, b = wall[:2], wall[2:]
     boxes_meet = all(
-        min(start[n], end[n]) <= max(a[n], b[n]) and min(a[n], b[n]) <= max(start[n], end[n]) for n in (0, 1)
+        min(start[n], end[n]) <= max(a[n], b[n]) and min(a[n], b[n]) <= max(start[n], end[n])
+        for n in (0, 1)
     )
-    return boxes_meet and turn(start, end, a) * turn(start, end, b) <= 0 and turn(a, b, start) * turn(a, b, end) <= 0
+    return (
+        boxes_meet
+        and turn(start, end, a) * turn(start, end, b) <= 0
+        and turn(a, b, start) * turn(a, b, end) <= 0
+    )
 
 
 class NaiveMap:
@@ -29,7 +34,9 @@ class NaiveMap:
         self.steps = cache(self._steps)
         self._near = {}
         for wall in walls:
-            (left, right), (top, bottom) = (sorted(int(each // self.size) for each in wall[n::2]) for n in (0, 1))
+            (left, right), (top, bottom) = (
+                sorted(int(each // self.size) for each in wall[n::2]) for n in (0, 1)
+            )
             for column in range(left - 2, right + 3):
                 for row in range(top - 2, bottom + 3):
                     self._near.setdefault((column, row), []).append(wall)
@@ -42,7 +49,9 @@ class NaiveMap:
         left, top, right, bottom = self.bounds
         near = self._near.get((int(here[0] // self.size), int(here[1] // self.size)), ())
         return (
-            left < there[0] < right and top < there[1] < bottom and not any(touches(here, there, wall) for wall in near)
+            left < there[0] < right
+            and top < there[1] < bottom
+            and not any(touches(here, there, wall) for wall in near)
         )
 
     def _steps(self, here):
@@ -52,7 +61,9 @@ class NaiveMap:
             there = self.grid.centre_of(space)
             length = math.dist(here, there) / self.size
             is_diagonal = 1.1 < length < 1.5
-            if (length < 1.1 or (is_diagonal and self.grid.diagonals != 6)) and self.is_open(here, there):
+            if (length < 1.1 or (is_diagonal and self.grid.diagonals != 6)) and self.is_open(
+                here, there
+            ):
                 steps.append((there, is_diagonal))
         return steps
 
@@ -88,10 +99,15 @@ class NaiveMap:
             return walks.get(space, math.dist(space, cleric.centre) / self.size)
 
         head_starts = [distance(standing[id]) for id in routes]
-        assert head_starts == sorted(head_starts, reverse=True) or max(head_starts) - min(head_starts) < SLACK, "order"
+        assert (
+            head_starts == sorted(head_starts, reverse=True)
+            or max(head_starts) - min(head_starts) < SLACK
+        ), "order"
         for id, route in routes.items():
             body, start = by_id[id].body, standing.pop(id)
-            barred = {space for other, space in standing.items() if by_id[other].side != by_id[id].side}
+            barred = {
+                space for other, space in standing.items() if by_id[other].side != by_id[id].side
+            }
 
             def allowed(here, there, barred=barred):
                 return there not in barred and distance(there) >= distance(here) - SLACK
@@ -100,13 +116,23 @@ class NaiveMap:
             assert path[0] == start
             spent, dear = 0, self.grid.diagonals == 5
             for here, there in zip(path, path[1:], strict=False):  # noqa: RUF007
-                assert there in dict(self.steps(here)), "it touches a wall, leaves the map or skips a space"
+                assert there in dict(self.steps(here)), (
+                    "it touches a wall, leaves the map or skips a space"
+                )
                 assert allowed(here, there), "it comes nearer, or passes through a foe"
                 cost, dear = self.cost(dict(self.steps(here))[there], dear)
                 spent += cost
             assert spent <= budget + SLACK, "it overspends"
             assert route.cornered or path[-1] not in standing.values(), "it ends on another token"
-            free = [space for space in self.spread(start, allowed, budget) if space not in standing.values()]
-            assert distance(path[-1]) >= max(map(distance, free), default=0) - SLACK, "it could have got farther"
-            assert route.cornered or distance(path[-1]) > distance(start), "it moves, and gains nothing"
+            free = [
+                space
+                for space in self.spread(start, allowed, budget)
+                if space not in standing.values()
+            ]
+            assert distance(path[-1]) >= max(map(distance, free), default=0) - SLACK, (
+                "it could have got farther"
+            )
+            assert route.cornered or distance(path[-1]) > distance(start), (
+                "it moves, and gains nothing"
+            )
             standing[id] = path[-1]

@@ -10,7 +10,10 @@ SIGNS = {"destroyed": "d", "turned": "t", "resisted": "r", "unaffected": "-", "u
 def play(rules, cleric, creatures, totals, pick=None, legendary=None, **options):
     """Answer each roll with the next total. Gives the last step, and the dice asked for at each step."""
     answers, totals, asked = SoFar(pick=pick, legendary=legendary or {}), iter(totals), []
-    while isinstance(step := RULE_SETS[rules].resolve(cleric, creatures, answers, Options(**options)), RollsNeeded):
+    while isinstance(
+        step := RULE_SETS[rules].resolve(cleric, creatures, answers, Options(**options)),
+        RollsNeeded,
+    ):
         asked.append([str(roll.dice) for roll in step.rolls])
         answers.rolls |= {roll.key: next(totals) for roll in step.rolls}
     return step, asked

@@ -28,7 +28,11 @@ def test_every_cell_of_the_chart(level):
     for number, kind in enumerate(KINDS, start=1):
         step = min(level, 20) - LEVEL_OF_THE_20[kind]
         expected = "-" if step < 0 else LADDER[min(step, len(LADDER) - 1)]
-        assert RULES.cell(level, creature(kind, 1)) == RULES.cell(level, creature(None, number)) == expected
+        assert (
+            RULES.cell(level, creature(kind, 1))
+            == RULES.cell(level, creature(None, number))
+            == expected
+        )
 
 
 @shared.needed
@@ -42,7 +46,11 @@ def test_the_chart_equals_a_transcription_of_the_book():
 def test_the_books_example_two_zombies_and_a_wight(roll, expected, rest):
     group = [creature("zombie", 2, id="a"), creature("zombie", 2, id="b"), creature("wight", 3)]
     verdict, asked = turn(2, group, roll, 7, 5)
-    assert (initials(verdict), verdict.rest_minutes, verdict.results[0].minutes) == (expected, rest, 50)
+    assert (initials(verdict), verdict.rest_minutes, verdict.results[0].minutes) == (
+        expected,
+        rest,
+        50,
+    )
     assert asked == [["1d20", "2d6"], ["2d4"]]
 
 
@@ -67,4 +75,7 @@ def test_a_d_is_damage_and_a_survivor_is_turned():
 
 def test_those_fleeing_are_skipped_unless_their_cell_is_d():
     skeleton = creature("skeleton", 1)._replace(fleeing=True)
-    assert [RULES.bar(Cleric(level), skeleton, False) for level in (10, 11)] == ["already_fleeing", None]
+    assert [RULES.bar(Cleric(level), skeleton, False) for level in (10, 11)] == [
+        "already_fleeing",
+        None,
+    ]

@@ -30,7 +30,9 @@ def test_shoving_an_ogre(level, of_36, stated):
     [(0, 0, [55, 35, 10]), (2, 0, [36, 43, 21]), (5, 0, [15, 40, 45]), (2, 2, [79, 18, 3])],
 )
 def test_tier_frequencies(score, banes, hundredths):
-    tiers = Counter(potency_roll(a + b, score, banes=banes).tier for a, b in product(range(1, 11), repeat=2))
+    tiers = Counter(
+        potency_roll(a + b, score, banes=banes).tier for a, b in product(range(1, 11), repeat=2)
+    )
     assert [tiers[tier] for tier in (1, 2, 3)] == hundredths
 
 
@@ -54,10 +56,16 @@ def test_edges_and_banes_are_capped_then_cancel(natural, edges, banes, total, ti
 
 def test_potency_follows_the_highest_characteristic_and_a_tie_resists():
     assert [potency_roll(natural, 0, highest=3).potency for natural in (11, 12, 17)] == [1, 2, 3]
-    assert [potency_roll(natural, 0, weaker=True).potency for natural in (11, 12, 17)] == [-3, -1, 0]
+    assert [potency_roll(natural, 0, weaker=True).potency for natural in (11, 12, 17)] == [
+        -3,
+        -1,
+        0,
+    ]
     assert [potency_roll(20, -5).affects(score) for score in (-6, -5)] == [True, False]
     assert potency_roll(12, 0) == (12, 2, -1)
-    with pytest.raises(ValueError, match=r"^the highest characteristic cannot be below the one rolled$"):
+    with pytest.raises(
+        ValueError, match=r"^the highest characteristic cannot be below the one rolled$"
+    ):
         potency_roll(10, 2, highest=1)
 
 

@@ -12,8 +12,12 @@ SAVE = RULE_SETS["save"]
 
 
 def reason(rules, facts=(), range_feet=0, by_gm=False, **presence):
-    creature = Presence("it", Facts("", **{"undead": True, "hit_dice": HitDice(2), **dict(facts)}), **presence)
-    return muster(RULE_SETS[rules], Cleric(3, 13), [creature], Options(), range_feet, by_gm).left_out.get("it")
+    creature = Presence(
+        "it", Facts("", **{"undead": True, "hit_dice": HitDice(2), **dict(facts)}), **presence
+    )
+    return muster(
+        RULE_SETS[rules], Cleric(3, 13), [creature], Options(), range_feet, by_gm
+    ).left_out.get("it")
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
@@ -36,7 +40,10 @@ def test_who_is_ineligible_in_every_rule(rules, facts, why):
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_the_books_reach_30_feet_and_need_no_sight(rules):
     by_the_book = rules in ("5e-2014", "5e-2024", "shadowdark")
-    assert [reason(rules, feet=feet) for feet in (30, 35)] == [None, "out_of_range" if by_the_book else None]
+    assert [reason(rules, feet=feet) for feet in (30, 35)] == [
+        None,
+        "out_of_range" if by_the_book else None,
+    ]
     assert reason(rules, range_feet=10, feet=15) == (None if by_the_book else "out_of_range")
     assert reason(rules, seen=False) == (None if by_the_book else "unseen")
     assert reason(rules, seen=False, exposed=False) == "unseen"
@@ -44,7 +51,10 @@ def test_the_books_reach_30_feet_and_need_no_sight(rules):
 
 def test_friendly_undead_are_reached_in_2014_and_only_if_chosen_in_2024():
     assert reason("5e-2014", hostile=False) is None
-    assert [reason("5e-2024", hostile=False, chosen=chosen) for chosen in (False, True)] == ["disguised", None]
+    assert [reason("5e-2024", hostile=False, chosen=chosen) for chosen in (False, True)] == [
+        "disguised",
+        None,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -68,13 +78,18 @@ def test_advantage_comes_from_traits_the_sheet_or_the_gm(fields, dice):
 
 
 def test_a_setting_turns_both_kinds_of_magic_resistance_off():
-    fiend = Facts("", traits=frozenset({"magic_resistance", "greater_magic_resistance"}), advantage=True)
+    fiend = Facts(
+        "", traits=frozenset({"magic_resistance", "greater_magic_resistance"}), advantage=True
+    )
     assert SAVE.creature("", fiend, Options()).save.certain
     assert SAVE.creature("", fiend, Options(magic_resistance=False)).save == Save(advantage=True)
 
 
 def test_the_bonus_and_the_place_add_to_the_dc():
     facts = {"level": 3, "holy_symbol": True, "proficiency": 3}
-    assert SAVE.cleric(Facts("", **facts, wisdom_modifier=2, dc_bonus=1), modifier=-2).dc == 8 + 3 + 2 + 1 - 2
+    assert (
+        SAVE.cleric(Facts("", **facts, wisdom_modifier=2, dc_bonus=1), modifier=-2).dc
+        == 8 + 3 + 2 + 1 - 2
+    )
     assert SAVE.cleric(Facts("", **facts, wisdom_modifier=2, dc=10)).dc == 10
     assert SAVE.cleric(Facts("", **facts)) == "dc"

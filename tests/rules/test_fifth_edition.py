@@ -25,13 +25,17 @@ def test_a_creature_that_has_saved_can_be_tried_again(rules):
 
 @pytest.mark.parametrize("rules", BOTH)
 def test_legendary_resistance_is_offered(rules):
-    assert isinstance(play(rules, Cleric(2, 13), [Creature("lich", legendary_uses=3)], [1])[0], LegendaryNeeded)
+    assert isinstance(
+        play(rules, Cleric(2, 13), [Creature("lich", legendary_uses=3)], [1])[0], LegendaryNeeded
+    )
 
 
 @pytest.mark.parametrize("rules", BOTH)
 def test_it_comes_at_level_2_with_the_spell_save_dc(rules):
     def cleric(level):
-        return RULE_SETS[rules].cleric(Facts("", level=level, proficiency=2, wisdom_modifier=3, spell_dc_bonus=1), -2)
+        return RULE_SETS[rules].cleric(
+            Facts("", level=level, proficiency=2, wisdom_modifier=3, spell_dc_bonus=1), -2
+        )
 
     assert (cleric(1), cleric(2).dc) == ("low_level", 8 + 2 + 3 + 1 - 2)
 
@@ -41,13 +45,20 @@ def test_it_comes_at_level_2_with_the_spell_save_dc(rules):
     [((2, 4), 0), ((5, 7), 2), ((8, 10), 3), ((11, 13), 4), ((14, 16), 5), ((17, 20), 6)],
 )
 def test_the_2014_destroy_undead_table(levels, destroyed):
-    group = [Creature(rating, challenge=Fraction(rating)) for rating in ("0", "1/2", "1", "2", "3", "4", "5")]
+    group = [
+        Creature(rating, challenge=Fraction(rating))
+        for rating in ("0", "1/2", "1", "2", "3", "4", "5")
+    ]
     for level in levels:
-        assert initials(play("5e-2014", Cleric(level, 13), group, [1] * 7)[0]) == ("d" * destroyed).ljust(7, "t")
+        assert initials(play("5e-2014", Cleric(level, 13), group, [1] * 7)[0]) == (
+            "d" * destroyed
+        ).ljust(7, "t")
 
 
 def test_turn_the_unholy_uses_charisma_and_destroys_nothing():
-    facts = Facts("", level=17, proficiency=6, wisdom_modifier=0, charisma_modifier=4, turns_the_unholy=True)
+    facts = Facts(
+        "", level=17, proficiency=6, wisdom_modifier=0, charisma_modifier=4, turns_the_unholy=True
+    )
     paladin = RULE_SETS["5e-2014"].cleric(facts, unholy=True)
     assert paladin.dc == 18
     assert initials(play("5e-2014", paladin, [Creature("a", challenge=Fraction(0))], [1])[0]) == "t"
@@ -55,8 +66,12 @@ def test_turn_the_unholy_uses_charisma_and_destroys_nothing():
 
 def test_sear_undead_is_one_roll_for_all_that_fail():
     traits = [(), ("resistant",), ("vulnerable",), ("immune",), ("resistant", "vulnerable"), ()]
-    group = [Creature(str(n), hit_points=22, radiant=frozenset(each)) for n, each in enumerate(traits)]
-    verdict, asked = play("5e-2024", Cleric(5, 13, wisdom_modifier=3), group, [1, 1, 1, 1, 1, 20, 11])
+    group = [
+        Creature(str(n), hit_points=22, radiant=frozenset(each)) for n, each in enumerate(traits)
+    ]
+    verdict, asked = play(
+        "5e-2024", Cleric(5, 13, wisdom_modifier=3), group, [1, 1, 1, 1, 1, 20, 11]
+    )
     assert [each.damage for each in verdict.results] == [11, 5, 22, 0, 10, None]
     assert (initials(verdict), asked[1]) == ("ttdttr", ["3d8"])
 

@@ -42,7 +42,8 @@ def flee(cleric, *bodies, feet=30, grid=SQUARES, walls=(), size=(20, 20), foes=(
 def check(grid, bounds, walls, centres, feet):
     """The cleric stands on the first centre, a friend on the second, and ghouls on the rest."""
     occupants = [
-        Occupant(str(n), body_at(centre, size=grid.size), 1 if n < 2 else -1) for n, centre in enumerate(centres)
+        Occupant(str(n), body_at(centre, size=grid.size), 1 if n < 2 else -1)
+        for n, centre in enumerate(centres)
     ]
     runners = [Runner(each.id, feet, (Threat(occupants[0].body),)) for each in occupants[2:]]
     NaiveMap(grid, bounds, walls).check(
@@ -59,13 +60,21 @@ def generated(grid, seed, count):
     for _ in range(chance.randrange(14)):
         if grid.is_hex:
             # From the corner of a hex to the next, as Foundry snaps walls.
-            (x, y), angle = chance.choice(centres), math.pi / 3 * chance.randrange(6) + math.pi / 6 * (grid.shape <= 3)
+            (x, y), angle = (
+                chance.choice(centres),
+                math.pi / 3 * chance.randrange(6) + math.pi / 6 * (grid.shape <= 3),
+            )
             corners = [
-                (x + 57.735 * math.cos(each), y + 57.735 * math.sin(each)) for each in (angle, angle + math.pi / 3)
+                (x + 57.735 * math.cos(each), y + 57.735 * math.sin(each))
+                for each in (angle, angle + math.pi / 3)
             ]
             walls.append((*corners[0], *corners[1]))
         else:
-            x, y, length = 50 * chance.randrange(19), 50 * chance.randrange(19), 50 * chance.randrange(1, 12)
+            x, y, length = (
+                50 * chance.randrange(19),
+                50 * chance.randrange(19),
+                50 * chance.randrange(1, 12),
+            )
             dx, dy = chance.choice([(1, 0), (0, 1), (1, 0), (0, 1), (1, 1), (1, -1)])
             walls.append((x, y, x + dx * length, y + dy * length))
     free = [each for each in centres if not any(touches(each, each, wall) for wall in walls)]
@@ -75,7 +84,9 @@ def generated(grid, seed, count):
 @pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
 @settings(max_examples=12)
 @given(st.integers(0, 10**6), st.sampled_from([5, 15, 20, 30]))
-def test_routes_on_generated_maps_keep_every_rule_and_a_naive_search_finds_none_better(grid, seed, feet):
+def test_routes_on_generated_maps_keep_every_rule_and_a_naive_search_finds_none_better(
+    grid, seed, feet
+):
     walls, centres = generated(grid, seed, 8)
     check(grid, (0, 0, 900, 900), walls, centres, feet)
 
@@ -98,14 +109,21 @@ def test_routes_on_the_sample_scenes(name):
 @given(st.integers(0, 10**6))
 def test_large_tokens_touch_no_wall_and_end_on_nobody(grid, seed):
     walls, _ = generated(grid, seed, 0)
-    bodies = [body_at(grid.centre_of((1, 1))), at(3, 2, spaces=2), at(3, 5, spaces=2), body_at(grid.centre_of((6, 1)))]
+    bodies = [
+        body_at(grid.centre_of((1, 1))),
+        at(3, 2, spaces=2),
+        at(3, 5, spaces=2),
+        body_at(grid.centre_of((6, 1))),
+    ]
     occupants = [Occupant(str(n), body, -1) for n, body in enumerate(bodies)]
     runners = [Runner(each.id, 20, (Threat(bodies[0]),)) for each in occupants[1:]]
     routes = find_routes(grid, (0, 0, 900, 900), walls, occupants, runners)
     covered = grid.spaces_under(bodies[0])
     for id, route in routes.items():
         stops = [bodies[int(id)]._replace(x=x, y=y) for x, y in route.path]
-        assert not any(touches(a.centre, b.centre, wall) for a, b in pairwise(stops) for wall in walls)
+        assert not any(
+            touches(a.centre, b.centre, wall) for a, b in pairwise(stops) for wall in walls
+        )
         assert len(stops) <= 5
         covered += grid.spaces_under(stops[-1])
     assert len(covered) == len(set(covered))
@@ -113,12 +131,16 @@ def test_large_tokens_touch_no_wall_and_end_on_nobody(grid, seed):
 
 def test_a_large_token_does_not_squeeze_through_a_door():
     walls = [(6, 0, 6, 1), (6, 2, 6, 3)]
-    [small], [large] = (flee(at(0, 1), at(3, 1, spaces), walls=walls, size=(20, 3)) for spaces in (1, 2))
+    [small], [large] = (
+        flee(at(0, 1), at(3, 1, spaces), walls=walls, size=(20, 3)) for spaces in (1, 2)
+    )
     assert (small[-1][0], large[-1][0]) == (9, 4)
 
 
 def test_a_file_of_ghouls_in_the_open_goes_both_ways():
-    ends = [path[-1] for path in flee(at(30, 30), *(at(31 + n, 30) for n in range(4)), size=(70, 61))]
+    ends = [
+        path[-1] for path in flee(at(30, 30), *(at(31 + n, 30) for n in range(4)), size=(70, 61))
+    ]
     assert sorted(y for _, y in ends) == [24, 24, 36, 36]
 
 
@@ -138,7 +160,10 @@ def test_it_looks_ahead_and_does_not_run_into_a_dead_end(shut, open):
 
 def test_it_passes_its_own_side_but_not_a_foe():
     assert flee(at(0, 0), at(1, 0), foes=[at(3, 0)], size=(20, 1))[0][-1] == (2, 0)
-    assert [path[-1] for path in flee(at(0, 0), at(1, 0), at(2, 0), size=(4, 1))] == [(2, 0), (3, 0)]
+    assert [path[-1] for path in flee(at(0, 0), at(1, 0), at(2, 0), size=(4, 1))] == [
+        (2, 0),
+        (3, 0),
+    ]
 
 
 def test_the_cornered_stay():
@@ -155,7 +180,10 @@ def test_between_two_clerics_it_keeps_away_from_the_nearer():
 
 
 def test_metres():
-    assert flee(at(0, 0), at(1, 0), grid=Grid(distance=1.5, units="m"), size=(20, 1))[0][-1] == (7, 0)
+    assert flee(at(0, 0), at(1, 0), grid=Grid(distance=1.5, units="m"), size=(20, 1))[0][-1] == (
+        7,
+        0,
+    )
 
 
 def test_a_token_off_the_grid_does_not_step_through_the_wall_beside_it():
@@ -164,7 +192,11 @@ def test_a_token_off_the_grid_does_not_step_through_the_wall_beside_it():
 
 
 @pytest.mark.parametrize(
-    ("more", "cause"), [({"size": (600, 600)}, "250,000 spaces"), ({"walls": [(0, 0, 0, 1)] * 50_001}, "50,000 walls")]
+    ("more", "cause"),
+    [
+        ({"size": (600, 600)}, "250,000 spaces"),
+        ({"walls": [(0, 0, 0, 1)] * 50_001}, "50,000 walls"),
+    ],
 )
 def test_a_map_past_a_limit_is_refused(more, cause):
     with pytest.raises(BeyondLimit, match=cause):

@@ -44,19 +44,37 @@ WRITTEN = {
 }
 
 
-@pytest.mark.parametrize(("written", "number"), [(each, n) for n, forms in WRITTEN.items() for each in forms])
+@pytest.mark.parametrize(
+    ("written", "number"), [(each, n) for n, forms in WRITTEN.items() for each in forms]
+)
 def test_only_the_dice_count_and_less_than_one_is_one(written, number):
     assert parse_hit_dice(written) == HitDice(number, starred=False)
 
 
-@pytest.mark.parametrize(("written", "shown"), [("2*", "2*"), ("2+2**", "2*"), ("5+1*", "5"), ("½*", "1"), ("2", "2")])
+@pytest.mark.parametrize(
+    ("written", "shown"), [("2*", "2*"), ("2+2**", "2*"), ("5+1*", "5"), ("½*", "1"), ("2", "2")]
+)
 def test_the_asterisk_matters_only_at_two(written, shown):
     assert str(parse_hit_dice(written)) == shown
 
 
 @pytest.mark.parametrize(
     "written",
-    ["", "many", "-2", "7-9", "2-3", "7 to 9", "1/0", "2.5", "1½", "40hp", 1001, float("nan"), "9" * 5000],
+    [
+        "",
+        "many",
+        "-2",
+        "7-9",
+        "2-3",
+        "7 to 9",
+        "1/0",
+        "2.5",
+        "1½",
+        "40hp",
+        1001,
+        float("nan"),
+        "9" * 5000,
+    ],
 )
 def test_anything_else_is_refused_with_what_is_allowed(written):
     with pytest.raises(ValueError, match=r"^use hit dice such as 2"):

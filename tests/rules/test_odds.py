@@ -79,7 +79,9 @@ def totals_of(save):
     ]
     tally = Counter()
     for first, second, *bonuses in product(range(1, 21), range(1, 21), *extra):
-        kept = {1: max(first, second), -1: min(first, second), 0: first}[save.advantage - save.disadvantage]
+        kept = {1: max(first, second), -1: min(first, second), 0: first}[
+            save.advantage - save.disadvantage
+        ]
         tally[max(kept, save.floor) + save.bonus.flat + sum(bonuses)] += 1
     return {total: Fraction(ways, tally.total()) for total, ways in tally.items()}
 
@@ -87,7 +89,13 @@ def totals_of(save):
 def saving(creature, dc, failure, bad_failure=None):
     chances = Counter()
     for total, chance in totals_of(creature.save).items():
-        chances["resisted" if total >= dc else bad_failure if bad_failure and dc - total >= 10 else failure] += chance
+        chances[
+            "resisted"
+            if total >= dc
+            else bad_failure
+            if bad_failure and dc - total >= 10
+            else failure
+        ] += chance
     return chances
 
 
@@ -103,7 +111,9 @@ def naive_save(cleric, creatures):
         yield (
             chance,
             [
-                saving(each, cleric.dc, "turned", "destroyed") if each in bought else {"untargeted": 1}
+                saving(each, cleric.dc, "turned", "destroyed")
+                if each in bought
+                else {"untargeted": 1}
                 for each in creatures
             ],
         )
@@ -114,7 +124,9 @@ def naive_two_dice(cleric, creatures, chart):
         results, spent = {}, 0
         for each in sorted(creatures, key=lambda each: each.hit_dice.number):
             dice = each.hit_dice.number
-            gap = (min(dice + 1, 8) if chart and dice >= 3 else dice) - min(cleric.level, 11 if chart else 99)
+            gap = (min(dice + 1, 8) if chart and dice >= 3 else dice) - min(
+                cleric.level, 11 if chart else 99
+            )
             beaten = gap < 0 or (gap < 3 and roll + cleric.bonus >= 7 + 2 * gap)
             results[each] = "destroyed" if gap < -2 else "turned" if beaten else "unaffected"
             if results[each] == "destroyed" or (chart and beaten):
@@ -130,29 +142,48 @@ def naive_basic_fantasy(cleric, creatures):
         results, spent = {}, 0
         for each in sorted(creatures, key=lambda each: each.hit_dice.number):
             results[each] = "unaffected"
-            if cells[each] in ("T", "D") or (cells[each] != "-" and roll + cleric.bonus >= cells[each]):
-                results[each] = "untargeted" if spent and spent + each.hit_dice.number > pool else "turned"
+            if cells[each] in ("T", "D") or (
+                cells[each] != "-" and roll + cleric.bonus >= cells[each]
+            ):
+                results[each] = (
+                    "untargeted" if spent and spent + each.hit_dice.number > pool else "turned"
+                )
                 spent += each.hit_dice.number
         hurt = [each for each in creatures if results[each] == "turned" and cells[each] == "D"]
         slain = Counter()
         for damage, damage_chance in sum_of(cleric.level if hurt else 0, 8).items():
             slain[tuple(each for each in hurt if damage >= each.hit_points)] += damage_chance
         for dead, dead_chance in slain.items():
-            yield chance / 20 * dead_chance, [{"destroyed" if each in dead else results[each]: 1} for each in creatures]
+            yield (
+                chance / 20 * dead_chance,
+                [{"destroyed" if each in dead else results[each]: 1} for each in creatures],
+            )
 
 
 def naive_2014(cleric, creatures):
     most = -1 if cleric.level < 5 else 0.5 if cleric.level < 8 else (cleric.level - 5) // 3
-    yield 1, [saving(each, cleric.dc, "destroyed" if each.challenge <= most else "turned") for each in creatures]
+    yield (
+        1,
+        [
+            saving(each, cleric.dc, "destroyed" if each.challenge <= most else "turned")
+            for each in creatures
+        ],
+    )
 
 
 def naive_2024(cleric, creatures):
-    for damage, chance in sum_of(max(cleric.wisdom_modifier, 1) if cleric.level >= 5 else 0, 8).items():
+    for damage, chance in sum_of(
+        max(cleric.wisdom_modifier, 1) if cleric.level >= 5 else 0, 8
+    ).items():
         taken = [damage // 2 if "resistant" in each.radiant else damage for each in creatures]
         fates = [
-            "destroyed" if lost >= each.hit_points else "turned" for each, lost in zip(creatures, taken, strict=True)
+            "destroyed" if lost >= each.hit_points else "turned"
+            for each, lost in zip(creatures, taken, strict=True)
         ]
-        yield chance, [saving(each, cleric.dc, fate) for each, fate in zip(creatures, fates, strict=True)]
+        yield (
+            chance,
+            [saving(each, cleric.dc, fate) for each, fate in zip(creatures, fates, strict=True)],
+        )
 
 
 def naive_shadowdark(cleric, creatures):
@@ -161,10 +192,15 @@ def naive_shadowdark(cleric, creatures):
         if natural == 1 or (total < 11 and natural < 20):
             yield Fraction(1, 20), [{"unaffected": 1} for _ in creatures]
             continue
-        crushed = ["destroyed" if each.hit_dice.number <= cleric.level else None for each in creatures]
+        crushed = [
+            "destroyed" if each.hit_dice.number <= cleric.level else None for each in creatures
+        ]
         yield (
             Fraction(1, 20),
-            [saving(each, total, "turned", fate) for each, fate in zip(creatures, crushed, strict=True)],
+            [
+                saving(each, total, "turned", fate)
+                for each, fate in zip(creatures, crushed, strict=True)
+            ],
         )
 
 
@@ -179,7 +215,11 @@ NAIVE = {
 }
 d4 = st.sampled_from([(), (Dice(1, 4),)])
 saves = st.builds(
-    Save, st.builds(Bonus, st.integers(-6, 12), d4, d4), st.booleans(), st.booleans(), st.sampled_from([1, 8])
+    Save,
+    st.builds(Bonus, st.integers(-6, 12), d4, d4),
+    st.booleans(),
+    st.booleans(),
+    st.sampled_from([1, 8]),
 )
 kinds = st.fixed_dictionaries(
     {
@@ -194,12 +234,23 @@ kinds = st.fixed_dictionaries(
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 @settings(max_examples=15)
-@given(st.integers(2, 17), st.integers(8, 20), st.integers(-2, 3), st.lists(kinds, min_size=1, max_size=4))
+@given(
+    st.integers(2, 17),
+    st.integers(8, 20),
+    st.integers(-2, 3),
+    st.lists(kinds, min_size=1, max_size=4),
+)
 def test_odds_equal_a_naive_enumeration(rules, level, dc, bonus, kinds):
     cleric = Cleric(
-        1 + level % 2 if rules == "save" else level, dc, bonus, wisdom_modifier=bonus, casting=Save(Bonus(bonus))
+        1 + level % 2 if rules == "save" else level,
+        dc,
+        bonus,
+        wisdom_modifier=bonus,
+        casting=Save(Bonus(bonus)),
     )
-    creatures = [Creature(str(n), fleeing=rules == "save" and n == 2, **kind) for n, kind in enumerate(kinds)]
+    creatures = [
+        Creature(str(n), fleeing=rules == "save" and n == 2, **kind) for n, kind in enumerate(kinds)
+    ]
     each, counts = [Counter() for _ in creatures], {outcome: Counter() for outcome in OUTCOMES}
     for chance, fates in NAIVE[rules](cleric, creatures):
         for results in product(*fates):

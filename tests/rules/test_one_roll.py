@@ -28,8 +28,13 @@ def test_every_cell_of_the_classic_chart_on_every_roll(level):
 
 
 def test_potency_differs_from_the_chart_in_34_of_110_cases():
-    cases = [(level, Creature("", parse_hit_dice(dice))) for level in range(1, 12) for dice in RANKS]
-    assert (sum(RULE_SETS[bx].cell(*case) != RULE_SETS[potency].cell(*case) for case in cases), len(cases)) == (34, 110)
+    cases = [
+        (level, Creature("", parse_hit_dice(dice))) for level in range(1, 12) for dice in RANKS
+    ]
+    assert (
+        sum(RULE_SETS[bx].cell(*case) != RULE_SETS[potency].cell(*case) for case in cases),
+        len(cases),
+    ) == (34, 110)
 
 
 @pytest.mark.parametrize("rules", [potency, bx])
@@ -105,7 +110,9 @@ def test_the_chart_is_silent_above_9_hit_dice():
 
 def test_under_potency_the_pool_limits_only_destruction_unless_set_to():
     assert initials(resolve(potency, 5, [2, 2, 2, 2, 4], pool=7)) == "dddtt"
-    assert initials(resolve(potency, 5, [2, 2, 2, 2, 4], pool=7, pool_limits_turning=True)) == "ddd.."
+    assert (
+        initials(resolve(potency, 5, [2, 2, 2, 2, 4], pool=7, pool_limits_turning=True)) == "ddd.."
+    )
     assert resolve(potency, 3, [2], pool=7).unspent == 7
 
 
@@ -117,5 +124,8 @@ def test_both_dice_are_rolled_even_when_the_result_is_certain(rules):
 @pytest.mark.parametrize("rules", [potency, bx])
 def test_those_fleeing_are_skipped_unless_they_could_be_destroyed_and_nobody_is_immune(rules):
     skeleton = Creature("a", parse_hit_dice(1), fleeing=True)
-    assert [RULE_SETS[rules].bar(Cleric(level), skeleton, False) for level in (3, 4)] == ["already_fleeing", None]
+    assert [RULE_SETS[rules].bar(Cleric(level), skeleton, False) for level in (3, 4)] == [
+        "already_fleeing",
+        None,
+    ]
     assert RULE_SETS[rules].bar(Cleric(3), skeleton._replace(fleeing=False), True) is None

@@ -35,17 +35,25 @@ def test_nearest_first_passes_over_what_does_not_fit():
 
 
 @given(
-    st.lists(st.tuples(st.integers(1, 6), st.fractions(0, 1, max_denominator=20), st.booleans()), max_size=8),
+    st.lists(
+        st.tuples(st.integers(1, 6), st.fractions(0, 1, max_denominator=20), st.booleans()),
+        max_size=8,
+    ),
     st.integers(2, 16),
 )
 def test_most_hit_dice_equals_the_best_of_all_picks(kinds, pool):
-    creatures = [Creature(str(n), HitDice(dice), fleeing=flees and n == 0) for n, (dice, _, flees) in enumerate(kinds)]
+    creatures = [
+        Creature(str(n), HitDice(dice), fleeing=flees and n == 0)
+        for n, (dice, _, flees) in enumerate(kinds)
+    ]
 
     def chance(creature):
         return kinds[int(creature.id)][1]
 
     def worth(pick):
-        return sum((each.hit_dice.number * chance(each) for each in pick if not each.fleeing), Fraction())
+        return sum(
+            (each.hit_dice.number * chance(each) for each in pick if not each.fleeing), Fraction()
+        )
 
     every = [pick for size in range(len(creatures) + 1) for pick in combinations(creatures, size)]
     best = max(worth(pick) for pick in every if sum(each.hit_dice.number for each in pick) <= pool)

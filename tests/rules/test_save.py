@@ -28,8 +28,12 @@ def outcomes(verdict):
 
 
 def test_gadriel_and_ten_ghouls():
-    verdict, asked = play(ghouls(10), [17, 4, 12, 7, 9, 5, 2, 13, 20, 21, 18, 6, 36, 25], pick=list("01234567"))
-    assert outcomes(verdict) == ["turned"] * 5 + ["destroyed"] + ["resisted"] * 2 + ["untargeted"] * 2
+    verdict, asked = play(
+        ghouls(10), [17, 4, 12, 7, 9, 5, 2, 13, 20, 21, 18, 6, 36, 25], pick=list("01234567")
+    )
+    assert (
+        outcomes(verdict) == ["turned"] * 5 + ["destroyed"] + ["resisted"] * 2 + ["untargeted"] * 2
+    )
     assert [result.minutes for result in verdict.results] == [21, 18, 6, 36, 25] + [None] * 5
     assert [result.creature for result in verdict.results] == ghouls(10)
     assert (verdict.pool, verdict.unspent, verdict.dc) == (17, 1, 13)
@@ -45,14 +49,21 @@ def test_a_level_5_cleric_rolls_10d6_for_the_pool_and_6d6_for_minutes():
     assert play(ghouls(1), [10, 8, 6], cleric=Cleric(5, 13))[1] == [["10d6"], ["1d20"], ["6d6"]]
 
 
-@pytest.mark.parametrize(("d20", "modifier", "outcome"), [(1, 12, "resisted"), (20, -17, "destroyed")])
+@pytest.mark.parametrize(
+    ("d20", "modifier", "outcome"), [(1, 12, "resisted"), (20, -17, "destroyed")]
+)
 def test_a_natural_1_or_20_is_nothing_special(d20, modifier, outcome):
     assert outcomes(play(ghouls(1, save=Save(Bonus(modifier))), [6, d20])[0]) == [outcome]
 
 
 @pytest.mark.parametrize(
     ("advantage", "disadvantage", "dice"),
-    [(True, False, "2d20kh"), (False, True, "2d20kl"), (True, True, "1d20"), (False, False, "1d20")],
+    [
+        (True, False, "2d20kh"),
+        (False, True, "2d20kl"),
+        (True, True, "1d20"),
+        (False, False, "1d20"),
+    ],
 )
 def test_advantage_and_disadvantage_cancel(advantage, disadvantage, dice):
     assert play(ghouls(1, save=Save(Bonus(), advantage, disadvantage)), [6, 20])[1][1] == [dice]
@@ -122,7 +133,9 @@ def test_only_having_resisted_bars_a_creature():
 
 
 def test_one_creature_beyond_the_pool_does_not_spare_the_others():
-    assert waits_for_a_pick(play([Creature("wraith", HitDice(9)), *ghouls(1)], [8], pick=None)[0]) == 8
+    assert (
+        waits_for_a_pick(play([Creature("wraith", HitDice(9)), *ghouls(1)], [8], pick=None)[0]) == 8
+    )
 
 
 def test_an_unbounded_die_counts_from_1_to_20():

@@ -10,7 +10,9 @@ from turn_undead.rules.verdict import Cleric, Creature
 
 def cast(modifier, natural, *checks, levels=(2,)):
     group = [Creature(str(n), HitDice(level)) for n, level in enumerate(levels)]
-    return play("shadowdark", Cleric(2, casting=Save(Bonus(modifier))), group, [natural, *checks])[0]
+    return play("shadowdark", Cleric(2, casting=Save(Bonus(modifier))), group, [natural, *checks])[
+        0
+    ]
 
 
 @pytest.mark.parametrize(
@@ -24,7 +26,10 @@ def test_the_spell_is_cast_on_11_or_a_natural_20_and_lost_otherwise(modifier, na
 def test_equalling_the_total_resists_and_failing_by_10_destroys_only_up_to_the_priests_level():
     verdict = cast(2, 13, 15, 14, 6, 5, 5, levels=(2, 2, 2, 2, 3))
     assert initials(verdict) == "rttdt"
-    assert [(each.minutes, each.rounds) for each in verdict.results[:2]] == [(None, None), (None, 5)]
+    assert [(each.minutes, each.rounds) for each in verdict.results[:2]] == [
+        (None, None),
+        (None, 5),
+    ]
 
 
 def test_the_check_adds_wisdom_the_sheet_the_bonus_and_the_place():
@@ -33,5 +38,8 @@ def test_the_check_adds_wisdom_the_sheet_the_bonus_and_the_place():
 
 
 def test_the_card_reminds_the_gm_of_penance_and_of_a_critical():
-    notes = [[note["key"] for note in RULE_SETS["shadowdark"].notes(cast(0, natural, 3))] for natural in (1, 15, 20)]
+    notes = [
+        [note["key"] for note in RULE_SETS["shadowdark"].notes(cast(0, natural, 3))]
+        for natural in (1, 15, 20)
+    ]
     assert notes == [["Note.spell_lost", "Note.penance"], [], ["Note.critical"]]

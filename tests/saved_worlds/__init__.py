@@ -12,7 +12,9 @@ def saved_world(format, name, now):
     text = (Path(__file__).parent / f"format_{format}/{name}.json").read_text(encoding="utf-8")
     shift = now - json.loads(text)["saved_at"]
     real_times = r'(real_time\\?": ?)([\d.]+)'
-    saved = json.loads(re.sub(real_times, lambda found: f"{found[1]}{float(found[2]) + shift}", text))
+    saved = json.loads(
+        re.sub(real_times, lambda found: f"{found[1]}{float(found[2]) + shift}", text)
+    )
     world = World(saved["generation"], saved["system"]["id"], saved["system"]["version"])
     world.settings, world.time = saved["settings"], saved["time"]
     for uuid, source in saved["documents"].items():

@@ -23,7 +23,10 @@ def recorded():
     game.turn(cleric, 9, 1, 8, 20)
     game.send("flee")
     game.click(
-        cleric, kind="power_check", chosen=ghouls[1:], fields={"answer": {"key": "power_check", "button": "roll"}}
+        cleric,
+        kind="power_check",
+        chosen=ghouls[1:],
+        fields={"answer": {"key": "power_check", "button": "roll"}},
     )
     game.undo()
     return game.requests
@@ -34,7 +37,9 @@ TURN = REQUESTS[1]
 SCENE = TURN["scene"]
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=10),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3)
+    ),
     max_leaves=6,
 )
 
@@ -84,7 +89,10 @@ BAD = {
     "binary": (HELLO.encode(), -32600),
     "deep nesting": ("[" * 100_000 + "]" * 100_000, -32700),
     "NaN": (frame("play", TURN | {"world_time": float("nan")}), -32700),
-    "overflowing float": (frame("play", TURN).replace('"world_time":1000', '"world_time":1e999'), -32602),
+    "overflowing float": (
+        frame("play", TURN).replace('"world_time":1000', '"world_time":1e999'),
+        -32602,
+    ),
     "huge number": (frame("play", TURN | {"given": {"rolls": {"pool": 10**4000}}}), -32602),
     "huge id": (frame("play", TURN, id=10**400), -32600),
     "half an emoji": (frame("describe", {"system": "\ud83d"}), -32700),
@@ -93,8 +101,14 @@ BAD = {
     "unknown method": (frame("__init__", {}), -32601),
     "unknown field": (frame("play", TURN | {"x": 1}), -32602),
     "no such sheet": (frame("play", TURN | {"scene": SCENE | {"sheets": []}}), -32602),
-    "a token twice": (frame("play", TURN | {"scene": SCENE | {"tokens": SCENE["tokens"] * 2}}), -32602),
-    "too many tokens": (frame("play", TURN | {"scene": SCENE | {"tokens": SCENE["tokens"] * 667}}), 4413),
+    "a token twice": (
+        frame("play", TURN | {"scene": SCENE | {"tokens": SCENE["tokens"] * 2}}),
+        -32602,
+    ),
+    "too many tokens": (
+        frame("play", TURN | {"scene": SCENE | {"tokens": SCENE["tokens"] * 667}}),
+        4413,
+    ),
     "too many values": (frame("play", {"x": [[]] * 400_000}), 4413),
     "a flood of keys": (frame("play", TURN | {f"key {n}": 0 for n in range(5000)}), -32602),
     "a damaged record": (frame("play", TURN | {"record": {"version": 2, "attempts": 7}}), -32602),
@@ -148,12 +162,22 @@ def test_one_event_for_each_request_and_never_the_code():
     with capture_logs() as events:
         for text in frames:
             peer.reply_to(text)
-    assert [event.get("method") for event in events] == ["hello", None, "play", None, "play", "hello"]
+    assert [event.get("method") for event in events] == [
+        "hello",
+        None,
+        "play",
+        None,
+        "play",
+        "hello",
+    ]
     assert CODE not in str(events)
 
 
 @given(
-    st.text() | st.binary() | JSON.map(json.dumps) | st.builds(frame, st.sampled_from(["describe", "play"]), JSON, JSON)
+    st.text()
+    | st.binary()
+    | JSON.map(json.dumps)
+    | st.builds(frame, st.sampled_from(["describe", "play"]), JSON, JSON)
 )
 def test_any_frame_gets_a_well_formed_error(text):
     reply = json.loads(paired().reply_to(text))
@@ -166,8 +190,13 @@ def test_changing_any_one_value_of_a_request_never_crashes_it(number, data):
     params = json.loads(json.dumps(REQUESTS[number]))
     holder = params
     while True:
-        key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
-        if not (holder[key] and isinstance(holder[key], dict | list)) or data.draw(st.integers(0, 5)) == 5:
+        key = data.draw(
+            st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        )
+        if (
+            not (holder[key] and isinstance(holder[key], dict | list))
+            or data.draw(st.integers(0, 5)) == 5
+        ):
             break
         holder = holder[key]
     holder[key] = data.draw(JSON)

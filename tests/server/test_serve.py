@@ -53,12 +53,21 @@ def test_it_serves_the_manifest_and_the_zip(sidecar):
     assert "verified" not in manifest["compatibility"]
     archive = zipfile.ZipFile(io.BytesIO(get(sidecar, "/module.zip")[1]))
     assert json.loads(archive.read("module.json")) == manifest
-    proxied = get(sidecar, "/module.json", **{"Host": "undead.example", "X-Forwarded-Proto": "https"})[1]
+    proxied = get(
+        sidecar, "/module.json", **{"Host": "undead.example", "X-Forwarded-Proto": "https"}
+    )[1]
     assert json.loads(proxied)["download"] == "https://undead.example/module.zip"
 
 
 @pytest.mark.parametrize(
-    "path", ["/", "/scripts/main.mjs", "/../pyproject.toml", "/module.json/../../LICENSE", "/%2e%2e/LICENSE"]
+    "path",
+    [
+        "/",
+        "/scripts/main.mjs",
+        "/../pyproject.toml",
+        "/module.json/../../LICENSE",
+        "/%2e%2e/LICENSE",
+    ],
 )
 def test_it_serves_no_other_file(sidecar, path):
     assert get(sidecar, path)[0] == 404
@@ -66,7 +75,10 @@ def test_it_serves_no_other_file(sidecar, path):
 
 def test_a_wrong_code_is_refused_after_the_upgrade_and_no_code_is_logged(sidecar):
     with connect(sidecar.address) as socket:
-        assert ask(socket, frame("hello", {"protocol": 2, "code": CODE + "x"}))["error"]["code"] == 4401
+        assert (
+            ask(socket, frame("hello", {"protocol": 2, "code": CODE + "x"}))["error"]["code"]
+            == 4401
+        )
         assert close_code(socket) == 4401
     assert json.loads(sidecar.log.splitlines()[-1])["error"] == "wrong_code"
     assert CODE not in sidecar.log
@@ -80,7 +92,9 @@ def test_idle_connections_are_capped_and_timed_out_and_cannot_lock_out_the_gm(si
         late = stack.enter_context(connect(sidecar.address))
         assert "result" in ask(late, HELLO)
         assert [close_code(socket) for socket in idle] == [4429] * 5 + [4408] * 15
-        assert all("result" in ask(gm, frame("describe", {"system": "ose"})) for gm in (early, late))
+        assert all(
+            "result" in ask(gm, frame("describe", {"system": "ose"})) for gm in (early, late)
+        )
 
 
 def test_it_keeps_serving_after_a_binary_frame_and_an_oversized_one(sidecar):

@@ -8,7 +8,9 @@ from turn_undead.systems.export import sheet_of
 
 def monster(settings=None, **system):
     changes = {f"system.{path.replace('__', '.')}": value for path, value in system.items()}
-    return dnd5e.read(sheet_of(merge(dnd5e_monster(), changes), dnd5e.SYSTEM.wanted), settings or {})
+    return dnd5e.read(
+        sheet_of(merge(dnd5e_monster(), changes), dnd5e.SYSTEM.wanted), settings or {}
+    )
 
 
 def test_a_multiclass_cleric_turns_by_cleric_levels_with_the_proficiency_of_all():
@@ -17,7 +19,10 @@ def test_a_multiclass_cleric_turns_by_cleric_levels_with_the_proficiency_of_all(
 
 
 def test_identifiers_come_before_names():
-    items = [item("class", "Kleriker", "cleric", levels=4), item("equipment", "Heiliges Symbol", "emblem")]
+    items = [
+        item("class", "Kleriker", "cleric", levels=4),
+        item("equipment", "Heiliges Symbol", "emblem"),
+    ]
     cleric = facts_of(dnd5e_cleric() | {"items": items})
     assert (cleric.level, cleric.holy_symbol) == (4, True)
     source = {"compendiumSource": "Compendium.dnd5e.actors24.Actor.mmGhoul000000000"}
@@ -26,8 +31,13 @@ def test_identifiers_come_before_names():
 
 
 def test_names_serve_where_identifiers_are_blank():
-    items = [item("feat", name) for name in ("Turning Defiance", "Legendary Resistance (3/Day)", "TURN IMMUNITY")]
-    traits = facts_of(dnd5e_monster() | {"items": [*items, item("loot", "Magic Resistance")]}).traits
+    items = [
+        item("feat", name)
+        for name in ("Turning Defiance", "Legendary Resistance (3/Day)", "TURN IMMUNITY")
+    ]
+    traits = facts_of(
+        dnd5e_monster() | {"items": [*items, item("loot", "Magic Resistance")]}
+    ).traits
     assert traits == {"turning_defiance", "legendary_resistance", "turn_immunity"}
 
 
@@ -62,10 +72,14 @@ def test_only_the_creature_type_says_undead(value, custom, undead):
 
 
 def test_an_exported_character_has_the_type_of_its_race():
-    assert facts_of(dnd5e_cleric() | {"items": [item("race", "Reborn", type={"value": "undead"})]}).undead
+    assert facts_of(
+        dnd5e_cleric() | {"items": [item("race", "Reborn", type={"value": "undead"})]}
+    ).undead
 
 
-@pytest.mark.parametrize(("formula", "dice"), [("5d8 + 5", 5), ("d8", 1), ("(3D8)+1", 3), ("40", None), ("", None)])
+@pytest.mark.parametrize(
+    ("formula", "dice"), [("5d8 + 5", 5), ("d8", 1), ("(3D8)+1", 3), ("40", None), ("", None)]
+)
 def test_hit_dice_never_come_from_hit_points(formula, dice):
     read = monster(attributes__hp__formula=formula).hit_dice
     assert (read and read.number) == dice
@@ -84,8 +98,14 @@ def test_corpses(left, most, dead):
     [
         ({"abilities__wis": {"value": 13, "proficient": 1}, "details__cr": 9}, "+5"),
         ({"abilities__wis": {"proficient": 0.5}, "attributes__prof": 3}, "+1"),
-        ({"bonuses__abilities__save": "1 + 1d4", "abilities__wis__bonuses__save": "+2"}, "+3 + 1d4"),
-        ({"rolls__ability__save__bonus": "-1d4", "abilities__wis__save__roll__bonus": "2"}, "+2 - 1d4"),
+        (
+            {"bonuses__abilities__save": "1 + 1d4", "abilities__wis__bonuses__save": "+2"},
+            "+3 + 1d4",
+        ),
+        (
+            {"rolls__ability__save__bonus": "-1d4", "abilities__wis__save__roll__bonus": "2"},
+            "+2 - 1d4",
+        ),
         ({"rolls__ability__save__bonus": "1d4", "bonuses__abilities__save": "1d4"}, "+0 + 1d4"),
         ({"bonuses__abilities__save": "max(1, 3)[Aura] - (1d4 - floor(5 / 2))"}, "+5 - 1d4"),
     ],
@@ -96,7 +116,18 @@ def test_each_part_of_a_save_counts_once(system, bonus):
 
 @pytest.mark.parametrize(
     "formula",
-    ["2d4kh", "2 * 1d4", "@mystery", "1/0", "1,5", "99d6", "1e999", "open('x')", "(" * 150, "10+" * 90 + "1"],
+    [
+        "2d4kh",
+        "2 * 1d4",
+        "@mystery",
+        "1/0",
+        "1,5",
+        "99d6",
+        "1e999",
+        "open('x')",
+        "(" * 150,
+        "10+" * 90 + "1",
+    ],
 )
 def test_a_bonus_that_cannot_be_read_is_not_guessed(formula):
     assert monster(bonuses__abilities__save=formula).save is None
@@ -116,20 +147,33 @@ def test_roll_modes_and_bounds_in_both_versions():
 
 
 @pytest.mark.parametrize(
-    ("rules", "immune", "flat"), [("modern", [], -4), ("modern", ["exhaustion"], 0), ("legacy", [], 0)]
+    ("rules", "immune", "flat"),
+    [("modern", [], -4), ("modern", ["exhaustion"], 0), ("legacy", [], 0)],
 )
 def test_exhaustion(rules, immune, flat):
-    assert monster({"rulesVersion": rules}, attributes__exhaustion=2, traits__ci__value=immune).save.bonus.flat == flat
+    assert (
+        monster(
+            {"rulesVersion": rules}, attributes__exhaustion=2, traits__ci__value=immune
+        ).save.bonus.flat
+        == flat
+    )
 
 
-@pytest.mark.parametrize(("legres", "left"), [({"max": 3, "spent": 1}, 2), ({"max": 3, "value": 0}, 0)])
+@pytest.mark.parametrize(
+    ("legres", "left"), [({"max": 3, "spent": 1}, 2), ({"max": 3, "value": 0}, 0)]
+)
 def test_legendary_uses_left(legres, left):
     assert monster(resources__legres=legres).legendary_uses == left
 
 
 @pytest.mark.parametrize(
     ("written", "undead"),
-    [("undead", True), ("Undead (shapechanger)", True), ("swarm of Tiny beasts", False), ("Human", False)],
+    [
+        ("undead", True),
+        ("Undead (shapechanger)", True),
+        ("swarm of Tiny beasts", False),
+        ("Human", False),
+    ],
 )
 def test_the_older_layout_has_the_type_as_text(written, undead):
     older = dnd5e_monster()
@@ -140,7 +184,9 @@ def test_the_older_layout_has_the_type_as_text(written, undead):
 def with_effect(*changes, on=None, **effect):
     effect = {"changes": list(changes), "transfer": True} | effect
     where = (
-        {"effects": [effect]} if on is None else {"items": [item("equipment", "Cloak", **on) | {"effects": [effect]}]}
+        {"effects": [effect]}
+        if on is None
+        else {"items": [item("equipment", "Cloak", **on) | {"effects": [effect]}]}
     )
     return facts_of(dnd5e_monster() | where)
 

@@ -2,7 +2,15 @@
 
 import pytest
 
-from standin.actors import dnd5e_cleric, dnd5e_monster, facts_of, feature, item, ose_cleric, ose_monster
+from standin.actors import (
+    dnd5e_cleric,
+    dnd5e_monster,
+    facts_of,
+    feature,
+    item,
+    ose_cleric,
+    ose_monster,
+)
 from turn_undead.rules.traits import defies_for
 
 
@@ -13,7 +21,10 @@ def monster_with(name, text, called="Bone Lord"):
 @pytest.mark.parametrize(
     ("text", "trait"),
     [
-        ("It has advantage on saving throws against any effect that turns undead.", "turn_resistance"),
+        (
+            "It has advantage on saving throws against any effect that turns undead.",
+            "turn_resistance",
+        ),
         ("It has <em>advantage</em> on saves against being turned.", "turn_resistance"),
         ("It is immune to effects that turn undead.", "turn_immunity"),
         ("It can't be turned.", "turn_immunity"),
@@ -22,8 +33,14 @@ def monster_with(name, text, called="Bone Lord"):
             "turning_defiance",
         ),
         ("Er ist immun gegen Effekte, die Untote vertreiben.", "turn_immunity"),
-        ("Il a l'avantage aux jets de sauvegarde contre le renvoi des morts-vivants.", "turn_resistance"),
-        ("Tiene ventaja contra los efectos que expulsan a los muertos vivientes.", "turn_resistance"),
+        (
+            "Il a l'avantage aux jets de sauvegarde contre le renvoi des morts-vivants.",
+            "turn_resistance",
+        ),
+        (
+            "Tiene ventaja contra los efectos que expulsan a los muertos vivientes.",
+            "turn_resistance",
+        ),
         ("Ha vantaggio contro gli effetti che scacciano i non morti.", "turn_resistance"),
         ("É imune a efeitos de expulsar mortos-vivos.", "turn_immunity"),
         ("アンデッドを退散させる効果に対するセーヴィング・スローに有利を得る。", "turn_resistance"),
@@ -91,15 +108,22 @@ def test_turn_defiance_helps_the_kin_that_it_names(whom, helped):
     ],
 )
 def test_translated_sheets(cleric, symbol, trait, skeleton):
-    priest = facts_of(dnd5e_cleric() | {"items": [item("class", cleric, levels=4), item("loot", symbol)]})
+    priest = facts_of(
+        dnd5e_cleric() | {"items": [item("class", cleric, levels=4), item("loot", symbol)]}
+    )
     assert (priest.level, priest.holy_symbol) == (4, True)
     old_school = ose_cleric()
     old_school["system"]["details"]["class"] = cleric
     assert facts_of(old_school).level == 3
     assert monster_with(trait, "").traits == {"magic_resistance"}
-    assert (facts_of(ose_monster(skeleton)).kind, facts_of(ose_monster(skeleton)).undead) == ("skeleton", True)
+    assert (facts_of(ose_monster(skeleton)).kind, facts_of(ose_monster(skeleton)).undead) == (
+        "skeleton",
+        True,
+    )
 
 
-@pytest.mark.parametrize("name", ["Murciélago vampiro", "Chauve-souris vampire", "Vampirfledermaus"])
+@pytest.mark.parametrize(
+    "name", ["Murciélago vampiro", "Chauve-souris vampire", "Vampirfledermaus"]
+)
 def test_a_vampire_bat_is_a_bat_in_any_language(name):
     assert facts_of(ose_monster(name)).undead is not True

@@ -87,12 +87,17 @@ def test_wisdom_modifiers():
         character["system"]["scores"] = {"wis": {"value": score}}
         return facts_of(character).wisdom_modifier
 
-    assert " ".join(str(modifier(score)) for score in range(3, 19)) == "-3 -2 -2 -1 -1 -1 0 0 0 0 1 1 1 2 2 3"
+    assert (
+        " ".join(str(modifier(score)) for score in range(3, 19))
+        == "-3 -2 -2 -1 -1 -1 0 0 0 0 1 1 1 2 2 3"
+    )
 
 
 def test_an_ability_that_denies_undeath_beats_the_name():
     machine = ose_monster("Tin Skeleton", abilities=["Construct"])
-    machine["items"][0]["system"]["description"] = "<p>Made of wire. It isn't undead, whatever it looks like.</p>"
+    machine["items"][0]["system"]["description"] = (
+        "<p>Made of wire. It isn't undead, whatever it looks like.</p>"
+    )
     assert facts_of(machine).undead is not True
 
 

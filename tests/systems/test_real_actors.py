@@ -12,7 +12,11 @@ def expected(folder):
     return json.loads(path.read_bytes()) if path.exists() else {}
 
 
-STOCK, MORE, SHEETS = expected("actors"), expected("more-actors").get("actors", []), expected("sheets")
+STOCK, MORE, SHEETS = (
+    expected("actors"),
+    expected("more-actors").get("actors", []),
+    expected("sheets"),
+)
 pytestmark = shared.needed
 
 
@@ -25,7 +29,9 @@ def inspect(capsys):
     return run
 
 
-@pytest.mark.parametrize("name", [name for name, facts in SHEETS.items() if "at_table" not in facts])
+@pytest.mark.parametrize(
+    "name", [name for name, facts in SHEETS.items() if "at_table" not in facts]
+)
 def test_sheets_as_gms_have_them(name, inspect):
     read = inspect(f"sheets/{name}")
     for key, wanted in SHEETS[name].items():
@@ -36,7 +42,9 @@ def test_sheets_as_gms_have_them(name, inspect):
 def test_no_further_stock_actor_is_taken_for_what_it_is_not(actor, inspect):
     read, facts = inspect(f"more-actors/{actor['system']}/{actor['slug']}.json"), actor["expected"]
     # With their prose removed, some old-school sheets say nothing either way.
-    assert read["undead"] is facts["undead"] or (read["undead"] is None and not actor["system"].startswith("dnd5e"))
+    assert read["undead"] is facts["undead"] or (
+        read["undead"] is None and not actor["system"].startswith("dnd5e")
+    )
     assert read["traits"] == sorted(facts["traits"])
 
 

@@ -24,7 +24,9 @@ class Terminal:
         return printed.err
 
     def file(self, content, name="encounter.toml"):
-        (self.folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        (self.folder / name).write_bytes(
+            content if isinstance(content, bytes) else content.encode()
+        )
         return self.folder / name
 
 

@@ -15,14 +15,19 @@ def test_odds_take_a_given_pool_as_rolled(terminal):
         "resisted": "16/5",
     }
     # None of eight destroyed is (17/20)^8; one is the likeliest count, so it has the longest bar.
-    assert "    0   27.2% " + "#" * 28 + "\n    1   38.5% " + "#" * 40 + "\n" in terminal.text("odds", GADRIEL)
+    assert "    0   27.2% " + "#" * 28 + "\n    1   38.5% " + "#" * 40 + "\n" in terminal.text(
+        "odds", GADRIEL
+    )
 
 
 def test_odds_compare_the_rule_sets_before_any_roll(terminal):
     compared = terminal.json("odds", GADRIEL, "--compare")["compare"]
     turned = {name: report["expected"]["turned"] for name, report in compared.items()}
     # In 5e each ghoul fails on 1 to 12.
-    assert turned.items() >= {"save": "48143/11520", "potency": "10", "bx": "91/48", "5e-2014": "6"}.items()
+    assert (
+        turned.items()
+        >= {"save": "48143/11520", "potency": "10", "bx": "91/48", "5e-2014": "6"}.items()
+    )
 
 
 def test_a_comparison_says_why_a_rule_set_is_missing(terminal):
@@ -40,15 +45,21 @@ def test_inspect(terminal):
     path = terminal.file(json.dumps(dnd5e_monster("Spirit", formula="")), "actor.json")
     assert "the GM must say" in terminal.text("inspect", path)
     for text in ("[]", "{}", '{"system": {}}', "{", "[" * 100_000):
-        assert "cannot be read as an actor export" in terminal.refusal("inspect", terminal.file(text, "actor.json"))
+        assert "cannot be read as an actor export" in terminal.refusal(
+            "inspect", terminal.file(text, "actor.json")
+        )
 
 
 def test_power_check(terminal):
     report = terminal.json("power-check", "--power", 4, "--against", "4+1", "--roll", 7)
     assert (report["outcome"], report["chance"]) == ("success", "7/12")
     assert "outmatched" in terminal.text("power-check", "--power", 2, "--against", 4, "--steps", -1)
-    assert "from 2 to 12" in terminal.refusal("power-check", "--power", 4, "--against", 4, "--roll", 13)
-    assert "--against: use hit dice" in terminal.refusal("power-check", "--power", 4, "--against", "ogre")
+    assert "from 2 to 12" in terminal.refusal(
+        "power-check", "--power", 4, "--against", 4, "--roll", 13
+    )
+    assert "--against: use hit dice" in terminal.refusal(
+        "power-check", "--power", 4, "--against", "ogre"
+    )
 
 
 def test_potency_roll(terminal):

@@ -13,14 +13,24 @@ CORRIDOR = {
     "padding": 0,
     "grid": {"type": 1, "size": 100, "distance": 5, "units": "ft"},
     "tokens": [token("Gadriel", 2, 1), token("Ghoul", 3), token("Cat", 11, 0), token("Zombie", 0)],
-    "walls": [{"c": [600, 0, 600, 100], "move": 20, "door": 1, "ds": 1}, {"c": [800, 0, 800, 100], "move": 20}],
+    "walls": [
+        {"c": [600, 0, 600, 100], "move": 20, "door": 1, "ds": 1},
+        {"c": [800, 0, 800, 100], "move": 20},
+    ],
 }
 
 
 @pytest.fixture
 def flee(terminal):
     def arguments(scene=CORRIDOR, cleric="Gadriel", speed=30):
-        return "flee", terminal.file(json.dumps(scene), "scene.json"), "--cleric", cleric, "--speed", speed
+        return (
+            "flee",
+            terminal.file(json.dumps(scene), "scene.json"),
+            "--cleric",
+            cleric,
+            "--speed",
+            speed,
+        )
 
     return arguments
 
@@ -47,7 +57,10 @@ def test_the_speed_is_in_the_scenes_units(terminal, flee):
         ({"scene": {"name": "Ghoul", "system": {}}}, "not a scene"),
         ({"scene": []}, "not a scene"),
         ({"cleric": "Nobody"}, 'no token is named "Nobody". Its tokens: Gadriel, Ghoul'),
-        ({"scene": CORRIDOR | {"tokens": CORRIDOR["tokens"] * 2}}, '2 tokens share the name "Gadriel"'),
+        (
+            {"scene": CORRIDOR | {"tokens": CORRIDOR["tokens"] * 2}},
+            '2 tokens share the name "Gadriel"',
+        ),
         ({"scene": CORRIDOR | {"width": 90_000, "height": 90_000}}, "limit of 250,000 spaces"),
         ({"scene": CORRIDOR | {"walls": [{"c": [0, 0, 1]}]}}, "walls.0.c"),
         ({"speed": "nan"}, "use a number from 0 to 1000"),

@@ -35,11 +35,18 @@ def test_install_loses_nothing_that_was_added_or_edited(terminal, modules):
     for name in ("lang/de.json", ".git/HEAD", "lang/en.json"):
         (ours / name).write_text("mine")
     assert "are kept in" in terminal.text("install", terminal.folder)
-    assert {(ours / name).read_text() for name in ("lang/de.json", ".git/HEAD", "replaced-1/lang/en.json")} == {"mine"}
-    assert (ours / "lang/en.json").read_bytes() == (module_files.FOLDER / "lang/en.json").read_bytes()
+    assert {
+        (ours / name).read_text()
+        for name in ("lang/de.json", ".git/HEAD", "replaced-1/lang/en.json")
+    } == {"mine"}
+    assert (ours / "lang/en.json").read_bytes() == (
+        module_files.FOLDER / "lang/en.json"
+    ).read_bytes()
 
 
-@pytest.mark.parametrize("manifest", ['{"id": "another"}', '{"id": "turn-undead", "authors": []}', "["])
+@pytest.mark.parametrize(
+    "manifest", ['{"id": "another"}', '{"id": "turn-undead", "authors": []}', "["]
+)
 def test_install_leaves_another_authors_module_alone(terminal, modules, manifest):
     (modules / "turn-undead").mkdir()
     (modules / "turn-undead/module.json").write_text(manifest)
@@ -72,7 +79,9 @@ def test_zip_replaces_an_earlier_copy_and_nothing_else(terminal):
     for _ in range(2):
         terminal.text("zip", path)
     assert "download" not in json.loads(zipfile.Path(path, "module.json").read_bytes())
-    assert {entry.external_attr >> 16 & 0o777 for entry in zipfile.ZipFile(path).infolist()} == {0o644}
+    assert {entry.external_attr >> 16 & 0o777 for entry in zipfile.ZipFile(path).infolist()} == {
+        0o644
+    }
 
     with zipfile.ZipFile(path, "w") as other:
         other.writestr("notes.txt", "mine")

@@ -22,7 +22,9 @@ def outcomes(report):
         GADRIEL.replace('rules = "save"', 'Rules = " SAVE "')
         .replace("hit_dice", "Hit-Dice")
         .replace("[cleric]", "[Cleric]"),
-        GADRIEL.replace("level = 3", 'level = "3"').replace("save_modifier = 0", 'save_modifier = "+0"'),
+        GADRIEL.replace("level = 3", 'level = "3"').replace(
+            "save_modifier = 0", 'save_modifier = "+0"'
+        ),
         GADRIEL.replace("\n", "\r").replace(" ", "\N{NO-BREAK SPACE}"),
     ],
     ids=["clean", "windows", "letter case", "quoted numbers", "pasted"],
@@ -30,14 +32,22 @@ def outcomes(report):
 def test_gadriel(terminal, saved):
     report = terminal.json("resolve", terminal.file(saved))
     assert (report["dc"], report["pool"], report["unspent"]) == (13, 17, 1)
-    assert [creature["name"] for creature in report["creatures"]] == [f"Ghoul {n}" for n in range(1, 11)]
-    assert outcomes(report) == ["turned"] * 5 + ["destroyed"] + ["resisted"] * 2 + ["untargeted"] * 2
-    assert [creature["minutes"] for creature in report["creatures"]] == [21, 18, 6, 36, 25] + [None] * 5
+    assert [creature["name"] for creature in report["creatures"]] == [
+        f"Ghoul {n}" for n in range(1, 11)
+    ]
+    assert (
+        outcomes(report) == ["turned"] * 5 + ["destroyed"] + ["resisted"] * 2 + ["untargeted"] * 2
+    )
+    assert [creature["minutes"] for creature in report["creatures"]] == [21, 18, 6, 36, 25] + [
+        None
+    ] * 5
 
 
 def test_rolls_go_to_targets_in_file_order_and_leftovers_are_reported(terminal):
     wight = "[[undead]]\nhit_dice = 3\nsave_modifier = '1 - 1d4'\n"
-    path = terminal.file(f"{CLERIC}{wight}{GHOUL}[rolls]\npool = 6\nsaves = [6, 20, 9]\nbonuses = [4]\nturning = 7")
+    path = terminal.file(
+        f"{CLERIC}{wight}{GHOUL}[rolls]\npool = 6\nsaves = [6, 20, 9]\nbonuses = [4]\nturning = 7"
+    )
     report = terminal.json("resolve", path)
     assert outcomes(report) == ["destroyed", "resisted"]
     assert report["unused_rolls"] == {"saves": [9], "turning": [7]}
@@ -53,7 +63,9 @@ def test_a_seed_replays_the_dice(terminal):
 def test_a_file_says_who_flees_has_resisted_or_is_a_target(terminal):
     group = "".join(
         f"[[undead]]\nname = '{name}'\nhit_dice = 1\n{key}\n"
-        for name, key in zip("ABCD", ["fleeing = true", "resisted = true", "undead = false", ""], strict=True)
+        for name, key in zip(
+            "ABCD", ["fleeing = true", "resisted = true", "undead = false", ""], strict=True
+        )
     )
     rolls = "[rolls]\nsaves = [1]"
     assert outcomes(terminal.json("resolve", terminal.file(CLERIC + group + rolls))) == [
@@ -71,10 +83,15 @@ def test_a_file_says_who_flees_has_resisted_or_is_a_target(terminal):
     ]
 
 
-@pytest.mark.parametrize(("key", "outcome"), [("", "turned"), ("spend_legendary = true", "resisted")])
+@pytest.mark.parametrize(
+    ("key", "outcome"), [("", "turned"), ("spend_legendary = true", "resisted")]
+)
 def test_actors_are_read_from_beside_the_file_and_keys_override_them(terminal, key, outcome):
     terminal.file(json.dumps(dnd5e_cleric(level=1)).encode("utf-16"), "cleric.json")
-    terminal.file(json.dumps(dnd5e_monster("Lich", "18d8", wisdom=14, legendary=3)).encode("utf-8-sig"), "lich.json")
+    terminal.file(
+        json.dumps(dnd5e_monster("Lich", "18d8", wisdom=14, legendary=3)).encode("utf-8-sig"),
+        "lich.json",
+    )
     text = f"[cleric]\nactor = 'cleric.json'\nlevel = 3\n[[undead]]\nactor = 'lich.json'\n{key}\n"
     text += "[rolls]\npool = 18\nsaves = [10]"
     report = terminal.json("resolve", terminal.file(text))
@@ -97,21 +114,33 @@ def column(report, key):
 
 def test_fifth_edition_2014(terminal):
     group = (
-        creature(challenge="½") + creature(challenge=1) + creature(challenge=0.25, distance=35) + creature(challenge=0)
+        creature(challenge="½")
+        + creature(challenge=1)
+        + creature(challenge=0.25, distance=35)
+        + creature(challenge=0)
     )
     text = f"rules = '5e-2014'\nmodifier = -2\n[cleric]\nlevel = 5\ndc = 14\n{group}[rolls]\nsaves = [11, 11, 12]"
     report = terminal.json("resolve", terminal.file(text))
-    assert (report["dc"], outcomes(report)) == (12, ["destroyed", "turned", "ineligible", "resisted"])
+    assert (report["dc"], outcomes(report)) == (
+        12,
+        ["destroyed", "turned", "ineligible", "resisted"],
+    )
     assert column(report, "minutes") == [None, 1, None, None]
 
 
 def test_fifth_edition_2024(terminal):
-    group = "".join(creature(hit_points=13, radiant=each) for each in ("Vulnerable", "resistant", "immune"))
+    group = "".join(
+        creature(hit_points=13, radiant=each) for each in ("Vulnerable", "resistant", "immune")
+    )
     cleric = "[cleric]\nlevel = 5\nproficiency = 3\nwisdom_modifier = 3\n"
     report = terminal.json(
-        "resolve", terminal.file(f"rules = '5e-2024'\n{cleric}{group}[rolls]\nsaves = [1, 2, 3]\ndamage = 11")
+        "resolve",
+        terminal.file(f"rules = '5e-2024'\n{cleric}{group}[rolls]\nsaves = [1, 2, 3]\ndamage = 11"),
     )
-    assert (outcomes(report), column(report, "damage")) == (["destroyed", "turned", "turned"], [22, 5, 0])
+    assert (outcomes(report), column(report, "damage")) == (
+        ["destroyed", "turned", "turned"],
+        [22, 5, 0],
+    )
 
 
 def test_basic_fantasy(terminal):
@@ -134,7 +163,10 @@ def test_shadowdark(terminal):
 
 @pytest.mark.parametrize("command", ["resolve", "odds"])
 def test_names_stay_text(terminal, command):
-    path = terminal.file(CLERIC + 'name = "[red]\\u001b[2J"\n[[undead]]\nname = "[bold]a[/x]\\u001b[2J"\nhit_dice = 1')
+    path = terminal.file(
+        CLERIC
+        + 'name = "[red]\\u001b[2J"\n[[undead]]\nname = "[bold]a[/x]\\u001b[2J"\nhit_dice = 1'
+    )
     printed = terminal.text(command, path)
     assert "[bold]a[/x]" in printed
     assert "\x1b" not in printed
@@ -159,7 +191,10 @@ def test_names_stay_text(terminal, command):
         ),
         (CLERIC.replace("3\n", "true\n", 1) + GHOUL, "cleric.level: use a whole number"),
         ("[cleric]\ndc = 13\n" + GHOUL, "cleric.level"),
-        ("[cleric]\nlevel = 3\nproficiency = 2\n" + GHOUL, "need dc, or proficiency and wisdom_modifier"),
+        (
+            "[cleric]\nlevel = 3\nproficiency = 2\n" + GHOUL,
+            "need dc, or proficiency and wisdom_modifier",
+        ),
         (CLERIC + "holy_symbol = false\n" + GHOUL, "cleric.holy_symbol"),
         (CLERIC + "[[undead]]\nname = 'Ghoul'", "undead[1].hit_dice: Ghoul needs hit dice"),
         (CLERIC + GHOUL.replace("2", "'7-9'"), "undead[1].hit_dice: use hit dice such as"),
@@ -168,7 +203,10 @@ def test_names_stay_text(terminal, command):
         (CLERIC + GHOUL + "actor = 'gone.json'", "undead[1].actor"),
         (CLERIC + GHOUL + "[rolls]\npool = 37", "rolls.pool: 6d6 cannot show 37; use 6 to 36"),
         (CLERIC + GHOUL + "[rolls]\nsaves = [0]", "rolls.saves: 1d20 cannot show 0"),
-        (CLERIC + GHOUL + "[rolls]\nsaves = [20]\nminutes = [5]", "rolls.minutes: 6d6 cannot show 5"),
+        (
+            CLERIC + GHOUL + "[rolls]\nsaves = [20]\nminutes = [5]",
+            "rolls.minutes: 6d6 cannot show 5",
+        ),
         ("targets = ['Wight']\n" + CLERIC + GHOUL, '"Wight" must name exactly one creature'),
         (
             "targets = ['Ghoul']\n" + CLERIC + GHOUL + "resisted = true",
@@ -183,7 +221,10 @@ def test_names_stay_text(terminal, command):
             "rules = '5e-2014'\n" + CLERIC.replace("3\n", "5\n", 1) + GHOUL,
             "undead[1].challenge: Ghoul needs a challenge rating",
         ),
-        ("rules = '5e-2024'\n" + CLERIC.replace("3\n", "1\n", 1) + GHOUL, "turns undead from level 2"),
+        (
+            "rules = '5e-2024'\n" + CLERIC.replace("3\n", "1\n", 1) + GHOUL,
+            "turns undead from level 2",
+        ),
         ("[cleric", "cannot be read as an encounter file"),
         (GADRIEL.encode("utf-16"), "not UTF-8"),
     ],

@@ -42,7 +42,8 @@ export async function play(fields, targets) {
       event.answer = await showForm(answer.form, about);
       reply = event.answer?.button;
     } else return answer;
-    if (!reply) return { done: false, message: reply === undefined ? { key: "Done.moved_on" } : undefined };
+    if (!reply)
+      return { done: false, message: reply === undefined ? { key: "Done.moved_on" } : undefined };
   }
 }
 
@@ -54,13 +55,19 @@ export function report({ done, message }) {
 
 /** True unless the hint that Python left says otherwise. @param {Token} token */
 export function mayTurn({ actor, document }) {
-  const { class_path: path, cleric_words: words = [], items = {} } = game.settings.get(ID, "hint").turners ?? {};
+  const {
+    class_path: path,
+    cleric_words: words = [],
+    items = {},
+  } = game.settings.get(ID, "hint").turners ?? {};
   if (!actor) return false;
   if (!path && !Object.keys(items).length) return true;
-  if (actor.getFlag(ID, "overrides")?.level || document.getFlag(ID, "overrides")?.level) return true;
+  if (actor.getFlag(ID, "overrides")?.level || document.getFlag(ID, "overrides")?.level)
+    return true;
   const className = path ? foundry.utils.getProperty(actor, path) : undefined;
   const hasIt = (/** @type {any} */ item) =>
-    Object.hasOwn(items, item.type) && hasWord(`${item.system.identifier} ${item.name}`, items[item.type]);
+    Object.hasOwn(items, item.type) &&
+    hasWord(`${item.system.identifier} ${item.name}`, items[item.type]);
   return className === "" || hasWord(className, words) || actor.items.some(hasIt);
 }
 
@@ -74,7 +81,8 @@ const hasWord = (text, words) => words.some((word) => String(text).toLowerCase()
  */
 export function actingToken(given, prefer = () => true) {
   const selected = canvas.tokens?.controlled ?? [];
-  const token = given instanceof TokenDocument ? given.object : (given ?? selected.find(prefer) ?? selected[0]);
+  const token =
+    given instanceof TokenDocument ? given.object : (given ?? selected.find(prefer) ?? selected[0]);
   if (!token?.actor) throw new Fault("no_token");
   return token;
 }
@@ -101,7 +109,8 @@ export function takeOverFeature(activity, usage) {
     .get(ID, "hint")
     .features?.find(
       ({ item: identifier, activities = [] }) =>
-        item.identifier === identifier && (!activities.length || hasWord(`${id} ${name}`, activities)),
+        item.identifier === identifier &&
+        (!activities.length || hasWord(`${id} ${name}`, activities)),
     );
   const token = actor.token?.object ?? actor.getActiveTokens()[0];
   if (!feature || !token || usage[ID] || !game.settings.get(ID, "sheet_feature")) return true;
@@ -109,7 +118,8 @@ export function takeOverFeature(activity, usage) {
   turnUndead(token, feature.unholy).then(
     (answer) => (answer.cannot_act ? handBack() : report(answer)),
     // An interrupted turning is finished later, so the sheet must not do it as well.
-    (fault) => (fault.phrase?.key === "Fault.interrupted" ? notify(fault.phrase, "warn") : handBack()),
+    (fault) =>
+      fault.phrase?.key === "Fault.interrupted" ? notify(fault.phrase, "warn") : handBack(),
   );
   return false;
 }

@@ -37,7 +37,10 @@ async function showPage() {
       value: game.settings.get(ID, name),
       secret: name === "code",
     })),
-    buttons: ["connect", "self_check"].map((value) => ({ value, label: { key: `Connection.${value}` } })),
+    buttons: ["connect", "self_check"].map((value) => ({
+      value,
+      label: { key: `Connection.${value}` },
+    })),
   });
   if (!answer?.button) return;
   for (const key of keys) await game.settings.set(ID, key, answer.values[key].trim());

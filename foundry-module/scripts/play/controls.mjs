@@ -16,7 +16,10 @@ function gmScene(scene) {
 
 /** Any other option answers a field of the form. @param {"power_check" | "potency_roll"} kind @param {CheckOptions} options */
 function check(kind, { token, targets = [...game.user.targets], scores = [], ...typed }) {
-  const entries = [...Object.entries(typed), ...scores.map((score, index) => [targets[index]?.id, score])];
+  const entries = [
+    ...Object.entries(typed),
+    ...scores.map((score, index) => [targets[index]?.id, score]),
+  ];
   const values = Object.fromEntries(entries.map(([name, value]) => [name, String(value ?? "")]));
   const answer = entries.length ? { key: kind, button: "roll", values } : undefined;
   return run(() => ({ kind, answer, ...whereIs(actingToken(token)) }), targets);
@@ -43,11 +46,16 @@ export const api = {
   editOverrides: (target) => run(() => ({ kind: "facts", ...subjects(target) })),
   /** @param {TokenLike | TokenLike[]} [tokens] */
   sendFleeing: (tokens) =>
-    run(() => ({ kind: "flee", ...(tokens ? subjects(tokens) : { scene: gmScene(canvas.scene).id }) })),
+    run(() => ({
+      kind: "flee",
+      ...(tokens ? subjects(tokens) : { scene: gmScene(canvas.scene).id }),
+    })),
   takeBackMove: () => run(() => ({ kind: "take_back_move" })),
   endFlights: (scene = canvas.scene) => reporting(() => endFlights(gmScene(scene))),
-  newEncounter: (scene = canvas.scene) => run(() => ({ kind: "new_encounter", scene: gmScene(scene).id })),
-  editModifier: (scene = canvas.scene) => run(() => ({ kind: "modifier", scene: gmScene(scene).id })),
+  newEncounter: (scene = canvas.scene) =>
+    run(() => ({ kind: "new_encounter", scene: gmScene(scene).id })),
+  editModifier: (scene = canvas.scene) =>
+    run(() => ({ kind: "modifier", scene: gmScene(scene).id })),
   undo: () => run(() => ({ kind: "history" })),
 };
 
@@ -89,10 +97,18 @@ export function addHudButton({ object: token }, html) {
 }
 
 /** @param {DOMStringMap} button  Its data. @param {Partial<CardFlag>} flag  Its card's. */
-function press({ turnUndead: action, scene: own, token: tokens }, { id: attempt, scene = own, token }) {
+function press(
+  { turnUndead: action, scene: own, token: tokens },
+  { id: attempt, scene = own, token },
+) {
   if (action === "end_flights") return api.endFlights(game.scenes.get(scene ?? "") ?? null);
   if (action !== "finish")
-    return run(() => ({ kind: /** @type {any} */ (action), attempt, scene, tokens: tokens?.split(" ") }));
+    return run(() => ({
+      kind: /** @type {any} */ (action),
+      attempt,
+      scene,
+      tokens: tokens?.split(" "),
+    }));
   // With the cleric selected, this browser sees what the cleric sees.
   game.scenes
     .get(scene ?? "")

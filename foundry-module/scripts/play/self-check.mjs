@@ -24,43 +24,61 @@ const { flags } = SCRATCH;
  */
 const probes = (made) => ({
   async documents() {
-    made.actor = await Actor.create({ ...SCRATCH, type: game.documentTypes.Actor.find((each) => each !== "base") });
+    made.actor = await Actor.create({
+      ...SCRATCH,
+      type: game.documentTypes.Actor.find((each) => each !== "base"),
+    });
     made.scene = await Scene.create({ ...SCRATCH, active: false, navigation: false });
     const { sceneX: x, sceneY: y } = made.scene.dimensions;
     [made.token] = await made.scene.createEmbeddedDocuments("Token", [
       { name: NAME, actorId: made.actor.id, actorLink: false, x, y },
     ]);
     made.combat = await Combat.create({ flags, scene: made.scene.id, round: 1 });
-    await made.combat.createEmbeddedDocuments("Combatant", [{ tokenId: made.token.id, sceneId: made.scene.id }]);
+    await made.combat.createEmbeddedDocuments("Combatant", [
+      { tokenId: made.token.id, sceneId: made.scene.id },
+    ]);
     return made.combat.started && made.combat._stats.createdTime > 0;
   },
   async python() {
     made.description = await describe();
-    return snapshot({ kind: "flee", id: "", scene: made.scene.id }, made.description.wanted).scene?.tokens.length === 1;
+    return (
+      snapshot({ kind: "flee", id: "", scene: made.scene.id }, made.description.wanted).scene
+        ?.tokens.length === 1
+    );
   },
   async paths() {
     const leads = (/** @type {string} */ key) =>
       game.actors.some(({ uuid }) => !read({ kind: "value", uuid, key }).missing);
-    const paths = made.description?.expected_paths.filter((/** @type {string} */ path) => !leads(path));
+    const paths = made.description?.expected_paths.filter(
+      (/** @type {string} */ path) => !leads(path),
+    );
     if (paths?.length) throw new Fault("paths_lead_nowhere", { paths });
     return paths && true;
   },
   async record() {
     const journal = await JournalEntry.create(SCRATCH);
     const claim = () =>
-      journal?.createEmbeddedDocuments("JournalEntryPage", [{ _id: "0".repeat(16), name: NAME }], { keepId: true });
+      journal?.createEmbeddedDocuments("JournalEntryPage", [{ _id: "0".repeat(16), name: NAME }], {
+        keepId: true,
+      });
     const results = await Promise.allSettled([claim(), claim()]);
-    return results.filter((result) => result.status === "fulfilled" && result.value?.length).length === 1;
+    return (
+      results.filter((result) => result.status === "fulfilled" && result.value?.length).length === 1
+    );
   },
   async dice() {
     const { dice } = await new Roll("3d1 + 2d1kh").evaluate({ allowInteractive: false });
-    return dice[0].total === 3 && dice[1].total === 1 && /^(public|gm|blind|self|ic)$/.test(rollMode());
+    return (
+      dice[0].total === 3 && dice[1].total === 1 && /^(public|gm|blind|self|ic)$/.test(rollMode())
+    );
   },
   async turned() {
     const [{ actor, _source: source }, cleric] = [made.token, made.actor.id];
     const flight = { attempt: "probe", cleric, name: NAME, end: game.time.worldTime + 60 };
-    const shows = () => actor.statuses.has(STATUS) && actor.effects.get(cleric).duration.remaining > 0;
-    const isFound = () => allFlights().some((each) => each.actor === actor) && source.delta.effects.length > 0;
+    const shows = () =>
+      actor.statuses.has(STATUS) && actor.effects.get(cleric).duration.remaining > 0;
+    const isFound = () =>
+      allFlights().some((each) => each.actor === actor) && source.delta.effects.length > 0;
     return thereAndBack(
       [[{ kind: "flight", uuid: actor.uuid, key: cleric }, flight]],
       () => shows() && isFound() && !made.actor.statuses.size,
@@ -74,7 +92,10 @@ const probes = (made) => ({
       [{ kind: "flag", uuid, key: "destroyed" }, { attempt: "probe" }],
       [{ kind: "value", uuid: combatant.uuid, key: "defeated" }, true],
     ];
-    return thereAndBack(changes, () => combatant.isDefeated && made.token.actor.getFlag(ID, "destroyed"));
+    return thereAndBack(
+      changes,
+      () => combatant.isDefeated && made.token.actor.getFlag(ID, "destroyed"),
+    );
   },
   async move() {
     const [{ x, y }, { size }] = [made.token._source, made.scene.grid];
@@ -89,22 +110,34 @@ const probes = (made) => ({
         ],
       },
     ]);
-    return made.token._source.y === y + size && thereAndBack([[place, [x, y]]], () => made.token._source.x === x);
+    return (
+      made.token._source.y === y + size &&
+      thereAndBack([[place, [x, y]]], () => made.token._source.x === x)
+    );
   },
   async chat() {
-    const content = await render("card", { title: NAME, buttons: [{ action: "undo", label: NAME }] });
-    const html = await (await ChatMessage.create({ content, flags, whisper: [game.user.id] }))?.renderHTML();
+    const content = await render("card", {
+      title: NAME,
+      buttons: [{ action: "undo", label: NAME }],
+    });
+    const html = await (
+      await ChatMessage.create({ content, flags, whisper: [game.user.id] })
+    )?.renderHTML();
     return Boolean(html?.querySelector("[data-turn-undead]") && html.textContent?.includes(NAME));
   },
   socket: async () =>
-    game.users.filter(({ active, isGM }) => active && isGM).length > 1 ? otherTabs().length > 0 : undefined,
+    game.users.filter(({ active, isGM }) => active && isGM).length > 1
+      ? otherTabs().length > 0
+      : undefined,
   async canvas() {
     const [token] = canvas.tokens?.controlled ?? [];
     if (!token) return undefined;
     const hud = /** @type {any} */ (canvas.tokens?.hud); // The types for 13 lack `bind`.
     await hud.bind(token);
     return (
-      aimOf(token).seen?.includes(token.id) && "_onHoverIn" in token && Boolean(hud.element.querySelector(".col.left"))
+      aimOf(token).seen?.includes(token.id) &&
+      "_onHoverIn" in token &&
+      Boolean(hud.element.querySelector(".col.left"))
     );
   },
   clean_up: removeScratch,
@@ -122,9 +155,17 @@ async function thereAndBack(changes, hasWorked) {
 
 /** @returns {Promise<boolean>} Whether none is left. */
 export async function removeScratch() {
-  const collections = /** @type {any[]} */ ([game.messages, game.combats, game.scenes, game.actors, game.journal]);
-  const scratchIn = (/** @type {any[]} */ documents) => documents.filter((each) => each.flags[ID]?.scratch);
-  for (const collection of collections) await settled(scratchIn(collection).map((each) => each.delete()));
+  const collections = /** @type {any[]} */ ([
+    game.messages,
+    game.combats,
+    game.scenes,
+    game.actors,
+    game.journal,
+  ]);
+  const scratchIn = (/** @type {any[]} */ documents) =>
+    documents.filter((each) => each.flags[ID]?.scratch);
+  for (const collection of collections)
+    await settled(scratchIn(collection).map((each) => each.delete()));
   return !collections.flatMap(scratchIn).length;
 }
 
@@ -135,14 +176,21 @@ export async function selfCheck() {
   await showingWaits(async (tell) => {
     tell({ key: "Wait.self_check" });
     for (const [name, probe] of Object.entries(probes({}))) {
-      const result = await probe().catch((error) => (error instanceof Fault ? say(error.phrase) : String(error)));
+      const result = await probe().catch((error) =>
+        error instanceof Fault ? say(error.phrase) : String(error),
+      );
       const verdict = result === undefined ? "skipped" : result === true ? "passed" : "failed";
-      const args = { probe: { key: `Probe.${name}` }, detail: typeof result === "string" ? result : "" };
+      const args = {
+        probe: { key: `Probe.${name}` },
+        detail: typeof result === "string" ? result : "",
+      };
       lines.push(say({ key: `SelfCheck.${verdict}`, args }).trim());
       count += Number(verdict === "failed");
     }
   });
-  const verdict = count ? { key: "SelfCheck.failures", args: { count } } : { key: "SelfCheck.all_passed" };
+  const verdict = count
+    ? { key: "SelfCheck.failures", args: { count } }
+    : { key: "SelfCheck.all_passed" };
   await showForm({
     key: "self_check",
     title: { key: "SelfCheck.title" },

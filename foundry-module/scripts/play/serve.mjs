@@ -57,7 +57,10 @@ export async function serve(event, sender, tell, ended) {
     }
     if (step.question) {
       if (sender !== game.user) tell({ key: "Wait.gm" });
-      job.given.answer = await showForm(step.question.form, { scene: job.event.scene, attempt: step.question.attempt });
+      job.given.answer = await showForm(step.question.form, {
+        scene: job.event.scene,
+        attempt: step.question.attempt,
+      });
     }
     tell();
   }
@@ -87,10 +90,14 @@ async function advance(job) {
     job.revision = revision;
 
     if (step.record && !(await storeRecord(step.record, revision))) {
-      if (latestRevision() === revision && ++job.refusedStores >= MAX_REFUSED_STORES) throw new Fault("record_refused");
+      if (latestRevision() === revision && ++job.refusedStores >= MAX_REFUSED_STORES)
+        throw new Fault("record_refused");
       continue;
     }
-    await Promise.all([writeAll(step.writes ?? []), showCards(step.posts ?? [], step.deletions ?? [])]);
+    await Promise.all([
+      writeAll(step.writes ?? []),
+      showCards(step.posts ?? [], step.deletions ?? []),
+    ]);
     const cleric = step.turned && game.scenes.get(step.turned.scene)?.tokens.get(step.turned.token);
     if (step.turned && cleric) Hooks.callAll(`${ID}.turned`, cleric, step.turned.effects);
     if (step.warning) notify(step.warning, "warn");
@@ -98,7 +105,8 @@ async function advance(job) {
     job.given = step.then ? {} : { ...given, follow_up: step.follow_up };
     [job.event, job.places] = [step.then ?? event, step.read ?? places];
     if (step.question) job.steps = 0;
-    if (step.answer || step.throw || step.question || step.wait) return { ...step, then: undefined };
+    if (step.answer || step.throw || step.question || step.wait)
+      return { ...step, then: undefined };
   }
 }
 
@@ -118,9 +126,12 @@ async function recover(job, last, revision, error) {
     throw new Fault("interrupted");
   }
   const fallback = /** @type {any} */ (last.throw?.fallback);
-  if (fallback && revision !== undefined) await keepDice(fallback, { ...rolls, ...fallback.rolls }, revision);
+  if (fallback && revision !== undefined)
+    await keepDice(fallback, { ...rolls, ...fallback.rolls }, revision);
   if (!last.question || !answer?.button) throw error;
-  return { question: { ...last.question, form: asFilledIn(last.question.form, answer, phraseFor(error)) } };
+  return {
+    question: { ...last.question, form: asFilledIn(last.question.form, answer, phraseFor(error)) },
+  };
 }
 
 /**

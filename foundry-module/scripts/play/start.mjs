@@ -24,7 +24,9 @@ export async function followSettings() {
   const acting = actingTab();
   if (isWelcoming || acting?.id !== TAB || acting.rank < 2) return;
   isWelcoming = true;
-  await reporting(() => serve({ kind: "welcome", id: foundry.utils.randomID() }, game.user, () => {}));
+  await reporting(() =>
+    serve({ kind: "welcome", id: foundry.utils.randomID() }, game.user, () => {}),
+  );
   isWelcoming = false;
 }
 

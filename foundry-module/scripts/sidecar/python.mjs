@@ -8,7 +8,8 @@ import { callWorker, isBuiltIn, isRunning } from "./worker.mjs";
 let fellBack = false;
 
 /** 2 if this tab's Python is ready, 1 if it has one to start or connect to, and 0 if it has none. */
-export const readiness = () => (isConnected() || isRunning() ? 2 : Number(isPaired() || isBuiltIn()));
+export const readiness = () =>
+  isConnected() || isRunning() ? 2 : Number(isPaired() || isBuiltIn());
 
 /** @param {string} method @param {object} params @param {Tell} [tell] @returns {Promise<any>} */
 export async function callPython(method, params, tell = () => {}) {

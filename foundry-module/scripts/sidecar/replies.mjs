@@ -6,7 +6,12 @@ import { Fault } from "../text.mjs";
 export class PythonFault extends Fault {}
 
 /** By error code or close code. @type {Record<number, string>} */
-export const FAULTS = { 1009: "too_big", 4401: "wrong_code", 4413: "too_big", 4426: "wrong_protocol" };
+export const FAULTS = {
+  1009: "too_big",
+  4401: "wrong_code",
+  4413: "too_big",
+  4426: "wrong_protocol",
+};
 /** What may be written, by the kind of place. @type {Record<string, RegExp>} */
 const WRITABLE = {
   value: /^(system(\.[\w-]+)+|defeated)$/,
@@ -43,12 +48,15 @@ export async function request(channel, send, call, { patience, silence }) {
       close: ({ code }) => fail(FAULTS[code] ?? "connection_lost"),
       error: () => channel instanceof Worker && fail(silence),
     };
-    for (const [type, listener] of Object.entries(listeners)) channel.addEventListener(type, listener, done);
+    for (const [type, listener] of Object.entries(listeners))
+      channel.addEventListener(type, listener, done);
     setTimeout(fail, patience, silence);
     send(JSON.stringify({ jsonrpc: "2.0", id, ...call }, tidy));
   }).finally(() => done.abort());
   if (reply.error)
-    throw new PythonFault(FAULTS[reply.error.code] ?? "rejected", { detail: String(reply.error.message) });
+    throw new PythonFault(FAULTS[reply.error.code] ?? "rejected", {
+      detail: String(reply.error.message),
+    });
   return reply.result;
 }
 
@@ -70,7 +78,8 @@ const uuidsIn = (data) => new Set(JSON.stringify(data).match(/(?<="(uuid|actor|b
  * @param {object} sent
  */
 export function checked(step, sent) {
-  const isCount = (/** @type {number} */ number) => Number.isInteger(number) && number >= 1 && number <= 999;
+  const isCount = (/** @type {number} */ number) =>
+    Number.isInteger(number) && number >= 1 && number <= 999;
   const isSafe = (/** @type {Write} */ { place, value }) =>
     Object.hasOwn(WRITABLE, place.kind) &&
     WRITABLE[place.kind].test(place.key ?? "") &&

@@ -40,17 +40,21 @@ export const callSidecar = async (method, params) => exchange(await connect(), m
 
 /** @param {WebSocket} socket @param {string} method @param {object} params */
 const exchange = (socket, method, params) =>
-  request(socket, (text) => socket.send(text), { method, params }, { patience: PATIENCE_MS, silence: "silent" }).catch(
-    (fault) => {
-      socket.close();
-      throw fault;
-    },
-  );
+  request(
+    socket,
+    (text) => socket.send(text),
+    { method, params },
+    { patience: PATIENCE_MS, silence: "silent" },
+  ).catch((fault) => {
+    socket.close();
+    throw fault;
+  });
 
 async function open() {
   if (!isPaired()) throw new PythonFault("not_paired");
   const address = game.settings.get(ID, "address").trim();
-  if (!/^wss?:\/\/[^#]+$/i.test(address) || !URL.canParse(address)) throw new PythonFault("bad_address");
+  if (!/^wss?:\/\/[^#]+$/i.test(address) || !URL.canParse(address))
+    throw new PythonFault("bad_address");
   const { protocol, hostname } = new URL(address);
   if (protocol === "ws:" && !LOOPBACK.test(hostname)) throw new PythonFault("insecure_address");
 
@@ -60,10 +64,14 @@ async function open() {
   const failure = await showingWaits((tell) => opening(socket, permission, tell));
   if (failure) {
     socket.close();
-    if (needsPermission && location.protocol === "http:") throw new PythonFault("not_reached_from_http", { address });
+    if (needsPermission && location.protocol === "http:")
+      throw new PythonFault("not_reached_from_http", { address });
     throw new PythonFault(permission?.state === "denied" ? "blocked" : failure, { address });
   }
-  const hello = await exchange(socket, "hello", { protocol: PROTOCOL, code: game.settings.get(ID, "code") });
+  const hello = await exchange(socket, "hello", {
+    protocol: PROTOCOL,
+    code: game.settings.get(ID, "code"),
+  });
   if (hello?.protocol === PROTOCOL) return socket;
   socket.close();
   throw new PythonFault(typeof hello?.protocol === "number" ? "wrong_protocol" : "nonsense");
@@ -71,7 +79,9 @@ async function open() {
 
 /** Undefined in a browser that has no such permission. */
 const loopbackPermission = () =>
-  navigator.permissions?.query(/** @type {any} */ ({ name: "loopback-network" })).catch(() => undefined);
+  navigator.permissions
+    ?.query(/** @type {any} */ ({ name: "loopback-network" }))
+    .catch(() => undefined);
 
 /**
  * While the browser is asking whether the page may reach this computer, the socket neither opens nor fails.

@@ -6,7 +6,9 @@ async function load() {
     if (!response.ok) throw new Error(`packages.zip: ${response.status}`);
     return response.arrayBuffer();
   });
-  const loading = import(`${RUNTIME}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: RUNTIME }));
+  const loading = import(`${RUNTIME}pyodide.mjs`).then(({ loadPyodide }) =>
+    loadPyodide({ indexURL: RUNTIME }),
+  );
   const [python, archive] = await Promise.all([loading, packages]);
   python.unpackArchive(archive, "zip");
   return python.runPython("from turn_undead.service import reply_to; reply_to");

@@ -13,7 +13,11 @@ export const isBuiltIn = () => Boolean(/** @type {any} */ (game.modules.get(ID))
 export const isRunning = () => running;
 
 /** A request changes nothing, so a second worker can simply be asked again. */
-export async function callWorker(/** @type {string} */ method, /** @type {object} */ params, retries = 1) {
+export async function callWorker(
+  /** @type {string} */ method,
+  /** @type {object} */ params,
+  retries = 1,
+) {
   const starting = (started ??= start());
   const worker = await starting;
   try {
@@ -31,11 +35,15 @@ export async function callWorker(/** @type {string} */ method, /** @type {object
 async function start() {
   // A worker's own script must come from the page's origin, and The Forge serves modules from another.
   const script = `import ${JSON.stringify(new URL("worker-thread.mjs", import.meta.url))};`;
-  const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), { type: "module" });
+  const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), {
+    type: "module",
+  });
   /** @type {Words | undefined} */
   const detail = await new Promise((resolve) => {
     worker.addEventListener("message", ({ data }) => resolve(data.failed));
-    worker.addEventListener("error", ({ message }) => resolve(message || { key: "Cause.script_missing" }));
+    worker.addEventListener("error", ({ message }) =>
+      resolve(message || { key: "Cause.script_missing" }),
+    );
     setTimeout(resolve, START_MS, { key: "Cause.too_slow" });
   });
   running = !detail;

@@ -12,7 +12,9 @@ export function watch(document) {
   if (document instanceof Scene) return document.tokens.forEach(watch);
   // An unlinked token's actor is built only when it is asked for, so look in the token's own data first.
   const isToken = document instanceof TokenDocument;
-  const actor = isToken ? hasFlight(/** @type {any} */ (document._source.delta)) && document.actor : document;
+  const actor = isToken
+    ? hasFlight(/** @type {any} */ (document._source.delta)) && document.actor
+    : document;
   if (actor && flightsOf(actor).length) watched.add(actor.uuid);
 }
 
@@ -20,18 +22,22 @@ export function watch(document) {
 function flightOn(effect) {
   const flight = effect.getFlag(ID, "flight");
   // An owner can put anything into a flag, and one that is nested too deeply could not be sent.
-  if (flight?.cleric !== effect.id || JSON.stringify(flight).split(/[[{]/).length > 50) return undefined;
+  if (flight?.cleric !== effect.id || JSON.stringify(flight).split(/[[{]/).length > 50)
+    return undefined;
   // Format 1 named the hit points whatever the setting. Python rewrites such a flight when it next runs.
   const ignoresDamage = flight.version === 1 && !game.settings.get(ID, "damage_ends_flight");
   return { ...flight, disabled: effect.disabled, ...(ignoresDamage && { health: [] }) };
 }
 
 /** @param {Actor | null | undefined} actor */
-export const flightsOf = (actor) => actor?.effects.contents.flatMap((effect) => flightOn(effect) ?? []) ?? [];
+export const flightsOf = (actor) =>
+  actor?.effects.contents.flatMap((effect) => flightOn(effect) ?? []) ?? [];
 
 /** @returns {{actor: Actor, flight: Flight}[]} */
 export function allFlights() {
-  const actors = [...watched].flatMap((uuid) => /** @type {Actor | null} */ (fromUuidSync(uuid)) ?? []);
+  const actors = [...watched].flatMap(
+    (uuid) => /** @type {Actor | null} */ (fromUuidSync(uuid)) ?? [],
+  );
   return actors.flatMap((actor) => flightsOf(actor).map((flight) => ({ actor, flight })));
 }
 
@@ -45,12 +51,18 @@ export function withRoundsCounted(actor, flight, ended) {
   const combats = [...game.combats, ...(ended ? [ended] : [])].filter(({ started }) => started);
   const combat =
     combats.findLast(({ combatants }) => combatants.some((each) => each.actor === actor)) ??
-    combats.findLast(({ combatants }) => combatants.some(({ sceneId }) => sceneId === flight.scene));
+    combats.findLast(({ combatants }) =>
+      combatants.some(({ sceneId }) => sceneId === flight.scene),
+    );
   if (!combat || typeof flight.end !== "number") return flight;
   const now = game.time.worldTime;
   const fresh = { combat: combat.id, round: combat.round, time: now, ahead: 0 };
-  const count = /** @type {typeof fresh} */ (flight.count?.combat === combat.id ? flight.count : fresh);
-  const seconds = (combat.round - count.round) * (CONFIG.time.roundTime || game.settings.get(ID, "seconds_per_round"));
+  const count = /** @type {typeof fresh} */ (
+    flight.count?.combat === combat.id ? flight.count : fresh
+  );
+  const seconds =
+    (combat.round - count.round) *
+    (CONFIG.time.roundTime || game.settings.get(ID, "seconds_per_round"));
   const ahead = Math.max(seconds - Math.max(now - count.time, 0), 0);
   return { ...flight, end: flight.end + count.ahead - ahead, count: { ...count, ahead } };
 }

@@ -2,12 +2,20 @@
 import { ID } from "../constants.mjs";
 import { changesOf } from "../versions.mjs";
 
-const CHANGE_KEYS = { key: "key", value: "value", type: "type", mode: "mode", conditions: "conditions" };
+const CHANGE_KEYS = {
+  key: "key",
+  value: "value",
+  type: "type",
+  mode: "mode",
+  conditions: "conditions",
+};
 
 /** @param {Actor} actor @param {Wanted} wanted @param {TokenDocument} [token] */
 export function sheetOf(actor, wanted, token) {
   const filledIn = (/** @type {unknown} */ formula) =>
-    String(formula).includes("@") ? Roll.replaceFormulaData(String(formula), actor.getRollData()) : formula;
+    String(formula).includes("@")
+      ? Roll.replaceFormulaData(String(formula), actor.getRollData())
+      : formula;
   const keywords = new RegExp(wanted.keywords.join("|").replace(/[^\p{L}|]/gu, "[- ]"), "gi");
   const values = valuesOf(actor, wanted.values);
   for (const [key, formula] of Object.entries(valuesOf(actor, wanted.formulas))) {
@@ -41,8 +49,12 @@ export function sheetOf(actor, wanted, token) {
 
 /** Plain values only: an owner can put anything into a flag. @param {Actor | TokenDocument} document */
 function overridesOf(document) {
-  const entries = Object.entries(/** @type {Actor} */ (document).getFlag(ID, "overrides") ?? {}).slice(0, 50);
-  return Object.fromEntries(entries.filter(([name, value]) => /^\w{1,30}$/.test(name) && typeof value !== "object"));
+  const entries = Object.entries(
+    /** @type {Actor} */ (document).getFlag(ID, "overrides") ?? {},
+  ).slice(0, 50);
+  return Object.fromEntries(
+    entries.filter(([name, value]) => /^\w{1,30}$/.test(name) && typeof value !== "object"),
+  );
 }
 
 /** @param {object} document @param {Record<string, string>} paths @returns {Record<string, unknown>} */
@@ -70,7 +82,10 @@ function excerptsOf(document, path, keywords, { around, excerpts: most }) {
   if (!prose) return undefined;
   const excerpts = [];
   for (const { 0: found, index } of prose.matchAll(keywords)) {
-    if (excerpts.push(prose.slice(Math.max(index - around, 0), index + found.length + around)) >= most) break;
+    if (
+      excerpts.push(prose.slice(Math.max(index - around, 0), index + found.length + around)) >= most
+    )
+      break;
   }
   return excerpts;
 }

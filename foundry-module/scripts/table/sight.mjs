@@ -14,7 +14,12 @@ const SAMPLES = [
  * @param {"sight" | "sound"} type @param {Token} from @param {Token} to
  */
 function reaches(type, from, to) {
-  const options = { type, mode: /** @type {const} */ ("any"), source: from.vision, useThreshold: true };
+  const options = {
+    type,
+    mode: /** @type {const} */ ("any"),
+    source: from.vision,
+    useThreshold: true,
+  };
   return SAMPLES.some(([dx, dy]) => {
     const point = { x: to.center.x + dx * to.w, y: to.center.y + dy * to.h };
     return !CONFIG.Canvas.polygonBackends[type].testCollision(from.center, point, options);
@@ -30,11 +35,15 @@ export function aimOf(viewer, targets) {
   const visible = tokens.filter(({ isVisible }) => isVisible);
   const party = tokens.filter(({ actor, document }) => actor?.hasPlayerOwner && !document.hidden);
   const playersSee = (/** @type {Token} */ token) =>
-    !game.user.isGM || !canvas.scene?.tokenVision || party.some((member) => reaches("sight", member, token));
+    !game.user.isGM ||
+    !canvas.scene?.tokenVision ||
+    party.some((member) => reaches("sight", member, token));
   return {
     seen: ids(visible.filter((token) => inLine.has(token))),
     exposed: ids(tokens.filter((token) => inLine.has(token) || reaches("sound", viewer, token))),
     witnessed: ids(visible.filter(playersSee)),
-    chosen: ids(targets ?? tokens.filter((token) => token.controlled || game.user.targets.has(token))),
+    chosen: ids(
+      targets ?? tokens.filter((token) => token.controlled || game.user.targets.has(token)),
+    ),
   };
 }

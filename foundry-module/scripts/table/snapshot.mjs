@@ -10,7 +10,8 @@ import { sheetOf } from "./sheets.mjs";
 const creatureOf = (token) => (token?.actorLink ? token.actorId : token?.id);
 
 /** @param {string} namespace @param {string[]} keys */
-const settingsOf = (namespace, keys) => Object.fromEntries(keys.map((key) => [key, setting(namespace, key)]));
+const settingsOf = (namespace, keys) =>
+  Object.fromEntries(keys.map((key) => [key, setting(namespace, key)]));
 
 /** @param {Wanted} [wanted] */
 export function worldSnapshot(wanted) {
@@ -34,7 +35,9 @@ export function snapshot(event, wanted, ended) {
     dead_status: CONFIG.specialStatusEffects.DEFEATED || undefined,
     invisible_status: CONFIG.specialStatusEffects.INVISIBLE || undefined,
     offered: game.settings.get(ID, "offered"),
-    combats: [...game.combats, ...(ended ? [ended] : [])].map((combat) => combatSnapshot(combat, combat === ended)),
+    combats: [...game.combats, ...(ended ? [ended] : [])].map((combat) =>
+      combatSnapshot(combat, combat === ended),
+    ),
     flights: allFlights().map(({ actor: fleeing, flight: stored }) => {
       const flight = withRoundsCounted(fleeing, stored);
       const active = !flight.disabled && !isOver(flight);
@@ -45,7 +48,10 @@ export function snapshot(event, wanted, ended) {
       const flag = message.author?.isGM && message.getFlag(ID, "attempt");
       return flag ? { id: message.id, attempt: flag.id, state: flag.state } : [];
     }),
-    scene: scene && { ...sceneSnapshot(scene, wanted), ...(event.kind === "flee" && mapSnapshot(scene)) },
+    scene: scene && {
+      ...sceneSnapshot(scene, wanted),
+      ...(event.kind === "flee" && mapSnapshot(scene)),
+    },
     actor: actor && { uuid: actor.uuid, sheet: sheetOf(actor, wanted) },
   };
 }
@@ -60,7 +66,13 @@ function combatSnapshot(combat, ended) {
     defeated: combatant.defeated,
     acting: combatant === combat.combatant,
   }));
-  return { id: combat.id, round: combat.round, created: (combat._stats.createdTime ?? 0) / 1000, ended, combatants };
+  return {
+    id: combat.id,
+    round: combat.round,
+    created: (combat._stats.createdTime ?? 0) / 1000,
+    ended,
+    combatants,
+  };
 }
 
 /** @param {Scene} scene @param {Wanted} wanted */
@@ -96,7 +108,8 @@ function sceneSnapshot(scene, wanted) {
     };
   });
   const { type, size, distance, units } = scene.grid;
-  const diagonals = scene.grid instanceof foundry.grid.SquareGrid ? scene.grid.diagonals : undefined;
+  const diagonals =
+    scene.grid instanceof foundry.grid.SquareGrid ? scene.grid.diagonals : undefined;
   const origin = scene.grid.getCenterPoint({ i: 0, j: 0 });
   return {
     id: scene.id,
@@ -112,6 +125,12 @@ function sceneSnapshot(scene, wanted) {
 /** @param {Scene} scene */
 function mapSnapshot(scene) {
   const { sceneX: x, sceneY: y, sceneWidth, sceneHeight } = scene.dimensions;
-  const walls = scene.walls.map(({ c, move, door, ds, _source }) => ({ c, move, door, ds, ...levelsOf(_source) }));
+  const walls = scene.walls.map(({ c, move, door, ds, _source }) => ({
+    c,
+    move,
+    door,
+    ds,
+    ...levelsOf(_source),
+  }));
   return { bounds: [x, y, x + sceneWidth, y + sceneHeight], walls };
 }

@@ -13,7 +13,9 @@ function ourCard(id) {
 /** @param {Post[]} posts @param {string[]} deletions */
 export async function showCards(posts, deletions) {
   const messages = await Promise.all(posts.map(messageFor));
-  const fresh = messages.filter(({ _id }, index) => !game.messages.has(_id) && !posts[index].only_if_there);
+  const fresh = messages.filter(
+    ({ _id }, index) => !game.messages.has(_id) && !posts[index].only_if_there,
+  );
   await settled([
     // One request keeps them in order, side by side.
     fresh.length && ChatMessage.createDocuments(fresh, { keepId: true }),
@@ -24,12 +26,18 @@ export async function showCards(posts, deletions) {
 
 /** @param {Post} post */
 async function messageFor({ id, flag, whisper, card, rolls = [], author, speaker }) {
-  const token = speaker === undefined ? undefined : game.scenes.get(flag.scene ?? "")?.tokens.get(flag.token ?? "");
+  const token =
+    speaker === undefined
+      ? undefined
+      : game.scenes.get(flag.scene ?? "")?.tokens.get(flag.token ?? "");
   return {
     _id: id,
     author: author ?? game.user.id,
     content: card ? await render("card", { ...card, scene: flag.scene }) : "",
-    speaker: { ...(token && ChatMessage.getSpeaker({ token })), alias: say(speaker ?? { key: "Title" }) },
+    speaker: {
+      ...(token && ChatMessage.getSpeaker({ token })),
+      alias: say(speaker ?? { key: "Title" }),
+    },
     whisper,
     rolls: rolls.map((roll) => JSON.stringify(roll)),
     flags: { [ID]: { attempt: flag } },

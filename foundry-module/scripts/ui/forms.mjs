@@ -31,7 +31,10 @@ export async function showDialog({ title, content, buttons, attempt, onRender })
       action: value,
       label: say(label),
       default: index === 0,
-      callback: (_event, button) => ({ button: value, data: new FormData(button.form ?? undefined) }),
+      callback: (_event, button) => ({
+        button: value,
+        data: new FormData(button.form ?? undefined),
+      }),
     })),
     render(_event, dialog) {
       opened = dialog;
@@ -48,15 +51,32 @@ export async function showDialog({ title, content, buttons, attempt, onRender })
  * @returns {Promise<Required<FormAnswer> | undefined>} With a null button if the user closed it.
  */
 export async function showForm(form, { scene, attempt } = {}) {
-  const answer = await showDialog({ ...form, content: await render("form", { ...form, scene }), attempt });
+  const answer = await showDialog({
+    ...form,
+    content: await render("form", { ...form, scene }),
+    attempt,
+  });
   if (answer === undefined) return undefined;
-  const values = Object.fromEntries([...(answer?.data ?? [])].map(([name, value]) => [name, String(value)]));
-  const changed = form.inputs.filter(({ name, value, initial = value }) => values[name] !== initial);
-  return { key: form.key, button: answer?.button ?? null, values, changed: changed.map(({ name }) => name) };
+  const values = Object.fromEntries(
+    [...(answer?.data ?? [])].map(([name, value]) => [name, String(value)]),
+  );
+  const changed = form.inputs.filter(
+    ({ name, value, initial = value }) => values[name] !== initial,
+  );
+  return {
+    key: form.key,
+    button: answer?.button ?? null,
+    values,
+    changed: changed.map(({ name }) => name),
+  };
 }
 
 /** The same form, as it was filled in. @param {Form} form @param {FormAnswer} answer @param {Phrase} note */
 export function asFilledIn(form, { values = {} }, note) {
-  const inputs = form.inputs.map((input) => ({ initial: input.value, ...input, value: values[input.name] ?? "" }));
+  const inputs = form.inputs.map((input) => ({
+    initial: input.value,
+    ...input,
+    value: values[input.name] ?? "",
+  }));
   return { ...form, inputs, notes: [form.notes[0] ?? "", note] };
 }

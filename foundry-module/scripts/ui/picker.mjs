@@ -25,16 +25,20 @@ function activate(element, picker, scene) {
 
   function update() {
     const ticked = picker.rows.filter((_row, index) => boxes[index].checked);
-    const sum = (/** @type {(row: PickRow) => number} */ part) => ticked.reduce((total, row) => total + part(row), 0);
+    const sum = (/** @type {(row: PickRow) => number} */ part) =>
+      ticked.reduce((total, row) => total + part(row), 0);
     const left = picker.pool - sum(({ cost }) => cost);
     boxes.forEach((box, index) => (box.disabled = !box.checked && picker.rows[index].cost > left));
 
-    const [destroyed, turned, resisted] = /** @type {const} */ (["destroyed", "turned", "resisted"]).map((outcome) =>
-      sum(({ chances }) => chances?.[outcome] ?? 0).toFixed(1),
-    );
+    const [destroyed, turned, resisted] = /** @type {const} */ ([
+      "destroyed",
+      "turned",
+      "resisted",
+    ]).map((outcome) => sum(({ chances }) => chances?.[outcome] ?? 0).toFixed(1));
     const [budget, expected] = element.querySelectorAll("[data-tally]");
     budget.textContent = say({ key: "Picker.left", args: { picked: ticked.length, left } });
-    if (expected) expected.textContent = say({ key: "Picker.expected", args: { destroyed, turned, resisted } });
+    if (expected)
+      expected.textContent = say({ key: "Picker.expected", args: { destroyed, turned, resisted } });
   }
 
   /** @param {string[]} tokens */
@@ -48,8 +52,15 @@ function activate(element, picker, scene) {
     const point = (/** @type {any} */ event) =>
       token()?.isVisible && token()?.["_onHoverIn"](event, { hoverOutOthers: true });
     const leave = (/** @type {any} */ event) => token()?.["_onHoverOut"](event);
-    const listeners = { change: update, pointerenter: point, focusin: point, pointerleave: leave, focusout: leave };
-    for (const [type, listener] of Object.entries(listeners)) box.closest("li")?.addEventListener(type, listener);
+    const listeners = {
+      change: update,
+      pointerenter: point,
+      focusin: point,
+      pointerleave: leave,
+      focusout: leave,
+    };
+    for (const [type, listener] of Object.entries(listeners))
+      box.closest("li")?.addEventListener(type, listener);
   }
   element.querySelectorAll("[data-preset]").forEach((button, index) => {
     button.addEventListener("click", () => tick(picker.presets[index].tokens));

@@ -17,5 +17,7 @@ export function registerHelpers() {
 
 /** @param {string} name @param {object} data */
 export function render(name, data) {
-  return foundry.applications.handlebars.renderTemplate(`modules/${ID}/templates/${name}.hbs`, { ...data });
+  return foundry.applications.handlebars.renderTemplate(`modules/${ID}/templates/${name}.hbs`, {
+    ...data,
+  });
 }

@@ -20,7 +20,10 @@ const KINDS = {
     },
     // Our own option tells our own hook that this is not someone else's damage.
     write: (document, path, value, { options }) =>
-      document.update({ [path]: value }, { [ID]: true, ...(options && { [game.system.id]: options }) }),
+      document.update(
+        { [path]: value },
+        { [ID]: true, ...(options && { [game.system.id]: options }) },
+      ),
   },
   status: {
     read: (actor, status) => actor.statuses.has(status),
@@ -32,12 +35,15 @@ const KINDS = {
   },
   flag: {
     read: (document, key) => document.getFlag(ID, key) ?? null,
-    write: (document, key, value) => (value ? document.setFlag(ID, key, value) : document.unsetFlag(ID, key)),
+    write: (document, key, value) =>
+      value ? document.setFlag(ID, key, value) : document.unsetFlag(ID, key),
   },
   position: {
     read: ({ _source: { x, y } }) => [x, y],
     write: (token, _key, [x, y], { route }) =>
-      token.move(route ? route.map(([left, top]) => ({ x: left, y: top })) : [{ x, y, action: "displace" }]),
+      token.move(
+        route ? route.map(([left, top]) => ({ x: left, y: top })) : [{ x, y, action: "displace" }],
+      ),
   },
   setting: {
     read: (settings, key) => settings.get(ID, key),
@@ -97,7 +103,8 @@ export async function writeFlight(actor, cleric, flight) {
     ...durationUntil(flight.end ?? null),
   });
   return (
-    effect?.update(data) ?? actor.createEmbeddedDocuments("ActiveEffect", [{ ...data, _id: cleric }], { keepId: true })
+    effect?.update(data) ??
+    actor.createEmbeddedDocuments("ActiveEffect", [{ ...data, _id: cleric }], { keepId: true })
   );
 }
 

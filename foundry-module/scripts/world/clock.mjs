@@ -29,7 +29,8 @@ function catchUp(ended, isOverdue) {
     if (isOver(flight)) return writeFlight(actor, flight.cleric, null);
     // Where the game system moves the clock, it catches up with the round in a moment.
     const recounted =
-      flight.count?.combat !== stored.count?.combat || (flight.end !== stored.end && !CONFIG.time.roundTime);
+      flight.count?.combat !== stored.count?.combat ||
+      (flight.end !== stored.end && !CONFIG.time.roundTime);
     return recounted && writeFlight(actor, flight.cleric, flight);
   });
   return settled(writes);
@@ -37,9 +38,14 @@ function catchUp(ended, isOverdue) {
 
 /** Takes off every Turned effect, also one put on by hand. @param {Scene} scene */
 export async function endFlights(scene) {
-  const fromHere = allFlights().flatMap(({ actor, flight }) => (flight.scene === scene.id ? actor : []));
-  const actors = [...new Set([...fromHere, ...scene.tokens.contents.flatMap(({ actor }) => actor ?? [])])];
-  const turned = () => actors.flatMap((actor) => actor.effects.filter(({ statuses }) => statuses.has(STATUS)));
+  const fromHere = allFlights().flatMap(({ actor, flight }) =>
+    flight.scene === scene.id ? actor : [],
+  );
+  const actors = [
+    ...new Set([...fromHere, ...scene.tokens.contents.flatMap(({ actor }) => actor ?? [])]),
+  ];
+  const turned = () =>
+    actors.flatMap((actor) => actor.effects.filter(({ statuses }) => statuses.has(STATUS)));
   await oneAtATime.add(() => settled(turned().map((effect) => effect.delete())));
   const failed = turned().length > 0;
   notify(
@@ -56,7 +62,10 @@ const healthBefore = new Map();
 function healthOf(actor) {
   const watchers = [...flightsOf(actor), actor.getFlag(ID, "destroyed")];
   const paths = new Set(watchers.flatMap((each) => each?.health ?? []));
-  return [...paths].reduce((sum, path) => sum + (Number(foundry.utils.getProperty(actor, path)) || 0), 0);
+  return [...paths].reduce(
+    (sum, path) => sum + (Number(foundry.utils.getProperty(actor, path)) || 0),
+    0,
+  );
 }
 
 /** @param {Actor} actor @param {object} changes @param {object} options */
@@ -72,7 +81,8 @@ export function noteHealth(actor, changes, options) {
 export async function followHealth(actor, _changes, _options, userId) {
   const before = userId === game.user.id ? healthBefore.get(actor.uuid) : undefined;
   healthBefore.delete(actor.uuid);
-  const hurt = healthOf(actor) < before ? flightsOf(actor).filter(({ health }) => health?.length) : [];
+  const hurt =
+    healthOf(actor) < before ? flightsOf(actor).filter(({ health }) => health?.length) : [];
   const healed = healthOf(actor) > before && actor.getFlag(ID, "destroyed");
   await settled([
     ...hurt.map(({ cleric }) => writeFlight(actor, cleric, null)),
@@ -84,7 +94,9 @@ export async function followHealth(actor, _changes, _options, userId) {
 /** @param {Combat} combat */
 export function remind({ combatant }) {
   const actor = game.user.isGM && combatant?.actor;
-  for (const flight of actor ? flightsOf(actor).map((each) => withRoundsCounted(actor, each)) : []) {
+  for (const flight of actor
+    ? flightsOf(actor).map((each) => withRoundsCounted(actor, each))
+    : []) {
     if (flight.disabled || isOver(flight)) continue;
     const seconds = Math.ceil((flight.end ?? Infinity) - game.time.worldTime);
     const [unit, left] = seconds < 60 ? ["seconds", seconds] : ["minutes", Math.ceil(seconds / 60)];

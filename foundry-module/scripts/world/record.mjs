@@ -9,7 +9,8 @@ import { settled, sleep } from "../waiting.mjs";
 const JOURNAL = "turnUndeadRecord";
 const FROZEN_MS = 2000;
 
-const pages = () => game.journal.get(JOURNAL)?.pages.filter(({ id }) => /^\d+$/.test(String(id))) ?? [];
+const pages = () =>
+  game.journal.get(JOURNAL)?.pages.filter(({ id }) => /^\d+$/.test(String(id))) ?? [];
 const idOf = (/** @type {number} */ revision) => String(revision).padStart(16, "0");
 export const latestRevision = () => Math.max(0, ...pages().map(({ id }) => Number(id)));
 
@@ -43,13 +44,18 @@ function formatOne() {
  */
 export async function storeRecord(record, revision) {
   const name = say({ key: "Record.name" });
-  if (!game.journal.has(JOURNAL)) await settled([JournalEntry.create({ _id: JOURNAL, name }, { keepId: true })]);
+  if (!game.journal.has(JOURNAL))
+    await settled([JournalEntry.create({ _id: JOURNAL, name }, { keepId: true })]);
   const journal = game.journal.get(JOURNAL);
   if (!journal || latestRevision() !== revision) return false;
 
   let stored = false;
   const began = performance.now();
-  const page = { _id: idOf(revision + 1), name, flags: { [ID]: { record: JSON.stringify(record) } } };
+  const page = {
+    _id: idOf(revision + 1),
+    name,
+    flags: { [ID]: { record: JSON.stringify(record) } },
+  };
   const creating = journal.createEmbeddedDocuments("JournalEntryPage", [page], { keepId: true });
   await settled([creating.then((created) => (stored = Boolean(created?.length)))]);
   // While this tab was frozen, others may have used this id and deleted it again, so that our write wrongly
@@ -58,7 +64,9 @@ export async function storeRecord(record, revision) {
   if (!stored || latestRevision() !== revision + 1) return false;
   // Delete the page that we replaced, and any left behind long ago. Other tabs may be deleting those in between.
   void settled(
-    pages().flatMap((old) => (Number(old.id) === revision || Number(old.id) < revision - 5 ? old.delete() : [])),
+    pages().flatMap((old) =>
+      Number(old.id) === revision || Number(old.id) < revision - 5 ? old.delete() : [],
+    ),
   );
   return true;
 }
@@ -70,7 +78,10 @@ export async function storeRecord(record, revision) {
  */
 export async function keepDice(attempt, rolls, revision) {
   const { record } = readRecord();
-  await storeRecord({ ...record, attempts: { ...record.attempts, [attempt.id]: { ...attempt, rolls } } }, revision);
+  await storeRecord(
+    { ...record, attempts: { ...record.attempts, [attempt.id]: { ...attempt, rolls } } },
+    revision,
+  );
 }
 
 /**

@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 from turn_undead.rules.facts import Radiant
 
-FALLEN = ("dead", "incapacitated", "unconscious", "paralyzed", "petrified", "stunned", "paralysis", "stun", "sleep")
+FALLEN = (
+    "dead",
+    "incapacitated",
+    "unconscious",
+    "paralyzed",
+    "petrified",
+    "stunned",
+    "paralysis",
+    "stun",
+    "sleep",
+)
 """Statuses, by their ids in Foundry and in dnd5e, under which a cleric counts as incapacitated."""
 HELD = ("restrained", "restrain", "grappled", "prone", *(set(FALLEN) - {"incapacitated"}))
 """Statuses under which a creature cannot simply run."""

@@ -9,7 +9,19 @@ from turn_undead.rules.options import Options
 from turn_undead.rules.rule_set import Bar, RuleSet
 from turn_undead.rules.verdict import Cleric, Creature
 
-Reason = Bar | Literal["dead", "living", "unsure", "immune", "disguised", "unseen", "out_of_range", "unknown_numbers"]
+Reason = (
+    Bar
+    | Literal[
+        "dead",
+        "living",
+        "unsure",
+        "immune",
+        "disguised",
+        "unseen",
+        "out_of_range",
+        "unknown_numbers",
+    ]
+)
 ROUNDING = 0.01
 
 

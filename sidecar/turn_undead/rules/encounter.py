@@ -20,6 +20,10 @@ def fight_of(fights: Iterable[Fight], cleric: str, targets: Collection[str]) -> 
     """The combat that the cleric or a target is in. Of several, the one with most targets, then the newest."""
 
     def fit(fight: Fight) -> tuple[int, bool, float]:
-        return sum(target in fight.creatures for target in targets), cleric in fight.creatures, fight.created
+        return (
+            sum(target in fight.creatures for target in targets),
+            cleric in fight.creatures,
+            fight.created,
+        )
 
     return max((fight for fight in fights if any(fit(fight)[:2])), key=fit, default=None)

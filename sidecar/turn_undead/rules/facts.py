@@ -100,4 +100,9 @@ class Facts:
         return "turn_immunity" in self.traits if self.immune is None else self.immune
 
     def is_overridden(self, fact: str) -> bool:
-        return fact in self.sources and self.sources[fact].word in ("actor", "token", "answer", "file")
+        return fact in self.sources and self.sources[fact].word in (
+            "actor",
+            "token",
+            "answer",
+            "file",
+        )

@@ -19,7 +19,14 @@ RANGE_FEET = 30
 
 class FifthEdition(WisdomSaves):
     resource = "channel_divinity"
-    creature_facts: tuple[str, ...] = ("undead", "save_modifier", "advantage", "disadvantage", "immune", "speed")
+    creature_facts: tuple[str, ...] = (
+        "undead",
+        "save_modifier",
+        "advantage",
+        "disadvantage",
+        "immune",
+        "speed",
+    )
 
     def cleric(self, facts: Facts, modifier: int = 0, unholy: bool = False) -> Cleric | Lack:
         cleric = super().cleric(facts, modifier)
@@ -39,7 +46,9 @@ class FifthEdition(WisdomSaves):
     def judge(self, cleric: Cleric, creature: Creature, total: int) -> Outcome:
         return "resisted" if total >= cleric.dc else "turned"
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
+    def resolve(
+        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+    ) -> Progress:
         saves = make_saves(creatures, answers, partial(self.judge, cleric))
         if not isinstance(saves, list):
             return saves
@@ -47,7 +56,12 @@ class FifthEdition(WisdomSaves):
         return Verdict(results, dc=cleric.dc, spends=True)
 
     def odds(
-        self, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None, report: Report
+        self,
+        cleric: Cleric,
+        creatures: Sequence[Creature],
+        options: Options,
+        pool: int | None,
+        report: Report,
     ) -> Odds:
         only_case = Case(Fraction(1), partial(save_chances, judge=partial(self.judge, cleric)))
         return odds_of_cases(creatures, [only_case], report)

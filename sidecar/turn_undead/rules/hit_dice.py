@@ -32,7 +32,9 @@ def parse_hit_dice(written: str | float) -> HitDice:
     text = unicodedata.normalize("NFKC", str(written)[:MAX_TEXT]).translate(_SIGNS).lower()
     number = _count_dice(_AVERAGE.sub("", re.sub(r"[\s*]", "", text)))
     if number is None or number > MAX_HIT_DICE:
-        raise ValueError(f'use hit dice such as 2, "2+1", "2*", "1/2" or "5d8+5", up to {MAX_HIT_DICE}')
+        raise ValueError(
+            f'use hit dice such as 2, "2+1", "2*", "1/2" or "5d8+5", up to {MAX_HIT_DICE}'
+        )
     return HitDice(max(number, 1), starred="*" in text)
 
 

@@ -61,7 +61,11 @@ def bonus_ways(bonus: Bonus, ways: Sequence[int] = (1,), lowest: int = 0) -> dic
     summed = list(ways)
     for dice in bonus.plus + bonus.minus:
         summed = _add_dice(summed, dice)
-    lowest += bonus.flat + sum(dice.totals[0] for dice in bonus.plus) - sum(dice.totals[-1] for dice in bonus.minus)
+    lowest += (
+        bonus.flat
+        + sum(dice.totals[0] for dice in bonus.plus)
+        - sum(dice.totals[-1] for dice in bonus.minus)
+    )
     return dict(enumerate(summed, start=lowest))
 
 
@@ -83,19 +87,28 @@ def save_chances(creature: Creature, judge: Callable[[Creature, int], Outcome]) 
     lowest, below = _running_ways(save.plus(-save.bonus.flat))
     totals = range(lowest + save.bonus.flat, lowest + save.bonus.flat + len(below) - 1)
     edges = [
-        below[bisect_left(totals, rank, key=lambda total: SAVE_OUTCOMES.index(judge(creature, total)))]
+        below[
+            bisect_left(totals, rank, key=lambda total: SAVE_OUTCOMES.index(judge(creature, total)))
+        ]
         for rank in range(len(SAVE_OUTCOMES) + 1)
     ]
-    return {outcome: Fraction(edges[n + 1] - edges[n], below[-1]) for n, outcome in enumerate(SAVE_OUTCOMES)}
+    return {
+        outcome: Fraction(edges[n + 1] - edges[n], below[-1])
+        for n, outcome in enumerate(SAVE_OUTCOMES)
+    }
 
 
 def odds_of_cases(creatures: Sequence[Creature], cases: Sequence[Case], report: Report) -> Odds:
     """Where every creature is a target."""
     kinds = Counter(creature._replace(id="") for creature in creatures)
     _check_kinds(len({kind.save for kind in kinds}))
-    by_kind: dict[Creature, dict[Outcome, Fraction]] = {kind: defaultdict(Fraction) for kind in kinds}
+    by_kind: dict[Creature, dict[Outcome, Fraction]] = {
+        kind: defaultdict(Fraction) for kind in kinds
+    }
     # Cases that give every creature the same chances of an outcome are counted together.
-    alike: dict[Outcome, dict[frozenset[tuple[Fraction, int]], Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    alike: dict[Outcome, dict[frozenset[tuple[Fraction, int]], Fraction]] = defaultdict(
+        lambda: defaultdict(Fraction)
+    )
     for case in cases:
         chances = {kind: case.chances_of(kind) for kind in kinds}
         for kind, own in chances.items():
@@ -108,7 +121,9 @@ def odds_of_cases(creatures: Sequence[Creature], cases: Sequence[Case], report: 
             alike[outcome][frozenset(groups.items())] += case.chance
 
     counts: dict[Outcome, dict[int, Fraction]] = {}
-    denominators = {each: _denominator(dict(each)) for weights in alike.values() for each in weights}
+    denominators = {
+        each: _denominator(dict(each)) for weights in alike.values() for each in weights
+    }
     for done, (outcome, weights) in enumerate(alike.items()):
         common = lcm(*(denominators[each] * weight.denominator for each, weight in weights.items()))
         ways = [0] * (len(creatures) + 1)
@@ -131,11 +146,16 @@ def _count_ways(groups: Mapping[Fraction, int]) -> dict[int, int]:
     q, r, first = [1], [0], 1
     for chance, number in doubtful.items():
         succeed, fail = chance.numerator, chance.denominator - chance.numerator
-        r = [each + number * succeed * other for each, other in zip(_times(r, fail, succeed), [*q, 0], strict=True)]
+        r = [
+            each + number * succeed * other
+            for each, other in zip(_times(r, fail, succeed), [*q, 0], strict=True)
+        ]
         q, first = _times(q, fail, succeed), first * fail**number
     ways = [first]
     for k in range(sum(doubtful.values())):
-        terms = ((r[j] - (k - j) * q[j + 1]) * ways[k - j] for j in range(min(k + 1, len(doubtful))))
+        terms = (
+            (r[j] - (k - j) * q[j + 1]) * ways[k - j] for j in range(min(k + 1, len(doubtful)))
+        )
         ways.append(sum(terms) // ((k + 1) * q[0]))
     return dict(enumerate(ways, start=groups.get(Fraction(1), 0)))
 
@@ -161,7 +181,10 @@ def counts_in_a_queue(
 
 
 def _times(polynomial: list[int], constant: int, slope: int) -> list[int]:
-    return [constant * own + slope * lower for own, lower in zip([*polynomial, 0], [0, *polynomial], strict=True)]
+    return [
+        constant * own + slope * lower
+        for own, lower in zip([*polynomial, 0], [0, *polynomial], strict=True)
+    ]
 
 
 def _as_chances(ways: list[int], every: int) -> dict[int, Fraction]:

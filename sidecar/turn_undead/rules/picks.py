@@ -16,9 +16,13 @@ def most_creatures(creatures: Sequence[Creature], pool: int) -> list[Creature]:
     return _fill(creatures, pool, lambda creature: creature.hit_dice.number)
 
 
-def chosen_first(creatures: Sequence[Creature], pool: int, chosen: Collection[str]) -> list[Creature]:
+def chosen_first(
+    creatures: Sequence[Creature], pool: int, chosen: Collection[str]
+) -> list[Creature]:
     """The selected and targeted creatures, then as many others as fit."""
-    return _fill(creatures, pool, lambda creature: (creature.id not in chosen, creature.hit_dice.number))
+    return _fill(
+        creatures, pool, lambda creature: (creature.id not in chosen, creature.hit_dice.number)
+    )
 
 
 def nearest_first(creatures: Sequence[Creature], pool: int) -> list[Creature]:
@@ -30,7 +34,9 @@ def most_hit_dice(
     creatures: Sequence[Creature], pool: int, chance_to_fall: Callable[[Creature], Fraction]
 ) -> list[Creature]:
     """The pick with the most hit dice expected to be turned or destroyed: an exact knapsack."""
-    chances = [(creature, chance_to_fall(creature)) for creature in creatures if not creature.fleeing]
+    chances = [
+        (creature, chance_to_fall(creature)) for creature in creatures if not creature.fleeing
+    ]
     scale = lcm(*{chance.denominator for _, chance in chances})
     by_cost: dict[int, list[tuple[int, Creature]]] = {}
     for creature, chance in chances:
@@ -46,7 +52,9 @@ def most_hit_dice(
         for worth, creature in sorted(alike, key=lambda pair: -pair[0])[: pool // price]:
             history.append((creature, best))
             pairs = zip(best[price:], best, strict=False)
-            best = best[:price] + [rest + worth if rest + worth > without else without for without, rest in pairs]
+            best = best[:price] + [
+                rest + worth if rest + worth > without else without for without, rest in pairs
+            ]
 
     picked = []
     for creature, before in reversed(history):

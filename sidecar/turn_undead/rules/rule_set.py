@@ -16,7 +16,14 @@ from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.verdict import Cleric, Creature, Progress, Result, Roll, SoFar, Verdict
 
 Lack = Literal[
-    "no_level", "low_level", "level_too_high", "no_symbol", "holy_symbol", "dc", "wisdom_modifier", "casting"
+    "no_level",
+    "low_level",
+    "level_too_high",
+    "no_symbol",
+    "holy_symbol",
+    "dc",
+    "wisdom_modifier",
+    "casting",
 ]
 """Why a cleric cannot turn. The last four name a fact that the GM can supply."""
 Bar = Literal["resisted_before", "already_fleeing"]
@@ -73,7 +80,9 @@ class RuleSet(ABC):
         """The facts that must be known before this creature can take part, and are not."""
         return ["hit_dice"] if facts.hit_dice is None else []
 
-    def creature(self, id: str, facts: Facts, options: Options, near_leader: bool = False) -> Creature:
+    def creature(
+        self, id: str, facts: Facts, options: Options, near_leader: bool = False
+    ) -> Creature:
         helping = self.helping_traits(facts, options, near_leader)
         return Creature(
             id,
@@ -95,11 +104,18 @@ class RuleSet(ABC):
         return None
 
     @abstractmethod
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress: ...
+    def resolve(
+        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+    ) -> Progress: ...
 
     @abstractmethod
     def odds(
-        self, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None, report: Report
+        self,
+        cleric: Cleric,
+        creatures: Sequence[Creature],
+        options: Options,
+        pool: int | None,
+        report: Report,
     ) -> Odds:
         """Exact, under the suggested pick. A `pool` is taken as rolled. Raises BeyondLimit."""
 

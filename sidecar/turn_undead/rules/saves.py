@@ -24,7 +24,11 @@ Judge = Callable[[Creature, int], Outcome]
 
 
 def difficulty(proficiency: int | None, ability_modifier: int | None) -> int | None:
-    return None if proficiency is None or ability_modifier is None else 8 + proficiency + ability_modifier
+    return (
+        None
+        if proficiency is None or ability_modifier is None
+        else 8 + proficiency + ability_modifier
+    )
 
 
 def rolls_for(save: Save, purpose: Purpose, owner: str = "") -> list[Roll]:
@@ -32,7 +36,10 @@ def rolls_for(save: Save, purpose: Purpose, owner: str = "") -> list[Roll]:
     if save.certain:
         return []
     extra = enumerate(save.bonus.plus + save.bonus.minus)
-    return [Roll(purpose, save.d20, owner), *(Roll("bonus", dice, f"{n} {dice} {owner}") for n, dice in extra)]
+    return [
+        Roll(purpose, save.d20, owner),
+        *(Roll("bonus", dice, f"{n} {dice} {owner}") for n, dice in extra),
+    ]
 
 
 def total_of(save: Save, rolled: Sequence[int]) -> int:
@@ -57,12 +64,16 @@ def make_saves(
         else:
             results.append(Result(creature, "resisted"))
 
-    failed = [each for each in results if each.outcome != "resisted" and each.creature.legendary_uses]
+    failed = [
+        each for each in results if each.outcome != "resisted" and each.creature.legendary_uses
+    ]
     if undecided := [each for each in failed if each.creature.id not in answers.legendary]:
         return LegendaryNeeded(undecided)
     spending = {each.creature.id for each in failed if answers.legendary[each.creature.id]}
     return [
-        each._replace(outcome="resisted", spent_legendary=True) if each.creature.id in spending else each
+        each._replace(outcome="resisted", spent_legendary=True)
+        if each.creature.id in spending
+        else each
         for each in results
     ]
 
@@ -72,7 +83,9 @@ def explain_save(result: Result, phrase: str) -> list[Text]:
         return []
     creature, details = result.creature, list[Text]()
     if result.total is not None and result.d20 is not None:
-        details.append(say(phrase, total=result.total, d20=result.d20, bonus=str(creature.save.bonus)))
+        details.append(
+            say(phrase, total=result.total, d20=result.d20, bonus=str(creature.save.bonus))
+        )
         if keep := creature.save.d20.keep:
             details.append(say("Field.advantage" if keep == "kh" else "Field.disadvantage"))
     used = [*creature.traits, "legendary_resistance"] if result.spent_legendary else creature.traits
@@ -90,5 +103,8 @@ class WisdomSaves(RuleSet):
 
     def unread_save(self, facts: Facts) -> list[str]:
         settled = facts.advantage is not None or facts.immune is not None
-        missing = {"save_modifier": facts.save is None, "unclear_feature": facts.unclear_feature and not settled}
+        missing = {
+            "save_modifier": facts.save is None,
+            "unclear_feature": facts.unclear_feature and not settled,
+        }
         return [fact for fact, is_missing in missing.items() if is_missing]

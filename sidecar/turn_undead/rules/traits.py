@@ -9,7 +9,11 @@ DEFIANCE_FEET = 30
 
 def defies_for(leader: Facts, creature: Facts) -> bool:
     """Whether the leader's Turn Defiance helps this creature, if it is near enough."""
-    return "turning_defiance" in leader.traits and not leader.dead and bool(leader.kin & creature.words)
+    return (
+        "turning_defiance" in leader.traits
+        and not leader.dead
+        and bool(leader.kin & creature.words)
+    )
 
 
 def helping_traits(facts: Facts, options: Options, near_leader: bool) -> list[Trait]:

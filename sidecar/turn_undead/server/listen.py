@@ -89,15 +89,24 @@ async def _serve_file(socket: ServerConnection, request: Request) -> Response | 
     if not re.fullmatch(r"[\w.:\[\]-]+", host):
         return socket.respond(HTTPStatus.BAD_REQUEST, "The Host header is missing or malformed.\n")
     scheme = "https" if request.headers.get_all("X-Forwarded-Proto") == ["https"] else "http"
-    links = {"manifest": f"{scheme}://{host}/module.json", "download": f"{scheme}://{host}/module.zip"}
+    links = {
+        "manifest": f"{scheme}://{host}/module.json",
+        "download": f"{scheme}://{host}/module.zip",
+    }
     match request.path.partition("?")[0]:
         case "/module.json":
             return _file("application/json", json.dumps(module_files.manifest(links)).encode())
         case "/module.zip":
             return _file("application/zip", await asyncio.to_thread(module_files.archive, links))
-    return socket.respond(HTTPStatus.NOT_FOUND, "This is the Turn Undead sidecar. Try /module.json.\n")
+    return socket.respond(
+        HTTPStatus.NOT_FOUND, "This is the Turn Undead sidecar. Try /module.json.\n"
+    )
 
 
 def _file(content_type: str, body: bytes) -> Response:
-    headers = {"Content-Type": content_type, "Content-Length": str(len(body)), "Connection": "close"}
+    headers = {
+        "Content-Type": content_type,
+        "Content-Length": str(len(body)),
+        "Connection": "close",
+    }
     return Response(HTTPStatus.OK, "OK", Headers(headers), body)

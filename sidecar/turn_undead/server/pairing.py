@@ -16,12 +16,17 @@ def pairing_code() -> str:
     """
     if code := os.environ.get(VARIABLE, "").strip():
         return code
-    path = platformdirs.user_config_path("turn-undead", appauthor=False, ensure_exists=True) / "pairing-code"
+    path = (
+        platformdirs.user_config_path("turn-undead", appauthor=False, ensure_exists=True)
+        / "pairing-code"
+    )
     path.touch(mode=0o600)
     path.chmod(0o600)
     if not (code := path.read_text(encoding="utf-8-sig").strip()):
         code = secrets.token_hex(16)
         path.write_text(code + "\n", encoding="utf-8")
     if len(code) < MIN_LENGTH:
-        raise ValueError(f"{path} has fewer than {MIN_LENGTH} characters. Delete it, and a new code is made.")
+        raise ValueError(
+            f"{path} has fewer than {MIN_LENGTH} characters. Delete it, and a new code is made."
+        )
     return code

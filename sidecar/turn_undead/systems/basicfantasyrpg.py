@@ -31,7 +31,9 @@ WANTED = Wanted(
 
 def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     values = sheet.get("values", {})
-    return old_school.read(sheet, WANTED, hit_dice(values.get("hd")), best_speed(values.get("move")))
+    return old_school.read(
+        sheet, WANTED, hit_dice(values.get("hd")), best_speed(values.get("move"))
+    )
 
 
 SYSTEM = System(

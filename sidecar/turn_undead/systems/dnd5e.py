@@ -77,7 +77,9 @@ RADIANT: tuple[Radiant, ...] = ("resistant", "vulnerable", "immune")
 
 def read(sheet: Sheet, settings: Values) -> Facts:
     name, values, items = sheet.get("name", ""), sheet.get("values", {}), sheet.get("items", [])
-    classes, feats = ([item for item in items if item.get("type") == kind] for kind in ("class", "feat"))
+    classes, feats = (
+        [item for item in items if item.get("type") == kind] for kind in ("class", "feat")
+    )
     levels = sum(level(item.get("levels")) or 0 for item in classes)
     is_npc, challenge = sheet.get("type") == "npc", _challenge(values.get("cr"))
 
@@ -89,7 +91,10 @@ def read(sheet: Sheet, settings: Values) -> Facts:
     kind = "ghoul" if text(values.get("source")).endswith(GHOUL_ENTRIES) else classic_named(name)
     creature_type = _creature_type(values, items)
     legendary, channel_divinity = _legendary(values), _channel_divinity(feats)
-    dice, undead = _hit_dice(values, levels, is_npc), _is_undead(creature_type) if creature_type or is_npc else False
+    dice, undead = (
+        _hit_dice(values, levels, is_npc),
+        _is_undead(creature_type) if creature_type or is_npc else False,
+    )
     # The system models spells such as Unseen Servant as actors with one hit point, no hit dice and no real type.
     is_a_spell = undead is None and dice is None and values.get("max_hp") == 1
     return Facts(
@@ -105,7 +110,9 @@ def read(sheet: Sheet, settings: Values) -> Facts:
         challenge=challenge,
         hit_points=hit_points(values.get("hp")),
         temporary_hit_points=hit_points(values.get("temp_hp")) or 0,
-        radiant=frozenset(each for each in RADIANT if {"radiant", "ALL"} & set(listed(values.get(each)))),
+        radiant=frozenset(
+            each for each in RADIANT if {"radiant", "ALL"} & set(listed(values.get(each)))
+        ),
         condition_immunities=frozenset(listed(values.get("immune_to"))),
         speed=_speed(values),
         save=dnd5e_saves.wisdom_save(sheet, settings, wisdom or 0, proficiency or 0),
@@ -120,11 +127,15 @@ def read(sheet: Sheet, settings: Values) -> Facts:
         charisma_modifier=charisma,
         spell_dc_bonus=_flat(values.get("spell_dc")),
         turns_the_unholy=any(_is(item, TURN_THE_UNHOLY, "turn_the_unholy") for item in feats),
-        holy_symbol=any(_is(item, HOLY_SYMBOLS, "holy_symbol") for item in items if item.get("type") in GEAR),
+        holy_symbol=any(
+            _is(item, HOLY_SYMBOLS, "holy_symbol") for item in items if item.get("type") in GEAR
+        ),
         resources={"channel_divinity": channel_divinity} if channel_divinity else {},
         sources={
             "undead": Source("creature_type", PATHS["type"]),
-            "hit_dice": Source("hit_point_formula", PATHS["formula"]) if is_npc else Source("classes"),
+            "hit_dice": Source("hit_point_formula", PATHS["formula"])
+            if is_npc
+            else Source("classes"),
             "challenge": Source("sheet", PATHS["cr"]),
             "speed": Source("sheet", "system.attributes.movement"),
             "save_modifier": Source("abilities", "system.abilities.wis"),
@@ -140,7 +151,9 @@ def read(sheet: Sheet, settings: Values) -> Facts:
 
 
 def _identifier(item: Item) -> str:
-    return text(item.get("id")).lower() or words.fold(text(item.get("name")).partition("(")[0]).replace(" ", "-")
+    return text(item.get("id")).lower() or words.fold(
+        text(item.get("name")).partition("(")[0]
+    ).replace(" ", "-")
 
 
 def _is(item: Item, identifiers: set[str] | tuple[str, ...], name: str) -> bool:
@@ -181,7 +194,11 @@ def _is_undead(creature_type: str) -> bool | None:
     """A blank type, or a made-up one such as "spirit", settles nothing."""
     if words.mentions(creature_type, "prose", "undead"):
         return not denies(creature_type)
-    return False if set(LIVING_TYPES.split()) & set(re.findall(r"[a-z]+?(?=s?\b)", creature_type.lower())) else None
+    return (
+        False
+        if set(LIVING_TYPES.split()) & set(re.findall(r"[a-z]+?(?=s?\b)", creature_type.lower()))
+        else None
+    )
 
 
 def _hit_dice(values: Values, levels: int, is_npc: bool) -> HitDice | None:
@@ -194,7 +211,11 @@ def _hit_dice(values: Values, levels: int, is_npc: bool) -> HitDice | None:
 def _speed(values: Values) -> float | None:
     speeds = [number(values.get(key), MAX_SPEED) for key in ("walk", "fly", "walk_6", "fly_6")]
     best = max((speed for speed in speeds if speed is not None), default=None)
-    return None if best is None else max(best, 0) * (FEET_PER_METRE if values.get("speed_units") == "m" else 1)
+    return (
+        None
+        if best is None
+        else max(best, 0) * (FEET_PER_METRE if values.get("speed_units") == "m" else 1)
+    )
 
 
 def _legendary(values: Values) -> Uses | None:
@@ -202,7 +223,11 @@ def _legendary(values: Values) -> Uses | None:
     if not most and not left:
         return None
     left = max((most or 0) - (spent or 0) if left is None else left, 0)
-    return Uses(left, PATHS["legres"], -1, most=most) if spent is None else Uses(left, PATHS["legres_spent"], 1)
+    return (
+        Uses(left, PATHS["legres"], -1, most=most)
+        if spent is None
+        else Uses(left, PATHS["legres_spent"], 1)
+    )
 
 
 def _channel_divinity(feats: list[Item]) -> Uses | None:
@@ -214,7 +239,9 @@ def _channel_divinity(feats: list[Item]) -> Uses | None:
         for item in counted
         if _identifier(item) == wanted
     )
-    by_name = (item for item in counted if words.key_of(text(item.get("name")).partition("(")[0], "items"))
+    by_name = (
+        item for item in counted if words.key_of(text(item.get("name")).partition("(")[0], "items")
+    )
     if not (item := next(by_identifier, None) or next(by_name, None)):
         return None
     left = (whole(item.get("uses")) or 0) - (whole(item.get("spent")) or 0)
@@ -229,7 +256,8 @@ SYSTEM = System(
         items={
             "class": IDENTIFIER | {"levels": "system.levels"},
             "race": {"kind": "system.type.value"},
-            "feat": IDENTIFIER | {"_id": "_id", "uses": "system.uses.max", "spent": "system.uses.spent"},
+            "feat": IDENTIFIER
+            | {"_id": "_id", "uses": "system.uses.max", "spent": "system.uses.spent"},
             **dict.fromkeys(GEAR, IDENTIFIER),
         },
         descriptions={"feat": "system.description.value"},
@@ -241,7 +269,12 @@ SYSTEM = System(
     read=read,
     signature=("system.attributes.hp", "system.abilities.wis.value", "system.details"),
     # Of Pathfinder, D&D 3.5 and their kin.
-    foreign=("system.attributes.savingThrows", "system.attributes.bab", "system.saves", "system.attributes.eac"),
+    foreign=(
+        "system.attributes.savingThrows",
+        "system.attributes.bab",
+        "system.saves",
+        "system.attributes.eac",
+    ),
     rule_sets=("save", "5e-2024", "5e-2014", "potency"),
     book_rules=("5e-2024", "5e-2014"),
     editions={"modern": "5e-2024", "legacy": "5e-2014"},

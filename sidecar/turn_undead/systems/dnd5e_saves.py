@@ -27,21 +27,32 @@ RULE_KEYS = ("save", "d20")
 """The keys of those changes which dnd5e 6 keeps as rules, and which can bear on a save."""
 
 
-def wisdom_save(sheet: Sheet, settings: Mapping[str, Value], modifier: int, proficiency: int) -> Save | None:
+def wisdom_save(
+    sheet: Sheet, settings: Mapping[str, Value], modifier: int, proficiency: int
+) -> Save | None:
     """None if any part of it cannot be read."""
     values = sheet.get("values", {})
     modifier += int(proficiency * (number(values.get("proficient"), limit=10) or 0))
-    if settings.get("rulesVersion") == "modern" and "exhaustion" not in listed(values.get("immune_to")):
+    if settings.get("rulesVersion") == "modern" and "exhaustion" not in listed(
+        values.get("immune_to")
+    ):
         modifier -= 2 * (whole(values.get("exhaustion")) or 0)
     # 6.x may still answer at the old path, with the same bonus.
-    formulas = [text(values.get(f"{kind}_6")) or text(values.get(f"{kind}_5")) for kind in ("wis_bonus", "all_bonus")]
+    formulas = [
+        text(values.get(f"{kind}_6")) or text(values.get(f"{kind}_5"))
+        for kind in ("wis_bonus", "all_bonus")
+    ]
     found = {key: [values.get(key), values.get(f"all_{key}")] for key in ("mode", "min", "max")}
 
     for rule in (change for change in sheet.get("changes", []) if change.get("key") in RULE_KEYS):
         kind = {"bonus": "bonus", "advantage": "mode", "minimum": "min", "maximum": "max"}.get(
             text(rule.get("type")).removeprefix("dnd5e.")
         )
-        if is_conditional(rule) or kind is None or (kind != "bonus" and whole(rule.get("value"), limit=20) is None):
+        if (
+            is_conditional(rule)
+            or kind is None
+            or (kind != "bonus" and whole(rule.get("value"), limit=20) is None)
+        ):
             return None
         if kind == "bonus":
             formulas.append(text(rule.get("value")))
@@ -52,5 +63,13 @@ def wisdom_save(sheet: Sheet, settings: Mapping[str, Value], modifier: int, prof
     except ValueError:
         return None
 
-    modes, floors, ceilings = ([each for value in found[key] if (each := whole(value, limit=20))] for key in found)
-    return Save(bonus, 1 in modes, -1 in modes, floor=max(floors, default=1), ceiling=min(ceilings, default=20))
+    modes, floors, ceilings = (
+        [each for value in found[key] if (each := whole(value, limit=20))] for key in found
+    )
+    return Save(
+        bonus,
+        1 in modes,
+        -1 in modes,
+        floor=max(floors, default=1),
+        ceiling=min(ceilings, default=20),
+    )

@@ -56,12 +56,19 @@ def sheet_of(actor: Mapping[str, Any], wanted: Wanted) -> Sheet:
         name=text(actor.get("name")),
         type=text(actor.get("type")),
         values=_with_additions(_values(actor, wanted.values | wanted.formulas), wanted, changes),
-        items=[_item(item, wanted) for item in actor["items"] if text(at(item, "type")) in wanted.items],
-        changes=[change for change in changes if text(change.get("key")).startswith(wanted.changes)],
+        items=[
+            _item(item, wanted) for item in actor["items"] if text(at(item, "type")) in wanted.items
+        ],
+        changes=[
+            change for change in changes if text(change.get("key")).startswith(wanted.changes)
+        ],
     )
     if isinstance(stored := at(actor, "flags.turn-undead.overrides"), dict):
         sheet["actor_overrides"] = stored
-    if wanted.biography and (excerpts := excerpts_of(at(actor, wanted.biography), wanted.keywords)) is not None:
+    if (
+        wanted.biography
+        and (excerpts := excerpts_of(at(actor, wanted.biography), wanted.keywords)) is not None
+    ):
         sheet["excerpts"] = excerpts
     return sheet
 
@@ -69,7 +76,9 @@ def sheet_of(actor: Mapping[str, Any], wanted: Wanted) -> Sheet:
 def _item(item: Mapping[str, Any], wanted: Wanted) -> Item:
     kind = text(item["type"])
     values = _values(item, {"name": "name", "type": "type", **wanted.items[kind]})
-    if kind in wanted.descriptions and (excerpts := excerpts_of(at(item, wanted.descriptions[kind]), wanted.keywords)):
+    if kind in wanted.descriptions and (
+        excerpts := excerpts_of(at(item, wanted.descriptions[kind]), wanted.keywords)
+    ):
         values["excerpts"] = excerpts
     return values
 
@@ -78,28 +87,42 @@ def _changes(actor: Mapping[str, Any], wanted: Wanted) -> Iterator[Item]:
     """Of the actor's own effects, and those that its items pass on to it while they are worn and attuned."""
     effects = _list_at(actor, "effects")
     for item in _list_at(actor, "items"):
-        unattuned = at(item, "system.attunement") in ("required", 1) and not at(item, "system.attuned")
+        unattuned = at(item, "system.attunement") in ("required", 1) and not at(
+            item, "system.attuned"
+        )
         unworn = at(item, "system.equipped") is False and item.get("type") in WORN
         if not (unattuned or unworn or at(item, "system.stashed")):
             effects += [effect for effect in _list_at(item, "effects") if effect.get("transfer")]
     for effect in (effect for effect in effects if not effect.get("disabled")):
         for change in _list_at(effect, "system.changes") or _list_at(effect, "changes"):
-            yield _values(change, {key: key for key in CHANGE_KEYS}) | _values(effect, wanted.effect_values)
+            yield _values(change, {key: key for key in CHANGE_KEYS}) | _values(
+                effect, wanted.effect_values
+            )
 
 
-def _with_additions(values: dict[str, Value], wanted: Wanted, changes: list[Item]) -> dict[str, Value]:
+def _with_additions(
+    values: dict[str, Value], wanted: Wanted, changes: list[Item]
+) -> dict[str, Value]:
     """An export holds stored values. Apply the effects that plainly add to one."""
     names = {path: name for name, path in (wanted.values | wanted.formulas).items()}
     for change in changes:
         name = names.get(text(change.get("key")).replace("data.", "system.", 1))
-        if name is None or change.get("type", change.get("mode")) not in ADD or is_conditional(change):
+        if (
+            name is None
+            or change.get("type", change.get("mode")) not in ADD
+            or is_conditional(change)
+        ):
             continue
         added, stored = change.get("value"), values.get(name)
         if name in wanted.formulas:
             values[name] = " + ".join(filter(None, (text(stored), text(added))))
-        elif isinstance(stored, list) or (stored is None and number(added) is None and "traits" in change["key"]):
+        elif isinstance(stored, list) or (
+            stored is None and number(added) is None and "traits" in change["key"]
+        ):
             values[name] = [*(stored or []), text(added)]
-        elif (amount := number(added)) is not None and (stored is None or number(stored) is not None):
+        elif (amount := number(added)) is not None and (
+            stored is None or number(stored) is not None
+        ):
             values[name] = (number(stored) or 0) + amount
     return values
 

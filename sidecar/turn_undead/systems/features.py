@@ -29,7 +29,9 @@ _ENGLISH_TURNING = re.compile(
 )
 _CANNOT_BE_TURNED = re.compile(r"\b(can ?not|can't|never|may not) be turned|\bno \w+ can turn\b")
 _CONDITION = re.compile(r"\b(while|unless|until|if|only|except|as long as|as an?|levels?)\b")
-_ITS_OWN_POWER = re.compile(r"\b(can|may|to|uses?) (use )?turn undead|^turn undead|\bchannel divinity")
+_ITS_OWN_POWER = re.compile(
+    r"\b(can|may|to|uses?) (use )?turn undead|^turn undead|\bchannel divinity"
+)
 _POWERS = ("turn_undead", "turn_the_unholy", "channel_divinity")
 _EVERYONE = "*"
 OF_TURNING: frozenset[Trait] = frozenset({"turn_resistance", "turning_defiance", "turn_immunity"})
@@ -80,9 +82,13 @@ def _speaks_of_turning(sentence: str) -> bool:
     if "turn" in sentence:
         if re.search(r"\b(that use|in place) of turn undead", sentence):
             return False
-        own_power = _ITS_OWN_POWER.search(sentence) and not re.search(r"\b(against|immune|effects?|resist)", sentence)
+        own_power = _ITS_OWN_POWER.search(sentence) and not re.search(
+            r"\b(against|immune|effects?|resist)", sentence
+        )
         return bool(_ENGLISH_TURNING.search(sentence)) and not own_power
-    return words.mentions(sentence, "prose", "turning") and words.mentions(sentence, "prose", "undead")
+    return words.mentions(sentence, "prose", "turning") and words.mentions(
+        sentence, "prose", "undead"
+    )
 
 
 def _reading(sentence: str) -> Trait | None:
@@ -103,10 +109,20 @@ def _reading(sentence: str) -> Trait | None:
 def _kin_in(sentence: str, owner: str) -> set[str]:
     """Whom the text names. In "the ghast and any ghouls within 30 feet", that is the ghouls."""
     if named := re.search(
-        r"(\w+) (?:creatures? )?(?:of its choice |that are |that it can see )?(?:within|nearby)", sentence
+        r"(\w+) (?:creatures? )?(?:of its choice |that are |that it can see )?(?:within|nearby)",
+        sentence,
     ):
         noun = named[1]
-        if noun in ("undead", "allies", "ally", "creatures", "creature", "minions", "servants", "others"):
+        if noun in (
+            "undead",
+            "allies",
+            "ally",
+            "creatures",
+            "creature",
+            "minions",
+            "servants",
+            "others",
+        ):
             return {_EVERYONE}
         listed_before = re.split(r"\b(?:any|all|each|other)\b", sentence[: named.end()])[-1]
         return {noun.removesuffix("s")} | _classics_in(listed_before)
@@ -117,4 +133,6 @@ def _kin_in(sentence: str, owner: str) -> set[str]:
 
 
 def _classics_in(folded: str) -> set[str]:
-    return {kind for kind in words.keys("classics") if words.pattern("classics", kind).search(folded)}
+    return {
+        kind for kind in words.keys("classics") if words.pattern("classics", kind).search(folded)
+    }

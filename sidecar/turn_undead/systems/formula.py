@@ -46,7 +46,11 @@ def parse_bonus(*formulas: str) -> Bonus:
         raise ValueError(_ALLOWED) from None
     every = dice[1] + dice[-1]
     too_many = sum(each.number for each in every) > MAX_BONUS_DICE
-    if too_many or not abs(flat) <= MAX_MODIFIER or any(not 1 <= each.faces <= MAX_FACES for each in every):
+    if (
+        too_many
+        or not abs(flat) <= MAX_MODIFIER
+        or any(not 1 <= each.faces <= MAX_FACES for each in every)
+    ):
         raise ValueError(_ALLOWED)
     return Bonus(math.floor(flat), tuple(dice[1]), tuple(dice[-1]))
 
@@ -56,8 +60,12 @@ def _parse(formula: str) -> ast.expr:
     if len(formula) >= MAX_TEXT:  # it may have been cut short on the way here
         raise ValueError
     plain = re.sub(r"\[[^\]]*\]", "", formula).translate(_SIGNS).lower().strip()
-    paired = re.sub(r"\b(\d*)d(\d+)\b", lambda dice: f"[{int(dice[1] or 1)}, {int(dice[2])}]", plain)
-    if re.search(r"[0-9][a-z_.]*[a-z_]", paired):  # Python would read 1e3 and 0x1, and print a warning about 1if
+    paired = re.sub(
+        r"\b(\d*)d(\d+)\b", lambda dice: f"[{int(dice[1] or 1)}, {int(dice[2])}]", plain
+    )
+    if re.search(
+        r"[0-9][a-z_.]*[a-z_]", paired
+    ):  # Python would read 1e3 and 0x1, and print a warning about 1if
         raise ValueError
     return ast.parse(paired, mode="eval").body
 
@@ -65,7 +73,9 @@ def _parse(formula: str) -> ast.expr:
 def _terms(node: ast.expr, sign: int) -> list[tuple[int, ast.expr]]:
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub() as operation, right):
-            return _terms(left, sign) + _terms(right, sign if isinstance(operation, ast.Add) else -sign)
+            return _terms(left, sign) + _terms(
+                right, sign if isinstance(operation, ast.Add) else -sign
+            )
         case ast.UnaryOp(ast.UAdd() | ast.USub() as operation, operand):
             return _terms(operand, sign if isinstance(operation, ast.UAdd) else -sign)
     return [(sign, node)]

@@ -11,9 +11,15 @@ from turn_undead.systems.undead_signs import classic_named, undead_sign
 
 
 @lru_cache(maxsize=8)  # readings are cached by reader, so the same paths must give the same one
-def generic_system(hit_dice_path: str = "", level_path: str = "", hit_points_path: str = "") -> System:
+def generic_system(
+    hit_dice_path: str = "", level_path: str = "", hit_points_path: str = ""
+) -> System:
     given = {"hit_dice": hit_dice_path, "level": level_path, "hp": hit_points_path}
-    paths = {key: f"system.{path.strip().removeprefix('system.')}" for key, path in given.items() if path.strip()}
+    paths = {
+        key: f"system.{path.strip().removeprefix('system.')}"
+        for key, path in given.items()
+        if path.strip()
+    }
     wanted = paths | ({"max_hp": paths["hp"].rpartition(".")[0] + ".max"} if "hp" in paths else {})
 
     def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
@@ -28,7 +34,8 @@ def generic_system(hit_dice_path: str = "", level_path: str = "", hit_points_pat
             hit_dice=hit_dice(values.get("hit_dice")),
             hit_points=hit_points(values.get("hp")),
             level=level(values.get("level")),
-            sources={"undead": Source("name")} | {key: Source("path", path) for key, path in paths.items()},
+            sources={"undead": Source("name")}
+            | {key: Source("path", path) for key, path in paths.items()},
         )
 
     return System(ids=(), wanted=Wanted(wanted), read=read, hit_points=paths.get("hp"))

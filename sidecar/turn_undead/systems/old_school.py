@@ -24,7 +24,9 @@ def read(sheet: Sheet, wanted: Wanted, monster_dice: HitDice | None, speed: floa
         # Stock ghouls are printed as 2*, but not every sheet has kept the asterisk.
         paralyses = kind in ("ghoul", "ghast") or "paralysis" in map(str.lower, names)
         dice = monster_dice
-        if dice and (whole(values.get("asterisks")) or "*" in text(values.get("asterisks")) or paralyses):
+        if dice and (
+            whole(values.get("asterisks")) or "*" in text(values.get("asterisks")) or paralyses
+        ):
             dice = dice._replace(starred=True)
     else:
         sign, dice = Sign(False, "actor_type"), hit_dice(values.get("level"))
@@ -44,9 +46,13 @@ def read(sheet: Sheet, wanted: Wanted, monster_dice: HitDice | None, speed: floa
         traits=features.traits & OF_TURNING,
         kin=features.kin,
         unclear_feature=features.unclear,
-        level=level(values.get("level")) if words.mentions(text(values.get("class")), "classes", "cleric") else None,
+        level=level(values.get("level"))
+        if words.mentions(text(values.get("class")), "classes", "cleric")
+        else None,
         wisdom_modifier=sum(wisdom >= step for step in _WISDOM_STEPS) - 3 if wisdom else None,
-        holy_symbol=any(words.mentions(text(item.get("name")), "items", "holy_symbol") for item in items),
+        holy_symbol=any(
+            words.mentions(text(item.get("name")), "items", "holy_symbol") for item in items
+        ),
         sources={
             "undead": Source(sign.source),
             "hit_dice": Source("sheet", paths["hd" if is_monster else "level"]),

@@ -40,10 +40,14 @@ def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     values = sheet.get("values", {})
     dice = hit_dice(values.get("hd"))
     # Stock monsters have their asterisks only in the biography's stat block.
-    if dice and any(re.search(r"hit dice:? [\d+-]+\*", each, re.I) for each in sheet.get("excerpts", [])):
+    if dice and any(
+        re.search(r"hit dice:? [\d+-]+\*", each, re.I) for each in sheet.get("excerpts", [])
+    ):
         dice = dice._replace(starred=True)
 
-    flying = [best_speed(values.get(key), bare_numbers=False) for key in ("other_move", "move_note")]
+    flying = [
+        best_speed(values.get(key), bare_numbers=False) for key in ("other_move", "move_note")
+    ]
     rates = [rate for rate in (number(values.get("move"), MAX_SPEED), *flying) if rate is not None]
     # Sheets give the rate for exploring. The encounter rate is a third of it.
     facts = old_school.read(sheet, WANTED, dice, max(0, *rates) / 3 if rates else None)

@@ -40,7 +40,9 @@ def _bonus(written: str) -> str:
 
 
 def parse_challenge(written: str) -> Fraction:
-    plain = unicodedata.normalize("NFKC", written).replace("⁄", "/").replace(" ", "").replace(",", ".")
+    plain = (
+        unicodedata.normalize("NFKC", written).replace("⁄", "/").replace(" ", "").replace(",", ".")
+    )
     with suppress(ValueError):
         rating = _CHALLENGES.get(plain) or float(plain)
         if rating in _CHALLENGES.values() or (rating.is_integer() and 0 <= rating <= 100):
@@ -51,7 +53,9 @@ def parse_challenge(written: str) -> Fraction:
 Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
 WrittenHitDice = Annotated[str, BeforeValidator(text), AfterValidator(_hit_dice)]
 WrittenBonus = Annotated[str, BeforeValidator(text), AfterValidator(_bonus)]
-WrittenChallenge = Annotated[str, BeforeValidator(text), AfterValidator(lambda each: str(parse_challenge(each)))]
+WrittenChallenge = Annotated[
+    str, BeforeValidator(text), AfterValidator(lambda each: str(parse_challenge(each)))
+]
 Modifier = Annotated[Whole, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
 
 
@@ -97,7 +101,11 @@ def valid_overrides(stored: Mapping[str, Value]) -> dict[str, Any]:
 
 def overridden(facts: Facts, overrides: Mapping[str, Any], source: str) -> Facts:
     """`overrides` are valid values by name. Other names, and None, are passed over."""
-    given = {name: value for name, value in overrides.items() if name in Overrides.model_fields and value is not None}
+    given = {
+        name: value
+        for name, value in overrides.items()
+        if name in Overrides.model_fields and value is not None
+    }
     if not given:
         return facts
     sources = {**facts.sources, **dict.fromkeys(given, Source(source))}
@@ -111,14 +119,19 @@ def overridden(facts: Facts, overrides: Mapping[str, Any], source: str) -> Facts
         given["casting"] = Save(parse_bonus(given["casting"]))
     if "save_modifier" in given:
         bonus = parse_bonus(given.pop("save_modifier"))
-        given |= {"save": _with_bonus(facts.save, bonus), "charisma_check": _with_bonus(facts.charisma_check, bonus)}
+        given |= {
+            "save": _with_bonus(facts.save, bonus),
+            "charisma_check": _with_bonus(facts.charisma_check, bonus),
+        }
     return replace(facts, **given, sources=sources)
 
 
 def _with_bonus(save: Save | None, bonus: Bonus) -> Save:
     """The sheet's dice stay, so that Bane still counts against a creature with an overridden save."""
     save = save or Save()
-    return save._replace(bonus=Bonus(bonus.flat, bonus.plus + save.bonus.plus, bonus.minus + save.bonus.minus))
+    return save._replace(
+        bonus=Bonus(bonus.flat, bonus.plus + save.bonus.plus, bonus.minus + save.bonus.minus)
+    )
 
 
 def overrides_in_force(sheet: Sheet) -> dict[str, dict[str, Any]]:
@@ -126,7 +139,11 @@ def overrides_in_force(sheet: Sheet) -> dict[str, dict[str, Any]]:
     stored = sheet.get("token_overrides", {})
     own = valid_overrides(stored)
     inherited = valid_overrides(sheet.get("actor_overrides", {}))
-    kept = {name: value for name, value in inherited.items() if name not in own and stored.get(name) != AS_ON_THE_SHEET}
+    kept = {
+        name: value
+        for name, value in inherited.items()
+        if name not in own and stored.get(name) != AS_ON_THE_SHEET
+    }
     return {"actor": kept, "token": own}
 
 

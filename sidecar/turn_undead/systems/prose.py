@@ -12,7 +12,9 @@ MAX_EXCERPT = 500
 
 def excerpts_of(markup: object, keywords: Sequence[str]) -> list[str] | None:
     """None for a blank description. A hyphen or a space in a keyword stands for either."""
-    text = " ".join(re.sub(r"<[^<>]*>|&nbsp;", " ", markup).split()) if isinstance(markup, str) else ""
+    text = (
+        " ".join(re.sub(r"<[^<>]*>|&nbsp;", " ", markup).split()) if isinstance(markup, str) else ""
+    )
     if not text:
         return None
     pattern = re.compile("|".join(re.sub("[- ]", "[- ]", word) for word in keywords), re.I)
@@ -30,6 +32,12 @@ def sentences_in(excerpts: Iterable[object]) -> list[str]:
         piece.strip(): None
         for excerpt in excerpts
         if isinstance(excerpt, str)
-        for piece in re.split(r"(?<!\bft)(?<!\be\.g)[.!?](?:\s|$)|。", html.unescape(excerpt[:MAX_EXCERPT]))
+        for piece in re.split(
+            r"(?<!\bft)(?<!\be\.g)[.!?](?:\s|$)|。", html.unescape(excerpt[:MAX_EXCERPT])
+        )
     }
-    return [piece for piece in pieces if piece and not any(piece != other and piece in other for other in pieces)]
+    return [
+        piece
+        for piece in pieces
+        if piece and not any(piece != other and piece in other for other in pieces)
+    ]

@@ -45,9 +45,13 @@ def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     features = read_features(abilities, name)
     sign = Sign(False, "actor_type") if is_player else monster_sign(sheet, abilities)
 
-    powers = [item for item in items if words.mentions(text(item.get("name")), "items", "turn_undead")]
+    powers = [
+        item for item in items if words.mentions(text(item.get("name")), "items", "turn_undead")
+    ]
     spell = next((item for item in powers if item.get("type") == "Spell"), None)
-    is_priest = bool(spell) or (is_player and (bool(powers) or text(values.get("class")).endswith(PRIEST)))
+    is_priest = bool(spell) or (
+        is_player and (bool(powers) or text(values.get("class")).endswith(PRIEST))
+    )
     wisdom, score = whole(values.get("wis")), whole(values.get("wis_score"))
     if wisdom is None and score is not None:
         wisdom = max(-4, min((score - 10) // 2, 4))
@@ -70,8 +74,12 @@ def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
         level=level(values.get("level")) if is_priest else None,
         wisdom_modifier=wisdom,
         casting=_roll(changes, "system.roll.spell", "turn-undead"),
-        holy_symbol=any(words.mentions(text(item.get("name")), "items", "holy_symbol") for item in items),
-        resources={"spell": Uses(int(not spell.get("lost")), "system.lost", None, text(spell.get("_id")))}
+        holy_symbol=any(
+            words.mentions(text(item.get("name")), "items", "holy_symbol") for item in items
+        ),
+        resources={
+            "spell": Uses(int(not spell.get("lost")), "system.lost", None, text(spell.get("_id")))
+        }
         if spell
         else {},
         sources={
@@ -92,7 +100,11 @@ def _roll(changes: list[Item], prefix: str, which: str) -> Save | None:
 
     def values(part: str) -> list[str]:
         keys = (f"{prefix}.{part}", f"{prefix}.{part}.all", f"{prefix}.{part}.{which}")
-        return [text(each.get("value")) for each in changes if each.get("key") in keys and not is_conditional(each)]
+        return [
+            text(each.get("value"))
+            for each in changes
+            if each.get("key") in keys and not is_conditional(each)
+        ]
 
     edge = sum(whole(value) or 0 for value in values("advantage"))
     try:
@@ -105,7 +117,12 @@ SYSTEM = System(
     ids=("shadowdark",),
     wanted=Wanted(
         values=PATHS,
-        items={"NPC Feature": {}, "Talent": {}, "Basic": {}, "Spell": {"_id": "_id", "lost": "system.lost"}},
+        items={
+            "NPC Feature": {},
+            "Talent": {},
+            "Basic": {},
+            "Spell": {"_id": "_id", "lost": "system.lost"},
+        },
         descriptions={"NPC Feature": "system.description"},
         biography="system.notes",
         keywords=KEYWORDS,
@@ -113,9 +130,16 @@ SYSTEM = System(
         effect_values={"effect_conditions": "flags.shadowdark.situational"},
     ),
     read=read,
-    signature=("system.attributes.hp", "system.level.value", "system.abilities.cha", "system.alignment"),
+    signature=(
+        "system.attributes.hp",
+        "system.level.value",
+        "system.abilities.cha",
+        "system.alignment",
+    ),
     rule_sets=("shadowdark", "potency", "bx", "save"),
     book_rules=("shadowdark",),
-    turners=Turners(PATHS["class"], (PRIEST.lower(),), {"Spell": TURN_UNDEAD, "Talent": TURN_UNDEAD}),
+    turners=Turners(
+        PATHS["class"], (PRIEST.lower(),), {"Spell": TURN_UNDEAD, "Talent": TURN_UNDEAD}
+    ),
     hit_points=PATHS["hp"],
 )

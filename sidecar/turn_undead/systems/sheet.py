@@ -35,7 +35,9 @@ def text(value: Value) -> str:
 
 
 def listed(value: Value) -> list[str]:
-    return [each for each in value[:100] if isinstance(each, str)] if isinstance(value, list) else []
+    return (
+        [each for each in value[:100] if isinstance(each, str)] if isinstance(value, list) else []
+    )
 
 
 def number(value: Value, limit: float = 1e9) -> float | None:
@@ -77,4 +79,6 @@ def is_corpse(hit_points: Value, maximum: Value) -> bool:
 
 def is_conditional(change: Item) -> bool:
     """Whether a change applies only to some rolls."""
-    return any(change.get(key) not in (None, "{}", "[]") for key in ("conditions", "effect_conditions"))
+    return any(
+        change.get(key) not in (None, "{}", "[]") for key in ("conditions", "effect_conditions")
+    )

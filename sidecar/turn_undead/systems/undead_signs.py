@@ -17,7 +17,9 @@ _ABOUT_OTHERS = re.compile(
     r"\b(to|by|of|against|with|from|near|unlike|like|create|control|raise|animate|summon|command|turn|turning|detect"
     r"|hunt|hate|affect|harm|destroy)s? (\w+ )?undead|undead( \w+)?(,| and| or) constructs"
 )
-_BECAME = re.compile(r"\b(became|become|becomes|becoming|rose as|rise as|returned as) (an? )?undead")
+_BECAME = re.compile(
+    r"\b(became|become|becomes|becoming|rose as|rise as|returned as) (an? )?undead"
+)
 _OF_VICTIMS = re.compile(r"\b(victims?|killed|slain|drained|dies?|corpses?)\b")
 _NOT_ITS_OWN_NATURE = r"(?! (hunt|slay|kill|master|bane|control|command))"
 _LINKING_WORDS = r"of|by|to|against|with|from|for|that|who|which|in|not|near|and|or|\w+ing"
@@ -31,7 +33,9 @@ class Sign(NamedTuple):
 
 def noun_phrase(name: str) -> str:
     """What a name is about: "giant bat" in "Giant Bat of the Marsh (2)"."""
-    phrase = re.split(r"[,(\[/]|\b(?:of|de|du|des|del|di|da|do|von|der)\b|(?<=\w )the\b", fold(name))[0]
+    phrase = re.split(
+        r"[,(\[/]|\b(?:of|de|du|des|del|di|da|do|von|der)\b|(?<=\w )the\b", fold(name)
+    )[0]
     return re.sub(r"[\s\d#]+$|(?<=\w) [a-z]$", "", phrase)
 
 
@@ -50,7 +54,9 @@ def classic_named(name: str) -> str | None:
     noun_last = rest[-1:] if rest and (_is_english(rest[-1]) or not rest[-1].isascii()) else []
     if "chauve souris" in phrase:
         return None
-    return next(filter(None, (words.key_of(noun, "classics") for noun in noun_first + noun_last)), None)
+    return next(
+        filter(None, (words.key_of(noun, "classics") for noun in noun_first + noun_last)), None
+    )
 
 
 def _is_english(noun: str) -> bool:
@@ -59,7 +65,11 @@ def _is_english(noun: str) -> bool:
 
 def suggests_undeath(name: str) -> bool:
     folded = fold(name)
-    if re.search(r"\bbat\b", folded) and "vampire" in folded and not re.search("skelet|zombie|undead", folded):
+    if (
+        re.search(r"\bbat\b", folded)
+        and "vampire" in folded
+        and not re.search("skelet|zombie|undead", folded)
+    ):
         return False
     classic = any(words.pattern("classics", kind).search(folded) for kind in words.keys("classics"))
     return classic or bool(_SUGGESTIVE.search(folded)) or words.mentions(name, "prose", "undead")
@@ -79,17 +89,27 @@ def denies(sentence: str) -> bool:
     return bool(found) and bool(words.pattern("prose", "denial").search(rest))
 
 
-def undead_sign(name: str, abilities: Sequence[str] = (), sentences: Sequence[str] | None = None) -> Sign:
+def undead_sign(
+    name: str, abilities: Sequence[str] = (), sentences: Sequence[str] | None = None
+) -> Sign:
     """Weigh a monster's name, its abilities' names, and what its texts say. `sentences` is None if it has none."""
     kind, noun = classic_named(name), noun_of(name)
-    mentions = [fold(each) for each in (*(sentences or ()), *abilities) if words.mentions(each, "prose", "undead")]
+    mentions = [
+        fold(each)
+        for each in (*(sentences or ()), *abilities)
+        if words.mentions(each, "prose", "undead")
+    ]
     denied = any(map(denies, mentions))
     if any(map(names_undeath, abilities)):
         return Sign(None if denied else True, "features")
     affirmed = any(_affirms(mention, noun) for mention in mentions)
     if denied:
         # "Not unlike other undead" is no denial, so a classic name keeps the question open.
-        return Sign(None, "description") if kind or affirmed else Sign(False, "description", presumed=True)
+        return (
+            Sign(None, "description")
+            if kind or affirmed
+            else Sign(False, "description", presumed=True)
+        )
     if kind:
         return Sign(True, "name")
     if affirmed:
@@ -98,14 +118,23 @@ def undead_sign(name: str, abilities: Sequence[str] = (), sentences: Sequence[st
         return Sign(None, "name")
     if any(map(_leaves_doubt, mentions)):
         return Sign(None, "description")
-    return Sign(False, "silence", presumed=True) if abilities or sentences is not None else Sign(None, "silence")
+    return (
+        Sign(False, "silence", presumed=True)
+        if abilities or sentences is not None
+        else Sign(None, "silence")
+    )
 
 
 def monster_sign(sheet: Sheet, abilities: Sequence[Item]) -> Sign:
     """The same, from a sheet's name and biography and from these of its items."""
-    excerpts = [*sheet.get("excerpts", []), *(each for item in abilities for each in listed(item.get("excerpts")))]
+    excerpts = [
+        *sheet.get("excerpts", []),
+        *(each for item in abilities for each in listed(item.get("excerpts"))),
+    ]
     sentences = sentences_in(excerpts) if excerpts or "excerpts" in sheet else None
-    return undead_sign(sheet.get("name", ""), [text(item.get("name")) for item in abilities], sentences)
+    return undead_sign(
+        sheet.get("name", ""), [text(item.get("name")) for item in abilities], sentences
+    )
 
 
 def _affirms(mention: str, noun: str) -> bool:
@@ -113,7 +142,11 @@ def _affirms(mention: str, noun: str) -> bool:
     adjectives = rf"((?!({_LINKING_WORDS})\b)\w+,? |(rotting|shambling|walking|flying),? ){{0,4}}"
     subject = rf"((the|an?|these|this) )?((?!({_LINKING_WORDS})\b)\w+ ){{0,3}}{re.escape(noun.removesuffix('s'))}(e?s)?"
     by_name = rf"{subject} (is|are) {adjectives}undead{_NOT_ITS_OWN_NATURE}"
-    by_kinship = r"(like|as with|as) (all |other |all other )undead( \w+)?, (they|it|he|she|" + subject + r")\b"
+    by_kinship = (
+        r"(like|as with|as) (all |other |all other )undead( \w+)?, (they|it|he|she|"
+        + subject
+        + r")\b"
+    )
     return bool(noun) and bool(re.match(f"{by_name}|{by_kinship}", mention))
 
 

@@ -12,7 +12,10 @@ from turn_undead.terminal.roller import roll_dice
 
 
 def power(options: Namespace) -> None:
-    own, against = _power("--power", options.power) + options.steps, _power("--against", options.against)
+    own, against = (
+        _power("--power", options.power) + options.steps,
+        _power("--against", options.against),
+    )
     roll = options.roll or roll_dice(TWO_D6, random.Random(options.seed))
     report = {
         "power": own,
@@ -28,10 +31,19 @@ def power(options: Namespace) -> None:
 
 
 def potency(options: Namespace) -> None:
-    natural = sum(options.dice) if options.dice else roll_dice(potency_roll.DICE, random.Random(options.seed))
+    natural = (
+        sum(options.dice)
+        if options.dice
+        else roll_dice(potency_roll.DICE, random.Random(options.seed))
+    )
     try:
         rolled = potency_roll.potency_roll(
-            natural, options.characteristic, options.highest, options.edges, options.banes, options.weaker
+            natural,
+            options.characteristic,
+            options.highest,
+            options.edges,
+            options.banes,
+            options.weaker,
         )
     except ValueError as error:
         raise BadInput(f"--highest: {error}") from None
@@ -39,9 +51,14 @@ def potency(options: Namespace) -> None:
     if options.json:
         print_json({"natural": natural, **rolled._asdict(), "affected": affected})
         return
-    print_lines(f"Dice {natural}, total {rolled.total}: tier {rolled.tier}, potency {rolled.potency}")
+    print_lines(
+        f"Dice {natural}, total {rolled.total}: tier {rolled.tier}, potency {rolled.potency}"
+    )
     results = zip(options.against, affected, strict=True)
-    rows = [[number, score, "affected" if hit else "resisted"] for number, (score, hit) in enumerate(results, start=1)]
+    rows = [
+        [number, score, "affected" if hit else "resisted"]
+        for number, (score, hit) in enumerate(results, start=1)
+    ]
     print_table(["Target", "Score", "Result"], rows)
 
 

@@ -35,11 +35,15 @@ def distance(text: str) -> float:
 
 
 def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(prog="turn-undead", description="Turn undead, in Foundry VTT or right here.")
+    top = argparse.ArgumentParser(
+        prog="turn-undead", description="Turn undead, in Foundry VTT or right here."
+    )
     top.add_argument("--version", action="version", version=module_files.version())
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str, json: bool = True, dice: bool = False) -> argparse.ArgumentParser:
+    def command(
+        name: str, summary: str, json: bool = True, dice: bool = False
+    ) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary)
         if json:
             added.add_argument("--json", action="store_true", help="print JSON instead of a table")
@@ -48,8 +52,12 @@ def parser() -> argparse.ArgumentParser:
         return added
 
     serve = command("serve", "run the sidecar for Foundry", json=False)
-    serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s, this computer only")
-    serve.add_argument("--port", type=between(0, 65535), default=DEFAULT_PORT, help="default: %(default)s")
+    serve.add_argument(
+        "--host", default="127.0.0.1", help="default: %(default)s, this computer only"
+    )
+    serve.add_argument(
+        "--port", type=between(0, 65535), default=DEFAULT_PORT, help="default: %(default)s"
+    )
 
     resolve = command("resolve", "resolve the turning in an encounter file", dice=True)
     resolve.add_argument("file", type=Path, metavar="FILE")
@@ -63,30 +71,50 @@ def parser() -> argparse.ArgumentParser:
 
     flee = command("flee", "draw how the hostile tokens of a scene exported by Foundry would flee")
     flee.add_argument("file", type=Path, metavar="SCENE.json")
-    flee.add_argument("--cleric", required=True, metavar="NAME", help="the token that they flee from")
-    flee.add_argument("--speed", type=distance, required=True, metavar="N", help="in the scene's units")
+    flee.add_argument(
+        "--cleric", required=True, metavar="NAME", help="the token that they flee from"
+    )
+    flee.add_argument(
+        "--speed", type=distance, required=True, metavar="N", help="in the scene's units"
+    )
 
     power = command("power-check", "a contest of level or hit dice, on 2d6", dice=True)
     power.add_argument("--power", required=True, help="level or hit dice of whoever acts")
-    power.add_argument("--against", required=True, help="level or hit dice of the defender, such as 4+1")
-    power.add_argument("--steps", type=between(-100, 100), default=0, help="circumstances, added to power")
+    power.add_argument(
+        "--against", required=True, help="level or hit dice of the defender, such as 4+1"
+    )
+    power.add_argument(
+        "--steps", type=between(-100, 100), default=0, help="circumstances, added to power"
+    )
     power.add_argument("--roll", type=between(2, 12), help="the 2d6, if rolled at the table")
 
     score, count = between(-5, 5), between(0, 100)
     potency = command("potency-roll", "one 2d10 roll against any number of targets", dice=True)
     potency.add_argument("--characteristic", type=score, required=True)
-    potency.add_argument("--against", type=score, action="append", required=True, help="once for each target")
-    potency.add_argument("--dice", type=between(1, 10), nargs=2, metavar="D10", help="if rolled at the table")
-    potency.add_argument("--highest", type=score, help="the highest characteristic, if not the one rolled")
+    potency.add_argument(
+        "--against", type=score, action="append", required=True, help="once for each target"
+    )
+    potency.add_argument(
+        "--dice", type=between(1, 10), nargs=2, metavar="D10", help="if rolled at the table"
+    )
+    potency.add_argument(
+        "--highest", type=score, help="the highest characteristic, if not the one rolled"
+    )
     potency.add_argument("--edges", type=count, default=0)
     potency.add_argument("--banes", type=count, default=0)
-    potency.add_argument("--weaker", action="store_true", help="weak potency is highest - 3, not highest - 2")
+    potency.add_argument(
+        "--weaker", action="store_true", help="weak potency is highest - 3, not highest - 2"
+    )
 
     install = command("install", "install the module into Foundry on this computer", json=False)
-    install.add_argument("folder", type=Path, nargs="?", help="Foundry's user data folder, if not the usual one")
+    install.add_argument(
+        "folder", type=Path, nargs="?", help="Foundry's user data folder, if not the usual one"
+    )
 
     zip = command("zip", "write the module's zip, for a hosted Foundry", json=False)
-    zip.add_argument("file", type=Path, nargs="?", default=Path("turn-undead.zip"), help="default: %(default)s")
+    zip.add_argument(
+        "file", type=Path, nargs="?", default=Path("turn-undead.zip"), help="default: %(default)s"
+    )
     return top
 
 
@@ -117,7 +145,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         run(parser().parse_args(arguments))
         sys.stdout.flush()
     except BadInput as error:
-        print(*(f"turn-undead: {printable(line)}" for line in error.args), sep="\n", file=sys.stderr)
+        print(
+            *(f"turn-undead: {printable(line)}" for line in error.args), sep="\n", file=sys.stderr
+        )
         sys.exit(2)
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would otherwise complain again while it exits.

@@ -20,7 +20,10 @@ from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.files import read_actor, unknown_system_note
 
 _NEEDS_A_LEVEL = ("cleric.level", f"{{name}} needs a cleric level from 1 to {MAX_LEVEL}")
-_NEEDS_A_SYMBOL = ("cleric.holy_symbol", "{name} has no holy symbol; set it to true to allow turning")
+_NEEDS_A_SYMBOL = (
+    "cleric.holy_symbol",
+    "{name} has no holy symbol; set it to true to allow turning",
+)
 LACKS: dict[Lack, tuple[str, str]] = {
     "no_level": _NEEDS_A_LEVEL,
     "level_too_high": _NEEDS_A_LEVEL,
@@ -28,15 +31,24 @@ LACKS: dict[Lack, tuple[str, str]] = {
     "no_symbol": _NEEDS_A_SYMBOL,
     "holy_symbol": _NEEDS_A_SYMBOL,
     "dc": ("cleric", "the {rules} rules need dc, or proficiency and wisdom_modifier"),
-    "wisdom_modifier": ("cleric.wisdom_modifier", f"the {{rules}} rules need it, up to {MAX_BONUS_DICE}"),
-    "casting": ("cleric.casting", 'the spellcasting bonus of {name} cannot be read; give one such as "1 + 1d4"'),
+    "wisdom_modifier": (
+        "cleric.wisdom_modifier",
+        f"the {{rules}} rules need it, up to {MAX_BONUS_DICE}",
+    ),
+    "casting": (
+        "cleric.casting",
+        'the spellcasting bonus of {name} cannot be read; give one such as "1 + 1d4"',
+    ),
 }
 MISSING = {
     "hit_dice": ("hit_dice", '{name} needs hit dice, such as 2, "2+1" or "5d8+5"'),
     "challenge": ("challenge", '{name} needs a challenge rating, such as 2 or "1/2"'),
     "hit_points": ("hit_points", "{name} needs hit points, as this turning does damage"),
     "save_modifier": ("save_modifier", "the save of {name} cannot be read; give a number"),
-    "unclear_feature": ("immune", 'the feature "{feature}" of {name} speaks of turning; give immune or advantage'),
+    "unclear_feature": (
+        "immune",
+        'the feature "{feature}" of {name} speaks of turning; give immune or advantage',
+    ),
 }
 
 
@@ -53,14 +65,18 @@ class Encounter:
         self.path = path
         self.file = read_encounter_file(path)
         self._exports: dict[str, Export] = {}
-        self.cleric_facts = self._facts(self.file.cleric, "cleric", Facts("The cleric", holy_symbol=True))
+        self.cleric_facts = self._facts(
+            self.file.cleric, "cleric", Facts("The cleric", holy_symbol=True)
+        )
         if sum(section.count for section in self.file.undead) > MAX_CREATURES:
             self.refuse("undead", f"the limit is {MAX_CREATURES} creatures in all")
 
         self.entries: list[Entry] = []
         for number, section in enumerate(self.file.undead, start=1):
             field, kind = f"undead[{number}]", classic_named(section.name or "")
-            blank = Facts("Undead", undead=True, kind=kind, words=words_for(section.name or "", kind))
+            blank = Facts(
+                "Undead", undead=True, kind=kind, words=words_for(section.name or "", kind)
+            )
             facts = self._facts(section, field, blank)
             if section.radiant:
                 facts = replace(facts, radiant=frozenset({section.radiant}))
@@ -85,19 +101,32 @@ class Encounter:
         """The creatures that may be targeted, and by id why others are ineligible."""
         named, entries = self._named_targets(rules), {entry.id: entry for entry in self.entries}
         present = (
-            Presence(id, facts, section.distance, fleeing=section.fleeing, resisted_before=section.resisted)
+            Presence(
+                id,
+                facts,
+                section.distance,
+                fleeing=section.fleeing,
+                resisted_before=section.resisted,
+            )
             for id, _, facts, section, _ in self.entries
         )
         mustered = eligibility.muster(rules, self.cleric(rules), present, self.file.options)
         for id, (fact, *_) in mustered.missing.items():
             (key, message), facts = MISSING[fact], entries[id].facts
-            self.refuse(f"{entries[id].field}.{key}", message.format(name=facts.name, feature=facts.unclear_feature))
+            self.refuse(
+                f"{entries[id].field}.{key}",
+                message.format(name=facts.name, feature=facts.unclear_feature),
+            )
         for id, reason in mustered.left_out.items():
             if named and id in named:
-                self.refuse("targets", f"{entries[id].name} cannot be targeted: {reason.replace('_', ' ')}")
+                self.refuse(
+                    "targets", f"{entries[id].name} cannot be targeted: {reason.replace('_', ' ')}"
+                )
         creatures = [
             creature._replace(
-                legendary_uses=int(rules.legendary_resistance and entries[creature.id].section.spend_legendary)
+                legendary_uses=int(
+                    rules.legendary_resistance and entries[creature.id].section.spend_legendary
+                )
             )
             for creature in mustered.creatures
             if named is None or creature.id in named
@@ -106,7 +135,10 @@ class Encounter:
 
     def checked(self, field: str, total: int, dice: Dice) -> int:
         if total not in dice.totals:
-            self.refuse(f"rolls.{field}", f"{dice} cannot show {total}; use {dice.totals[0]} to {dice.totals[-1]}")
+            self.refuse(
+                f"rolls.{field}",
+                f"{dice} cannot show {total}; use {dice.totals[0]} to {dice.totals[-1]}",
+            )
         return total
 
     def notes(self, rules: RuleSet) -> list[str]:
@@ -118,11 +150,17 @@ class Encounter:
             for each in kinds
             if each.facts.undead is None and not each.facts.dead
         ]
-        undead = [each for each in kinds if each.facts.undead and not each.facts.dead and not each.facts.is_immune]
+        undead = [
+            each
+            for each in kinds
+            if each.facts.undead and not each.facts.dead and not each.facts.is_immune
+        ]
         notes += [
             f"{each.facts.name} has Legendary Resistance: to use it, set spend_legendary = true."
             for each in undead
-            if rules.legendary_resistance and each.facts.legendary_uses and not each.section.spend_legendary
+            if rules.legendary_resistance
+            and each.facts.legendary_uses
+            and not each.section.spend_legendary
         ]
         leaders = {each.facts.name: each.facts for each in kinds if each.facts.kin}
         notes += [
@@ -146,7 +184,10 @@ class Encounter:
             by_name.setdefault(entry.name.casefold(), []).append(entry.id)
         for name in self.file.targets:
             if len(by_name.get(name.casefold(), [])) != 1:
-                self.refuse("targets", f'"{name}" must name exactly one creature, such as "{self.entries[0].name}"')
+                self.refuse(
+                    "targets",
+                    f'"{name}" must name exactly one creature, such as "{self.entries[0].name}"',
+                )
         return {by_name[name.casefold()][0] for name in self.file.targets}
 
     def _facts(self, section: ClericSection | UndeadSection, field: str, blank: Facts) -> Facts:

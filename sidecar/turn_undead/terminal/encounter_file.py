@@ -4,7 +4,15 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from turn_undead.rules.facts import Radiant
@@ -27,7 +35,9 @@ class FilePart(BaseModel):
         """`Hit-Dice` is `hit_dice`."""
         if not isinstance(section, dict):
             return section
-        tidied = {re.sub(r"[ -]", "_", key.strip().lower()): value for key, value in section.items()}
+        tidied = {
+            re.sub(r"[ -]", "_", key.strip().lower()): value for key, value in section.items()
+        }
         if len(tidied) < len(section):
             raise ValueError("a key is given twice, spelt in two ways")
         return tidied
@@ -42,7 +52,9 @@ class UndeadSection(FilePart, CreatureOverrides):
     name: Name | None = None
     actor: str | None = None
     count: Annotated[Whole, Field(ge=1, le=MAX_CREATURES)] = 1
-    radiant: Annotated[Radiant, BeforeValidator(lambda word: str(word).strip().lower())] | None = None
+    radiant: Annotated[Radiant, BeforeValidator(lambda word: str(word).strip().lower())] | None = (
+        None
+    )
     distance: Annotated[float, Field(ge=0, le=1e9)] = 0
     fleeing: bool = False
     resisted: bool = False
@@ -68,7 +80,9 @@ class EncounterFile(FilePart):
     modifier: Modifier = 0
     targets: list[Name] | None = None
     cleric: ClericSection
-    undead: Annotated[list[UndeadSection], Field(min_length=1, max_length=MAX_CREATURES, fail_fast=True)]
+    undead: Annotated[
+        list[UndeadSection], Field(min_length=1, max_length=MAX_CREATURES, fail_fast=True)
+    ]
     rolls: RollsSection = RollsSection()
     options: OptionsSection = OptionsSection()
 
@@ -85,15 +99,23 @@ def read_encounter_file(path: Path) -> EncounterFile:
     try:
         return EncounterFile.model_validate(read_toml(path))
     except ValidationError as error:
-        raise BadInput(*(f"{path}: {_explain(problem)}" for problem in error.errors()[:10])) from None
+        raise BadInput(
+            *(f"{path}: {_explain(problem)}" for problem in error.errors()[:10])
+        ) from None
 
 
 def _explain(problem: ErrorDetails) -> str:
     place = problem["loc"]
-    where = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place).lstrip(".")
+    where = "".join(
+        f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place
+    ).lstrip(".")
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "extra_forbidden":
-        section = EncounterFile.model_fields[str(place[0])].annotation if len(place) > 1 else EncounterFile
+        section = (
+            EncounterFile.model_fields[str(place[0])].annotation
+            if len(place) > 1
+            else EncounterFile
+        )
         model: Any = next(iter(get_args(section)), section)
         message = f"unknown key; the keys here are {', '.join(sorted(model.model_fields))}"
     elif place == ("undead",) and problem["type"] in ("missing", "list_type"):

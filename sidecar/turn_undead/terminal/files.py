@@ -19,7 +19,9 @@ Parsed = TypeVar("Parsed")
 
 
 def read_actor(path: Path) -> Export:
-    return _read(path, "an actor export (JSON)", MAX_JSON_MIB, lambda data: read_export(_parse_json(data)))
+    return _read(
+        path, "an actor export (JSON)", MAX_JSON_MIB, lambda data: read_export(_parse_json(data))
+    )
 
 
 def read_scene(path: Path) -> Any:
@@ -34,7 +36,9 @@ def unknown_system_note(export: Export) -> list[str]:
     if export.unknown_system is None:
         return []
     named = f" ({export.unknown_system})" if export.unknown_system else ""
-    return [f"{export.facts.name} is from a game system that we do not know{named}: only the name was read."]
+    return [
+        f"{export.facts.name} is from a game system that we do not know{named}: only the name was read."
+    ]
 
 
 def _parse_json(data: bytes) -> Any:

@@ -13,20 +13,28 @@ from turn_undead.terminal.scene_file import ExportedScene, ExportedToken, read_s
 from turn_undead.terminal.sketch import sketch
 from turn_undead.words import fold
 
-LEGEND = "@ is the cleric. A small letter is where a creature starts, and its capital where it ends."
+LEGEND = (
+    "@ is the cleric. A small letter is where a creature starts, and its capital where it ends."
+)
 
 
 def run(options: Namespace) -> None:
     scene = read_scene_file(options.file)
     cleric, grid = _cleric(scene, options), scene.read_grid()
     tokens = {str(number): token for number, token in enumerate(scene.tokens)}
-    hostile = {id: token for id, token in tokens.items() if token.disposition == HOSTILE and token is not cleric}
+    hostile = {
+        id: token
+        for id, token in tokens.items()
+        if token.disposition == HOSTILE and token is not cleric
+    }
 
     routes: dict[str, Route] = {}
     for level in {token.level for token in hostile.values()}:
         threats = (Threat(scene.body_of(cleric), on_this_level=cleric.level == level),)
         occupants = [
-            Occupant(id, scene.body_of(each), each.disposition) for id, each in tokens.items() if each.level == level
+            Occupant(id, scene.body_of(each), each.disposition)
+            for id, each in tokens.items()
+            if each.level == level
         ]
         runners = [
             Runner(id, options.speed * grid.feet_per_unit, threats)
@@ -52,13 +60,24 @@ def run(options: Namespace) -> None:
 
     trails, rows = [], []
     for number, (id, token) in enumerate(hostile.items()):
-        letter, route, body = ascii_uppercase[number % len(ascii_uppercase)], routes[id], scene.body_of(token)
+        letter, route, body = (
+            ascii_uppercase[number % len(ascii_uppercase)],
+            routes[id],
+            scene.body_of(token),
+        )
         trails.append((letter, [body._replace(x=x, y=y).centre for x, y in route.path]))
         moved = f"{grid.in_units(route.feet)} {grid.units}"
         rows.append([letter, token.name, "cornered" if route.cornered else moved])
     walls = [wall.c for wall in scene.walls if wall.blocks(cleric.level)]
     print_lines(
-        *sketch(walls, scene.body_of(cleric).centre, trails, grid.size, shutil.get_terminal_size().columns), LEGEND
+        *sketch(
+            walls,
+            scene.body_of(cleric).centre,
+            trails,
+            grid.size,
+            shutil.get_terminal_size().columns,
+        ),
+        LEGEND,
     )
     print_table(["", "Creature", "Flees"], rows)
 

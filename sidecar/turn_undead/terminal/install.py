@@ -24,10 +24,14 @@ def install(options: Namespace) -> None:
     try:
         target = _modules_folder(options.folder) / MODULE_ID
         if target.is_symlink() or (target.exists() and not _is_ours(target)):
-            raise BadInput(f"{target} is a link, or is not a copy of this module. Move it away first.")
+            raise BadInput(
+                f"{target} is a link, or is not a copy of this module. Move it away first."
+            )
         set_aside = _replace(target)
     except (OSError, RuntimeError) as error:
-        raise BadInput(f"cannot install into {options.folder or 'the Foundry data folder'}: {error}") from None
+        raise BadInput(
+            f"cannot install into {options.folder or 'the Foundry data folder'}: {error}"
+        ) from None
     print_lines(f"Installed in {target}", _which_module())
     if set_aside:
         print_lines(f"Files of the earlier copy that may have been edited are kept in {set_aside}")
@@ -38,7 +42,9 @@ def write_zip(options: Namespace) -> None:
     try:
         path = options.file.expanduser().resolve()
         if path.exists() and not (zipfile.is_zipfile(path) and _is_ours(zipfile.Path(path))):
-            raise BadInput(f"{options.file} exists and is not a copy of this module. Choose another name.")
+            raise BadInput(
+                f"{options.file} exists and is not a copy of this module. Choose another name."
+            )
         module_files.write_whole(path, module_files.archive())
     except (OSError, RuntimeError) as error:
         raise BadInput(f"cannot write {options.file}: {error}") from None
@@ -65,7 +71,9 @@ def _modules_folder(given: Path | None) -> Path:
         for candidate in [*own, *moved] if given else moved or own:
             if candidate.name == "modules" and candidate.is_dir():
                 return candidate
-    raise BadInput(f"{given or usual[0]} has no Data/modules folder. Give the User Data Path from Foundry's setup.")
+    raise BadInput(
+        f"{given or usual[0]} has no Data/modules folder. Give the User Data Path from Foundry's setup."
+    )
 
 
 def _moved_to(folder: Path) -> list[Path]:
@@ -127,7 +135,11 @@ def _carry_over(old: Path, new: Path) -> Path | None:
 def _keep_languages(old: Path, new: Path) -> None:
     """A translation that someone added is of no use unless the manifest goes on naming it."""
     manifest = _json_in(new / "module.json")
-    added = [each for each in _json_in(old / "module.json").get("languages", []) if each not in manifest["languages"]]
+    added = [
+        each
+        for each in _json_in(old / "module.json").get("languages", [])
+        if each not in manifest["languages"]
+    ]
     if added:
         manifest["languages"] += added
         (new / "module.json").write_text(json.dumps(manifest, indent=2), encoding="utf-8")

@@ -23,7 +23,11 @@ def run(options: Namespace) -> None:
     encounter = Encounter(options.file)
     rules = RULE_SETS[encounter.file.rules]
     # A pool belongs to one rule set, so a comparison is made before any is rolled.
-    pool = None if options.compare or not rules.pool(encounter.cleric(rules)) else encounter.file.rolls.pool
+    pool = (
+        None
+        if options.compare or not rules.pool(encounter.cleric(rules))
+        else encounter.file.rolls.pool
+    )
     found = _odds(encounter, rules, pool)
 
     compared: dict[str, Odds] = {}
@@ -35,9 +39,13 @@ def run(options: Namespace) -> None:
             notes.append(f"No odds for {other.name}. {error}")
 
     if options.json:
-        side_by_side = {name: _report(encounter, RULE_SETS[name], each) for name, each in compared.items()}
+        side_by_side = {
+            name: _report(encounter, RULE_SETS[name], each) for name, each in compared.items()
+        }
         report = (side_by_side.get(rules.name) or _report(encounter, rules, found)) | {"pool": pool}
-        print_json(report | {"notes": notes} | ({"compare": side_by_side} if options.compare else {}))
+        print_json(
+            report | {"notes": notes} | ({"compare": side_by_side} if options.compare else {})
+        )
         return
     if options.compare:
         _print_comparison(encounter, compared)
@@ -65,18 +73,25 @@ def _odds(encounter: Encounter, rules: RuleSet, pool: int | None) -> Odds:
     except BeyondLimit as error:
         encounter.refuse("undead", str(error))
     for entry in encounter.entries:
-        found.creatures.setdefault(entry.id, {"ineligible" if entry.id in barred else "untargeted": Fraction(1)})
+        found.creatures.setdefault(
+            entry.id, {"ineligible" if entry.id in barred else "untargeted": Fraction(1)}
+        )
     return found
 
 
 def _report(encounter: Encounter, rules: RuleSet, found: Odds) -> dict[str, Any]:
     def exact(chances: Chances) -> dict[Outcome, str]:
-        return {outcome: str(chance) for outcome, chance in (dict.fromkeys(found.counts, 0) | {**chances}).items()}
+        return {
+            outcome: str(chance)
+            for outcome, chance in (dict.fromkeys(found.counts, 0) | {**chances}).items()
+        }
 
     return {
         "rules": rules.name,
         "expected": {outcome: str(found.expected(outcome)) for outcome in found.counts},
-        "creatures": [{"name": entry.name, **exact(found.creatures[entry.id])} for entry in encounter.entries],
+        "creatures": [
+            {"name": entry.name, **exact(found.creatures[entry.id])} for entry in encounter.entries
+        ],
         "distribution": {
             outcome: {number: str(chance) for number, chance in counts.items()}
             for outcome, counts in found.counts.items()
@@ -91,7 +106,13 @@ def _print_odds(encounter: Encounter, rules: RuleSet, found: Odds, pool: int | N
     for entry in encounter.entries:
         chances = [found.creatures[entry.id].get(outcome, Fraction(0)) for outcome in found.counts]
         rows.append([entry.name, *map(_percent, chances), _percent(Fraction(1) - sum(chances))])
-    rows.append(["Expected number", *(f"{float(found.expected(outcome)):.2f}" for outcome in found.counts), ""])
+    rows.append(
+        [
+            "Expected number",
+            *(f"{float(found.expected(outcome)):.2f}" for outcome in found.counts),
+            "",
+        ]
+    )
     print_table(["Creature", *map(str.capitalize, found.counts), "Untouched"], rows)
 
     for outcome, counts in found.counts.items():
@@ -99,21 +120,31 @@ def _print_odds(encounter: Encounter, rules: RuleSet, found: Odds, pool: int | N
         tallest = max(counts.values())
         for number, chance in counts.items():
             if chance >= TOO_RARE_TO_DRAW:
-                print_lines(f"{number:>5} {_percent(chance):>7} {'#' * round(BAR_WIDTH * chance / tallest)}")
+                print_lines(
+                    f"{number:>5} {_percent(chance):>7} {'#' * round(BAR_WIDTH * chance / tallest)}"
+                )
 
 
 def _print_comparison(encounter: Encounter, compared: dict[str, Odds]) -> None:
-    print_lines(f"{encounter.cleric_facts.name}, before any roll: each creature's chance to be turned or destroyed")
+    print_lines(
+        f"{encounter.cleric_facts.name}, before any roll: each creature's chance to be turned or destroyed"
+    )
 
     def falls(chances: Chances) -> str:
         return _percent(chances.get("destroyed", Fraction(0)) + chances.get("turned", 0))
 
     rows = [
-        [entry.name, *(falls(each.creatures[entry.id]) for each in compared.values())] for entry in encounter.entries
+        [entry.name, *(falls(each.creatures[entry.id]) for each in compared.values())]
+        for entry in encounter.entries
     ]
     outcomes: tuple[Outcome, ...] = ("destroyed", "turned", "resisted")
     for outcome in outcomes:
-        rows.append([f"Expected {outcome}", *(f"{float(each.expected(outcome)):.2f}" for each in compared.values())])
+        rows.append(
+            [
+                f"Expected {outcome}",
+                *(f"{float(each.expected(outcome)):.2f}" for each in compared.values()),
+            ]
+        )
     print_table(["", *compared], rows)
 
 

@@ -49,7 +49,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the fraction done. The bar shows after a second, and only on a terminal."""
-    progress = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    progress = Progress(
+        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    )
     task, started = progress.add_task(description, total=1), time.monotonic()
 
     def report(done: float) -> None:

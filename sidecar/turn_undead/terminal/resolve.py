@@ -40,7 +40,9 @@ def run(options: Namespace) -> None:
         "pool": verdict.pool,
         "unspent": verdict.unspent,
         "damage": verdict.damage,
-        "creatures": [_row(entry, results.get(entry.id), barred.get(entry.id)) for entry in encounter.entries],
+        "creatures": [
+            _row(entry, results.get(entry.id), barred.get(entry.id)) for entry in encounter.entries
+        ],
         "unused_rolls": roller.leftovers(),
         "notes": [*map(english, rules.notes(verdict)), *encounter.notes(rules)],
     }
@@ -50,14 +52,23 @@ def run(options: Namespace) -> None:
         _print(report)
 
 
-def _play(encounter: Encounter, rules: RuleSet, creatures: Sequence[Creature], roller: Roller) -> Verdict:
+def _play(
+    encounter: Encounter, rules: RuleSet, creatures: Sequence[Creature], roller: Roller
+) -> Verdict:
     cleric, file = encounter.cleric(rules), encounter.file
     answers = SoFar(legendary={creature.id: True for creature in creatures})
     named = file.targets is not None
-    if named and rules.area.choice == "pick" and file.rolls.pool is not None and (roll := rules.pool(cleric)):
+    if (
+        named
+        and rules.area.choice == "pick"
+        and file.rolls.pool is not None
+        and (roll := rules.pool(cleric))
+    ):
         pool = encounter.checked("pool", file.rolls.pool, roll.dice)
         if picks.cost(creatures) > pool:
-            encounter.refuse("targets", f"they cost {picks.cost(creatures)} HD, but the pool is {pool}")
+            encounter.refuse(
+                "targets", f"they cost {picks.cost(creatures)} HD, but the pool is {pool}"
+            )
 
     while True:
         match rules.resolve(cleric, creatures, answers, file.options):
@@ -67,7 +78,10 @@ def _play(encounter: Encounter, rules: RuleSet, creatures: Sequence[Creature], r
                 answers.rolls |= {roll.key: roller.roll(roll) for roll in rolls}
             case PickNeeded(pool):
                 # A creature that the file names is a target even if it already flees.
-                wanted = [creature._replace(fleeing=creature.fleeing and not named) for creature in creatures]
+                wanted = [
+                    creature._replace(fleeing=creature.fleeing and not named)
+                    for creature in creatures
+                ]
                 answers.pick = [creature.id for creature in picks.most_creatures(wanted, pool)]
 
 
@@ -83,21 +97,40 @@ def _row(entry: Entry, result: Result | None, reason: str | None) -> dict[str, A
         "save": result and result.total,
         "needed": result and result.needed,
         "reason": reason,
-        "traits": [*traits, "legendary_resistance"] if result and result.spent_legendary else traits,
+        "traits": [*traits, "legendary_resistance"]
+        if result and result.spent_legendary
+        else traits,
     }
 
 
 def _print(report: dict[str, Any]) -> None:
-    headline = ", ".join(words.format(report[key]) for key, words in HEADLINES.items() if report[key] is not None)
+    headline = ", ".join(
+        words.format(report[key]) for key, words in HEADLINES.items() if report[key] is not None
+    )
     print_lines(f"{report['cleric']} turns undead: {headline}")
-    columns = [key for key in COLUMNS if any(creature[key] is not None for creature in report["creatures"])]
+    columns = [
+        key for key in COLUMNS if any(creature[key] is not None for creature in report["creatures"])
+    ]
     rows = []
     for creature in report["creatures"]:
-        remarks = [remark.replace("_", " ") for remark in (creature["reason"], *creature["traits"]) if remark]
+        remarks = [
+            remark.replace("_", " ")
+            for remark in (creature["reason"], *creature["traits"])
+            if remark
+        ]
         for unit in ("minutes", "rounds"):
             if length := creature[unit]:
                 remarks.insert(0, f"flees for {length} {unit if length > 1 else unit[:-1]}")
-        rows.append([creature["name"], *(creature[key] for key in columns), creature["outcome"], ", ".join(remarks)])
+        rows.append(
+            [
+                creature["name"],
+                *(creature[key] for key in columns),
+                creature["outcome"],
+                ", ".join(remarks),
+            ]
+        )
     print_table(["Creature", *(COLUMNS[key] for key in columns), "Result", ""], rows)
-    print_lines(*(f"Not used: rolls.{field} {totals}" for field, totals in report["unused_rolls"].items()))
+    print_lines(
+        *(f"Not used: rolls.{field} {totals}" for field, totals in report["unused_rolls"].items())
+    )
     print_lines(*report["notes"])

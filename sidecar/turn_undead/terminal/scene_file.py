@@ -50,7 +50,12 @@ class ExportedScene(BaseModel):
         """Before Foundry 10, `grid` was its size and the rest stood beside it."""
         if not isinstance(scene, dict) or not isinstance(scene.get("grid"), int):
             return scene
-        older = {"type": "gridType", "distance": "gridDistance", "units": "gridUnits", "size": "grid"}
+        older = {
+            "type": "gridType",
+            "distance": "gridDistance",
+            "units": "gridUnits",
+            "size": "grid",
+        }
         return scene | {"grid": {key: scene[name] for key, name in older.items() if name in scene}}
 
     @property
@@ -60,7 +65,10 @@ class ExportedScene(BaseModel):
         rows, columns = self.grid.type in (2, 3), self.grid.type in (4, 5)
         left, top = (
             math.ceil(self.padding * side / step - 1e-9) * step
-            for side, step in ((self.width, across if columns else size), (self.height, across if rows else size))
+            for side, step in (
+                (self.width, across if columns else size),
+                (self.height, across if rows else size),
+            )
         )
         return left, top, left + self.width, top + self.height
 
@@ -87,7 +95,9 @@ def read_scene_file(path: Path) -> ExportedScene:
         place = ".".join(map(str, problem["loc"]))
         if problem["type"] == "too_long":
             limit = problem.get("ctx", {}).get("max_length")
-            raise BadInput(f"{path}: the scene has more than the limit of {limit:,} {place}") from None
+            raise BadInput(
+                f"{path}: the scene has more than the limit of {limit:,} {place}"
+            ) from None
         if len(problem["loc"]) > 1:
             raise BadInput(f"{path}: {place}: {problem['msg']}") from None
         cause = f" ({place}: {problem['msg']})" if place else ""

@@ -68,7 +68,9 @@ def run(options: Namespace) -> None:
 def _configure_log() -> None:
     # Plain tracebacks: the colourful ones print local variables, the pairing code among them.
     renderer: Processor = (
-        structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback)
+        structlog.dev.ConsoleRenderer(
+            colors=False, exception_formatter=structlog.dev.plain_traceback
+        )
         if sys.stderr.isatty()
         else structlog.processors.JSONRenderer()
     )

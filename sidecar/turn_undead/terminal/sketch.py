@@ -12,7 +12,11 @@ MAX_ROWS = 120
 
 
 def sketch(
-    walls: Sequence[Wall], cleric: Point, trails: Sequence[tuple[str, Sequence[Point]]], space: float, width: int
+    walls: Sequence[Wall],
+    cleric: Point,
+    trails: Sequence[tuple[str, Sequence[Point]]],
+    space: float,
+    width: int,
 ) -> list[str]:
     """The part of the map around the routes. A space is four characters by two, or less where that is too wide."""
     xs, ys = zip(cleric, *(point for _, trail in trails for point in trail), strict=True)
@@ -20,20 +24,33 @@ def sketch(
     left, top = min(xs) - margin, min(ys) - margin
     across, down = max(xs) + margin - left, max(ys) + margin - top
     column_pixels = max(space / 4, across / max(width - 1, 20), down / MAX_ROWS / 2)
-    rows = [[" "] * (int(across / column_pixels) + 1) for _ in range(int(down / column_pixels / 2) + 1)]
+    rows = [
+        [" "] * (int(across / column_pixels) + 1) for _ in range(int(down / column_pixels / 2) + 1)
+    ]
 
     def mark(point: Point, sign: str) -> None:
-        column, row = round((point[0] - left) / column_pixels), round((point[1] - top) / column_pixels / 2)
+        column, row = (
+            round((point[0] - left) / column_pixels),
+            round((point[1] - top) / column_pixels / 2),
+        )
         if 0 <= row < len(rows) and 0 <= column < len(rows[0]):
             rows[row][column] = sign
 
     def points_on(start: Point, end: Point) -> Iterator[Point]:
         steps = math.ceil(math.dist(start, end) / column_pixels) + 1
         for step in range(steps + 1):
-            yield start[0] + (end[0] - start[0]) * step / steps, start[1] + (end[1] - start[1]) * step / steps
+            yield (
+                start[0] + (end[0] - start[0]) * step / steps,
+                start[1] + (end[1] - start[1]) * step / steps,
+            )
 
     for x0, y0, x1, y1 in walls:
-        if max(x0, x1) >= left and min(x0, x1) <= left + across and max(y0, y1) >= top and min(y0, y1) <= top + down:
+        if (
+            max(x0, x1) >= left
+            and min(x0, x1) <= left + across
+            and max(y0, y1) >= top
+            and min(y0, y1) <= top + down
+        ):
             for point in points_on((x0, y0), (x1, y1)):
                 mark(point, "#")
     for _, trail in trails:

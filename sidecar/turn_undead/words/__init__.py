@@ -24,7 +24,9 @@ def fold(text: str) -> str:
 def _languages(language: str = "") -> dict[str, dict[str, list[str]]]:
     """By table and key, the words of one language, or of all together with English first."""
     merged: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for file in sorted(files(__name__).iterdir(), key=lambda file: (file.name != "en.toml", file.name)):
+    for file in sorted(
+        files(__name__).iterdir(), key=lambda file: (file.name != "en.toml", file.name)
+    ):
         if file.name.endswith(f"{language}.toml"):
             for table, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
                 for key, written in entries.items():
@@ -38,7 +40,9 @@ def keys(table: str) -> list[str]:
 
 def spellings(table: str, *keys: str) -> list[str]:
     """As written, in lower case, for the module to look for."""
-    return list(dict.fromkeys(word.lower().rstrip("*") for key in keys for word in _languages()[table][key]))
+    return list(
+        dict.fromkeys(word.lower().rstrip("*") for key in keys for word in _languages()[table][key])
+    )
 
 
 @cache
@@ -49,10 +53,16 @@ def pattern(table: str, key: str, language: str = "") -> re.Pattern[str]:
         stem = re.escape(fold(word.rstrip("*")))
         # Japanese has no spaces, but a run of katakana is one word.
         if not stem.isascii():
-            return f"(?<![ァ-ヺー]){stem}(?![ァ-ヺー])" if re.fullmatch("[ァ-ヺー]+", stem) else stem
-        return rf"(?<![a-z]){stem}" + ("[a-z]*" if word.endswith("*") else "(?:e?s|en?|n)?(?![a-z])")
+            return (
+                f"(?<![ァ-ヺー]){stem}(?![ァ-ヺー])" if re.fullmatch("[ァ-ヺー]+", stem) else stem
+            )
+        return rf"(?<![a-z]){stem}" + (
+            "[a-z]*" if word.endswith("*") else "(?:e?s|en?|n)?(?![a-z])"
+        )
 
-    return re.compile("|".join(map(one, sorted(set(_languages(language)[table][key]), key=len, reverse=True))))
+    return re.compile(
+        "|".join(map(one, sorted(set(_languages(language)[table][key]), key=len, reverse=True)))
+    )
 
 
 def mentions(text: str, table: str, key: str) -> bool:
@@ -62,4 +72,6 @@ def mentions(text: str, table: str, key: str) -> bool:
 def key_of(name: str, table: str, language: str = "") -> str | None:
     """Which entry of a table the whole of a name is."""
     folded = fold(name)
-    return next((key for key in keys(table) if pattern(table, key, language).fullmatch(folded)), None)
+    return next(
+        (key for key in keys(table) if pattern(table, key, language).fullmatch(folded)), None
+    )

@@ -7,7 +7,14 @@ from turn_undead.foundry.record.flight import Flight
 from turn_undead.foundry.record.work import Refusal
 from turn_undead.foundry.scene.board import Board
 from turn_undead.rules.effects import HELD
-from turn_undead.rules.fleeing.routes import DEFAULT_FEET, Occupant, Route, Runner, Threat, find_routes
+from turn_undead.rules.fleeing.routes import (
+    DEFAULT_FEET,
+    Occupant,
+    Route,
+    Runner,
+    Threat,
+    find_routes,
+)
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.phrases import Text, say
 
@@ -23,11 +30,15 @@ def why_held(table: Board, token: Token) -> Text | None:
     return say("Move.no_speed") if facts.speed == 0 else None
 
 
-def routes_of(table: Board, tokens: Sequence[Token], flights: dict[str | None, list[Flight]]) -> dict[str, Route]:
+def routes_of(
+    table: Board, tokens: Sequence[Token], flights: dict[str | None, list[Flight]]
+) -> dict[str, Route]:
     routes: dict[str, Route] = {}
     for level in {token.level for token in tokens}:
         occupants = [
-            Occupant(token.id, token.body, None if table.facts[token.id].dead else token.disposition)
+            Occupant(
+                token.id, token.body, None if table.facts[token.id].dead else token.disposition
+            )
             for token in table.scene.tokens
             if token.level == level
         ]
@@ -36,7 +47,9 @@ def routes_of(table: Board, tokens: Sequence[Token], flights: dict[str | None, l
             speed, own = table.facts[token.id].speed, flights[token.key]
             pace = max(each.rule.pace for each in own)
             if threats := tuple(filter(None, (_threat(table, flight, level) for flight in own))):
-                runners.append(Runner(token.id, pace * (DEFAULT_FEET if speed is None else speed), threats))
+                runners.append(
+                    Runner(token.id, pace * (DEFAULT_FEET if speed is None else speed), threats)
+                )
             else:
                 routes[token.id] = Route([], 0)
         walls = [wall.c for wall in table.scene.walls if wall.blocks(level)]
@@ -51,7 +64,10 @@ def _threat(table: Board, flight: Flight, level: str | None) -> Threat | None:
     """The cleric's token, or where it stood. None if the cleric has never been on this scene."""
     tokens = [token for token in table.scene.tokens if token.key == flight.cleric]
     origin = flight.origin if flight.scene == table.scene.id else None
-    cleric = next((token for token in tokens if origin and token.id == origin.token), tokens[0] if tokens else origin)
+    cleric = next(
+        (token for token in tokens if origin and token.id == origin.token),
+        tokens[0] if tokens else origin,
+    )
     return Threat(cleric.body, on_this_level=cleric.level == level) if cleric else None
 
 

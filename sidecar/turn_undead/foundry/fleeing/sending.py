@@ -18,20 +18,28 @@ def follow_turns(work: Work) -> Step:
     request, flights, offers = work.request, _active_flights(work), set()
     step: Step = {"answer": {"done": True}}
     for combat in request.combats:
-        acting = next((each for each in combat.combatants if each.acting and not each.defeated), None)
+        acting = next(
+            (each for each in combat.combatants if each.acting and not each.defeated), None
+        )
         if not combat.round or combat.ended or request.settings.fleeing == "off":
             continue
-        if not (acting and acting.token and acting.creature in flights) or _has_moved(work, acting.token, combat):
+        if not (acting and acting.token and acting.creature in flights) or _has_moved(
+            work, acting.token, combat
+        ):
             continue
         id, moved = _offer_id(combat, acting.token), work.record.moved.get(acting.token)
-        taken_back = bool(moved and moved.taken_back and (moved.combat, moved.round) == (combat.id, combat.round))
+        taken_back = bool(
+            moved and moved.taken_back and (moved.combat, moved.round) == (combat.id, combat.round)
+        )
         if request.settings.fleeing == "automatic" and not taken_back:
             step = {"then": Event(kind="flee", id=id, scene=acting.scene, tokens=[acting.token])}
             continue
         flight = flights[acting.creature][0]
         offers.add(id)
         if all(each.id != id for each in request.cards):
-            title = say("Card.offer", creature=flight.label or say("Label.a_creature"), name=flight.name)
+            title = say(
+                "Card.offer", creature=flight.label or say("Label.a_creature"), name=flight.name
+            )
             offer = card(
                 title,
                 notes=[say(f"Conduct.{flight.conduct}")],
@@ -43,20 +51,29 @@ def follow_turns(work: Work) -> Step:
     work.deletions += [
         each.id
         for each in request.cards
-        if (each.state == "offer" and each.id not in offers) or (each.state == "moved" and each.id != last)
+        if (each.state == "offer" and each.id not in offers)
+        or (each.state == "moved" and each.id != last)
     ]
     return step
 
 
 def send(work: Work) -> Step:
     record = work.record
-    if work.request.given.follow_up.phase == "written" and record.move and record.move.id == work.click:
+    if (
+        work.request.given.follow_up.phase == "written"
+        and record.move
+        and record.move.id == work.click
+    ):
         return _note_where_they_stopped(work, record.move)
     if work.click in record.sendings:
         return {"answer": {"done": True}}
 
     table, flights = Board(work), _active_flights(work)
-    wanted = table.scene.tokens if work.event.tokens is None else [table.token(id) for id in work.event.tokens]
+    wanted = (
+        table.scene.tokens
+        if work.event.tokens is None
+        else [table.token(id) for id in work.event.tokens]
+    )
     turned = [token for token in wanted if token.key in flights]
     if not turned:
         raise Refusal("nobody_flees", scene=table.scene.name)
@@ -81,9 +98,13 @@ def send(work: Work) -> Step:
         if route and not route.cornered:
             place = Place(kind="position", uuid=token.uuid)
             start, end = [round(token.x), round(token.y)], list(route.path[-1])
-            move.changes.append(Change(place=place, before=start, after=end, creature=token.key, label=label))
+            move.changes.append(
+                Change(place=place, before=start, after=end, creature=token.key, label=label)
+            )
             move.attempts[token.uuid] = flight.attempt
-            work.writes.append({"place": place, "before": start, "value": end, "route": route.path[1:]})
+            work.writes.append(
+                {"place": place, "before": start, "value": end, "route": route.path[1:]}
+            )
             _follow(work, move, place, start, end)
 
     taken_up = {_offer_id(combat, token.id) for token in due if (combat := combats[token.id])}
@@ -99,7 +120,10 @@ def send(work: Work) -> Step:
         buttons=[button("take_back_move")] if move.changes else [],
     )
     work.posts.append(work.for_gms(move.id, report, _flag(move.scene, "moved", move.id)))
-    return {"read": [change.place for change in move.changes], "follow_up": FollowUp(phase="written")}
+    return {
+        "read": [change.place for change in move.changes],
+        "follow_up": FollowUp(phase="written"),
+    }
 
 
 def take_back(work: Work) -> Step:
@@ -118,7 +142,9 @@ def take_back(work: Work) -> Step:
             moved.taken_back = True
     work.record.move = None
     work.deletions.append(move.id)
-    message = say("Done.moved_by_hand", names=left_alone) if left_alone else say("Done.move_taken_back")
+    message = (
+        say("Done.moved_by_hand", names=left_alone) if left_alone else say("Done.move_taken_back")
+    )
     return {"answer": {"done": True, "message": message}}
 
 
@@ -133,10 +159,17 @@ def _active_flights(work: Work) -> dict[str | None, list[Flight]]:
 def _combat_of(work: Work, table: Board, token: Token) -> Combat | None:
     """The started combat whose rounds it moves by: its own, or else any on its scene."""
     running = [combat for combat in work.request.combats if combat.round and not combat.ended]
-    here = [combat for combat in running if any(each.scene == table.scene.id for each in combat.combatants)]
+    here = [
+        combat
+        for combat in running
+        if any(each.scene == table.scene.id for each in combat.combatants)
+    ]
     return max(
         here,
-        key=lambda combat: (any(each.token == token.id for each in combat.combatants), combat.created),
+        key=lambda combat: (
+            any(each.token == token.id for each in combat.combatants),
+            combat.created,
+        ),
         default=None,
     )
 
@@ -144,7 +177,12 @@ def _combat_of(work: Work, table: Board, token: Token) -> Combat | None:
 def _has_moved(work: Work, token: str, combat: Combat | None) -> bool:
     """In this round or a later one, since a GM can step the tracker back."""
     moved = work.record.moved.get(token)
-    return bool(combat and moved and moved.combat == combat.id and moved.round - moved.taken_back >= combat.round)
+    return bool(
+        combat
+        and moved
+        and moved.combat == combat.id
+        and moved.round - moved.taken_back >= combat.round
+    )
 
 
 def _offer_id(combat: Combat, token: str) -> str:
@@ -156,7 +194,10 @@ def _note_where_they_stopped(work: Work, move: Move) -> Step:
     readings = work.read(change.place for change in move.changes)
     short: list[Text] = []
     for change in move.changes:
-        if not readings[change.place].missing and (position := readings[change.place].value) != change.after:
+        if (
+            not readings[change.place].missing
+            and (position := readings[change.place].value) != change.after
+        ):
             _follow(work, move, change.place, change.after, position)
             change.after = position
             short.append(change.label)

@@ -15,7 +15,9 @@ def choices(*names: str) -> list[Choice]:
     return [{"value": name, "label": say(f"Choice.{name or 'unset'}")} for name in names]
 
 
-def form(key: str, buttons: Sequence[str], notes: Sequence[Text] = (), inputs: Sequence[Input] = ()) -> Form:
+def form(
+    key: str, buttons: Sequence[str], notes: Sequence[Text] = (), inputs: Sequence[Input] = ()
+) -> Form:
     return {
         "key": key,
         "title": say(f"Form.{key}"),
@@ -32,7 +34,9 @@ def field(name: str, values: Mapping[str, str]) -> Input:
 def read_form(model: type[Model], values: Mapping[str, str]) -> tuple[Model | None, list[Text]]:
     """The model, or a note for each field that is wrong. Blank fields are left to their defaults."""
     try:
-        return model.model_validate({name: typed.strip() for name, typed in values.items() if typed.strip()}), []
+        return model.model_validate(
+            {name: typed.strip() for name, typed in values.items() if typed.strip()}
+        ), []
     except ValidationError as error:
         names = dict.fromkeys(str(problem["loc"][0]) for problem in error.errors())
         return None, [invalid(name) for name in names]

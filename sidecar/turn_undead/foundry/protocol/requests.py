@@ -58,7 +58,9 @@ class World(Message):
     system: Line
     system_version: Line = ""
     settings: Settings = Field(default_factory=Settings)
-    system_settings: Annotated[dict[Line, Value], Field(max_length=20)] = Field(default_factory=dict)
+    system_settings: Annotated[dict[Line, Value], Field(max_length=20)] = Field(
+        default_factory=dict
+    )
 
 
 class Token(Message):
@@ -84,7 +86,9 @@ class Token(Message):
     owners: Ids = Field(default_factory=list)
     """The players who own it."""
     hidden: bool = False
-    statuses: Annotated[list[Line], Field(max_length=200, fail_fast=True)] = Field(default_factory=list)
+    statuses: Annotated[list[Line], Field(max_length=200, fail_fast=True)] = Field(
+        default_factory=list
+    )
 
     @property
     def key(self) -> str:
@@ -120,7 +124,11 @@ class WallData(Message):
 
     def blocks(self, level: str | None) -> bool:
         is_open = self.door and self.ds == 1
-        return bool(self.move) and not is_open and (not self.levels or level is None or level in self.levels)
+        return (
+            bool(self.move)
+            and not is_open
+            and (not self.levels or level is None or level in self.levels)
+        )
 
 
 class Scene(Message):
@@ -133,7 +141,9 @@ class Scene(Message):
     tokens: Annotated[list[Token], Field(max_length=MAX_CREATURES, fail_fast=True)]
     bounds: tuple[Pixels, Pixels, Pixels, Pixels] = (0, 0, 0, 0)
     """Left, top, right and bottom of the map, without its padding."""
-    walls: Annotated[list[WallData], Field(max_length=MAX_WALLS, fail_fast=True)] = Field(default_factory=list)
+    walls: Annotated[list[WallData], Field(max_length=MAX_WALLS, fail_fast=True)] = Field(
+        default_factory=list
+    )
     """Sent only with a `flee` event."""
 
     @model_validator(mode="after")
@@ -205,8 +215,8 @@ class FormAnswer(Message):
     key: Line
     button: Line | None = None
     """None if the form was closed."""
-    values: Annotated[dict[Line, Line], Field(max_length=4 * MAX_CREATURES, fail_fast=True)] = Field(
-        default_factory=dict
+    values: Annotated[dict[Line, Line], Field(max_length=4 * MAX_CREATURES, fail_fast=True)] = (
+        Field(default_factory=dict)
     )
     changed: Annotated[list[Line], Many] = Field(default_factory=list)
 

@@ -11,7 +11,12 @@ def throw_of(rolls: Sequence[Roll]) -> Throw:
     purpose = rolls[0].purpose
     return {
         "dice": [
-            {"key": roll.key, "number": roll.dice.number, "faces": roll.dice.faces, "keep": roll.dice.keep}
+            {
+                "key": roll.key,
+                "number": roll.dice.number,
+                "faces": roll.dice.faces,
+                "keep": roll.dice.keep,
+            }
             for roll in rolls
         ],
         "by_hand": purpose not in ("minutes", "turns"),

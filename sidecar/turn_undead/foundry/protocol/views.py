@@ -112,7 +112,11 @@ def card(
 
 
 def stat_list(stats: Mapping[str, Text | None]) -> list[Stat]:
-    return [{"label": say(f"Stat.{name}"), "value": value} for name, value in stats.items() if value is not None]
+    return [
+        {"label": say(f"Stat.{name}"), "value": value}
+        for name, value in stats.items()
+        if value is not None
+    ]
 
 
 def button(action: str, tokens: Sequence[str] = (), label: Text | None = None) -> Button:

@@ -24,16 +24,24 @@ def waiting_post(work: Work, attempt: Attempt) -> Post:
         [button("finish", label=say(f"Finish.{kind}")), button("drop")],
     )
     # A card that format 1 posted has an id of its own.
-    there = (each.id for each in work.request.cards if (each.attempt, each.state) == (attempt.id, state))
-    return work.for_gms(next(there, id_for(attempt.id, state)), waiting, attempt_flag(attempt, state))
+    there = (
+        each.id for each in work.request.cards if (each.attempt, each.state) == (attempt.id, state)
+    )
+    return work.for_gms(
+        next(there, id_for(attempt.id, state)), waiting, attempt_flag(attempt, state)
+    )
 
 
 def undone_posts(work: Work, attempt: Attempt, left_alone: Sequence[Text] = ()) -> list[Post]:
     """With the chat cleared there is no card to rewrite: the GM gets a new one, and the players none."""
     report = notice("undone", attempt, left_alone)
-    public = work.for_gms(attempt.id, card(say("Notice.taken_back")), attempt_flag(attempt, "public"))
+    public = work.for_gms(
+        attempt.id, card(say("Notice.taken_back")), attempt_flag(attempt, "public")
+    )
     return [
-        work.for_gms(attempt.gm_card or id_for(attempt.id, "gm"), report, attempt_flag(attempt, "undone")),
+        work.for_gms(
+            attempt.gm_card or id_for(attempt.id, "gm"), report, attempt_flag(attempt, "undone")
+        ),
         public | {"only_if_there": True},
     ]
 

@@ -9,7 +9,9 @@ from turn_undead.rules.phrases import say
 
 
 def combat_of(request: Request, attempt: Attempt, ended_too: bool = False) -> Combat | None:
-    combats = {each.id: each for each in request.combats if each.round and (ended_too or not each.ended)}
+    combats = {
+        each.id: each for each in request.combats if each.round and (ended_too or not each.ended)
+    }
     fights = [
         Fight(id, {each.creature for each in combat.combatants if each.creature}, combat.created)
         for id, combat in combats.items()
@@ -32,7 +34,11 @@ def follow_combats(work: Work) -> None:
         combat = combat_of(request, attempt, ended_too=True)
         if attempt.combat:
             is_over = attempt.combat not in known or bool(combat and combat.ended)
-        elif combat and combat.created < attempt.lapse.real_time and request.world_time < attempt.lapse.world_time:
+        elif (
+            combat
+            and combat.created < attempt.lapse.real_time
+            and request.world_time < attempt.lapse.world_time
+        ):
             is_over = combat.ended
         else:
             is_over, combat = attempt.lapse.has_come(request), None
@@ -53,7 +59,11 @@ def new_encounter(work: Work) -> Step:
     scene = work.request.scene
     if scene is None:
         raise Refusal("scene_gone")
-    here = {combat.id for combat in work.request.combats if any(each.scene == scene.id for each in combat.combatants)}
+    here = {
+        combat.id
+        for combat in work.request.combats
+        if any(each.scene == scene.id for each in combat.combatants)
+    }
     present = {token.key for token in scene.tokens}
     for attempt in work.record.attempts.values():
         if attempt.scene == scene.id or attempt.combat in here:

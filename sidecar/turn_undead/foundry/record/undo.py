@@ -23,7 +23,9 @@ def undo(work: Work) -> Step:
     if attempt.halted and work.click in attempt.clicks:
         return {"answer": {"done": False, "message": attempt.halted}}
     if later := _built_upon_by(work, attempt):
-        raise Refusal("undo_later_first", number=later.number, name=later.name or say("Label.a_cleric"))
+        raise Refusal(
+            "undo_later_first", number=later.number, name=later.name or say("Label.a_cleric")
+        )
 
     readings = work.read(change.place for change in attempt.changes)
     reversals, left_alone = _reversals(attempt.changes, readings)
@@ -43,7 +45,9 @@ def history(work: Work) -> Step:
     offered: list[Choice] = [
         {
             "value": attempt.id,
-            "label": say("Label.attempt", number=attempt.number, name=attempt.name or say("Label.a_cleric")),
+            "label": say(
+                "Label.attempt", number=attempt.number, name=attempt.name or say("Label.a_cleric")
+            ),
             "hint": say("Label.changed", names=names)
             if (names := _labels(attempt.changes))
             else say("Label.unchanged"),
@@ -56,7 +60,13 @@ def history(work: Work) -> Step:
     label = say("Field.attempt")
     asked = form("history", ["undo"])
     asked["inputs"] = [
-        {"name": "attempt", "label": label, "value": offered[0]["value"], "choices": offered, "listed": True}
+        {
+            "name": "attempt",
+            "label": label,
+            "value": offered[0]["value"],
+            "choices": offered,
+            "listed": True,
+        }
     ]
     return {"question": {"form": asked}}
 
@@ -70,17 +80,26 @@ def _built_upon_by(work: Work, attempt: Attempt) -> Attempt | None:
     places = {change.place for change in attempt.changes or () if not change.counts}
     applied = work.record.in_stage("applied")
     later = applied[[each.id for each in applied].index(attempt.id) + 1 :]
-    return next((each for each in reversed(later) if any(c.place in places for c in each.changes or ())), None)
+    return next(
+        (each for each in reversed(later) if any(c.place in places for c in each.changes or ())),
+        None,
+    )
 
 
-def _reversals(changes: Sequence[Change], readings: Mapping[Place, Reading]) -> tuple[list[Change], list[Text]]:
+def _reversals(
+    changes: Sequence[Change], readings: Mapping[Place, Reading]
+) -> tuple[list[Change], list[Text]]:
     """What to write, and the creatures of which something has changed since and is left alone."""
 
     def is_as_left(change: Change) -> bool:
         return writing.holds(readings[change.place], change.after)
 
     # The module takes our mark off a destroyed creature when anything else changes its hit points.
-    unmarked = {change.creature for change in changes if change.place.kind == "flag" and not is_as_left(change)}
+    unmarked = {
+        change.creature
+        for change in changes
+        if change.place.kind == "flag" and not is_as_left(change)
+    }
     killed_again = {
         change.creature
         for change in changes
@@ -105,7 +124,11 @@ def _reversals(changes: Sequence[Change], readings: Mapping[Place, Reading]) -> 
 
 def _given_back(change: Change, reading: Reading) -> Change | None:
     """One use, whatever the count is now, as long as one is spent."""
-    now, before, after = number(reading.value), number(change.before) or 0, number(change.after) or 0
+    now, before, after = (
+        number(reading.value),
+        number(change.before) or 0,
+        number(change.after) or 0,
+    )
     if now is None or (now <= 0 if after > before else now >= (change.most or before)):
         return None
     return change.model_copy(update={"before": reading.value, "after": int(now - (after - before))})

@@ -17,7 +17,10 @@ def from_format_1(request: Request) -> tuple[Record, list[Write]]:
     """The record, and the writes that remove the ledgers once it is stored."""
     record, ledgers = Record(version=FORMAT), request.record.get("ledgers", [])
     entries = {
-        id: (ledger["scene"], entry) for ledger in ledgers for id, entry in ledger.get("attempts", {}).items() if entry
+        id: (ledger["scene"], entry)
+        for ledger in ledgers
+        for id, entry in ledger.get("attempts", {}).items()
+        if entry
     }
     cards = {card["id"]: card for card in request.record.get("cards", [])}
     # An entry whose card has been cleared still holds immunity, but has nothing to undo.
@@ -51,20 +54,31 @@ def from_format_1(request: Request) -> tuple[Record, list[Write]]:
         record.numberings[ledger["scene"]] = Numbering(numbers=ledger.get("labels", {}))
     for attempt in record.attempts.values():
         # The encounter went on for as long as anyone on the scene kept trying.
-        alike = [each.lapse for each in record.attempts.values() if each.scene == attempt.scene and not each.over]
+        alike = [
+            each.lapse
+            for each in record.attempts.values()
+            if each.scene == attempt.scene and not each.over
+        ]
         attempt.lapse = max(alike, key=lambda lapse: lapse.real_time, default=attempt.lapse)
-    return record, [{"place": Place(kind="flag", uuid=each["uuid"], key="ledger"), "value": None} for each in ledgers]
+    return record, [
+        {"place": Place(kind="flag", uuid=each["uuid"], key="ledger"), "value": None}
+        for each in ledgers
+    ]
 
 
 def _reopen(attempt: Attempt, card: dict[str, Any], request: Request) -> None:
     attempt.stage, attempt.waiting, attempt.round, attempt.gm_card = "open", "picking", None, None
     attempt.user, attempt.mode = card["user"], card["mode"]
-    attempt.aim = Aim(seen=card["seen"], exposed=card["seen"], witnessed=card["seen"], chosen=card["chosen"])
+    attempt.aim = Aim(
+        seen=card["seen"], exposed=card["seen"], witnessed=card["seen"], chosen=card["chosen"]
+    )
     attempt.gm_aimed = card["user"] in request.gms
     for key, total in card["answers"]["rolls"].items():
         # "save 1d20 <token>" is now "save <token>", and "bonus 1d4 <token> 0" is "bonus 0 1d4 <token>".
         purpose, dice, *owner = key.split()
-        attempt.rolls[" ".join([purpose, *([owner[1], dice, owner[0]] if purpose == "bonus" else owner)])] = total
+        attempt.rolls[
+            " ".join([purpose, *([owner[1], dice, owner[0]] if purpose == "bonus" else owner)])
+        ] = total
     if card["answers"].get("forms", {}).get("symbol", {}).get("button") in ("always", "once"):
         attempt.facts[attempt.token] = {"holy_symbol": True}
 

@@ -22,9 +22,15 @@ def tidy(work: Work) -> None:
         _prune(work)
 
 
-def endings(work: Work, attempt: Attempt | None, rule: FlightRule, end: float | None) -> dict[str, object]:
+def endings(
+    work: Work, attempt: Attempt | None, rule: FlightRule, end: float | None
+) -> dict[str, object]:
     """The fields of a flight that follow its encounter and the GM's settings."""
-    hurts = work.request.settings.damage_ends_flight if rule.ends_on_damage is None else rule.ends_on_damage
+    hurts = (
+        work.request.settings.damage_ends_flight
+        if rule.ends_on_damage is None
+        else rule.ends_on_damage
+    )
     untimed = attempt if end is None else None
     return {
         "combat": untimed.combat if untimed else None,
@@ -41,13 +47,17 @@ def _update_flights(work: Work) -> None:
     for fleeing, flight in work.flights:
         attempt = work.record.attempts.get(flight.attempt)
         wanted: Flight | None = None
-        if not (attempt and attempt.stage == "undone") and (flight.end is not None or (attempt and not attempt.over)):
+        if not (attempt and attempt.stage == "undone") and (
+            flight.end is not None or (attempt and not attempt.over)
+        ):
             update = endings(work, attempt, flight.rule, flight.end)
             scene = flight.scene or (attempt.scene if attempt else None)
             wanted = flight.model_copy(update=update | {"version": FORMAT, "scene": scene})
         if wanted != flight and flight.version <= FORMAT:
             place = Place(kind="flight", uuid=fleeing.actor, key=flight.cleric)
-            work.writes.append({"place": place, "before": fleeing.flight, "value": wanted and wanted.model_dump()})
+            work.writes.append(
+                {"place": place, "before": fleeing.flight, "value": wanted and wanted.model_dump()}
+            )
 
 
 def _correct_cards(work: Work) -> None:
@@ -62,7 +72,9 @@ def _correct_cards(work: Work) -> None:
 
 def _prune(work: Work) -> None:
     record, request = work.record, work.request
-    undoable = [attempt for attempt in reversed(record.in_stage("applied")) if attempt.changes is not None]
+    undoable = [
+        attempt for attempt in reversed(record.in_stage("applied")) if attempt.changes is not None
+    ]
     kept = 0
     for age, attempt in enumerate(undoable[1:], start=1):
         kept += len(attempt.changes or ())
@@ -71,10 +83,14 @@ def _prune(work: Work) -> None:
 
     def is_spent(attempt: Attempt) -> bool:
         resting = attempt.rests_until is not None and attempt.rests_until > request.world_time
-        return attempt.stage != "applied" or (attempt.over and attempt.changes is None and not resting)
+        return attempt.stage != "applied" or (
+            attempt.over and attempt.changes is None and not resting
+        )
 
     # The latest are kept, so that a click which is sent again still finds its attempt.
-    for attempt in list(filter(is_spent, record.in_stage("applied", "undone", "dropped")))[:-MAX_CLOSED]:
+    for attempt in list(filter(is_spent, record.in_stage("applied", "undone", "dropped")))[
+        :-MAX_CLOSED
+    ]:
         del record.attempts[attempt.id]
 
     busy = {attempt.scene for attempt in record.in_stage("open", "applied") if not attempt.over}
@@ -85,4 +101,6 @@ def _prune(work: Work) -> None:
         if scene in busy or (numbering.lapse and not numbering.lapse.has_come(request))
     }
     running = {combat.id for combat in request.combats if not combat.ended}
-    record.moved = {token: moved for token, moved in record.moved.items() if moved.combat in running}
+    record.moved = {
+        token: moved for token, moved in record.moved.items() if moved.combat in running
+    }

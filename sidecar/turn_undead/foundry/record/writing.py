@@ -44,7 +44,12 @@ def has_room_for(work: Work, changes: Sequence[Change], posts: Sequence[Post]) -
 
 
 def begin(work: Work, attempt: Attempt, stage: Stage, changes: Sequence[Change]) -> Step:
-    attempt.stage, attempt.waiting, attempt.tab, attempt.pending = stage, None, work.request.tab, list(changes)
+    attempt.stage, attempt.waiting, attempt.tab, attempt.pending = (
+        stage,
+        None,
+        work.request.tab,
+        list(changes),
+    )
     # The marker goes out first: a system that adds its own at 0 hit points then finds it there.
     for change in sorted(changes, key=lambda change: change.place.kind != "status"):
         write: Write = {"place": change.place, "before": change.before, "value": change.after}
@@ -65,10 +70,15 @@ def carry_on(work: Work) -> Step | None:
     if attempt.tab == request.tab and follow_up.phase == "posted":
         return _close(work, attempt)
 
-    same_cleric = work.event.kind == "turn" and (work.event.scene, work.event.token) == (attempt.scene, attempt.token)
+    same_cleric = work.event.kind == "turn" and (work.event.scene, work.event.token) == (
+        attempt.scene,
+        attempt.token,
+    )
     joined = attempt.id if same_cleric and attempt.stage != "undoing" else follow_up.joined
     if attempt.tab != request.tab and attempt.tab in request.tabs and follow_up.waits < PATIENCE:
-        raise Errand({"wait": True, "follow_up": FollowUp(joined=joined, waits=follow_up.waits + 1)})
+        raise Errand(
+            {"wait": True, "follow_up": FollowUp(joined=joined, waits=follow_up.waits + 1)}
+        )
     return begin(work, attempt, attempt.stage, attempt.pending) | {
         "follow_up": FollowUp(phase="written", joined=joined)
     }
@@ -86,7 +96,9 @@ def _check(work: Work, attempt: Attempt) -> Step:
     failed = list(filter(has_failed, attempt.pending))
     follow_up = FollowUp(joined=work.request.given.follow_up.joined)
     if attempt.stage == "applying" and failed:
-        written = [change for change in attempt.pending if holds(readings[change.place], change.after)]
+        written = [
+            change for change in attempt.pending if holds(readings[change.place], change.after)
+        ]
         return begin(work, attempt, "reverting", list(map(reverse, written)))
     if failed:
         _keep_what_is_stuck(work, attempt, failed)

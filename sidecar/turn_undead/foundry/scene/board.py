@@ -40,9 +40,15 @@ class Board:
         self.modifier = whole(self.scene.modifier, MAX_MODIFIER) or 0
         self.tokens = {token.id: token for token in self.scene.tokens}
 
-        by_sheet = [_read(work.system.read, sheet, request.system_settings) for sheet in self.scene.sheets]
-        combatants = (each for combat in request.combats if not combat.ended for each in combat.combatants)
-        defeated = {each.token for each in combatants if each.defeated and each.scene == self.scene.id}
+        by_sheet = [
+            _read(work.system.read, sheet, request.system_settings) for sheet in self.scene.sheets
+        ]
+        combatants = (
+            each for combat in request.combats if not combat.ended for each in combat.combatants
+        )
+        defeated = {
+            each.token for each in combatants if each.defeated and each.scene == self.scene.id
+        }
         self.facts: dict[str, Facts] = {}
         """By token id."""
         for token in self.scene.tokens:

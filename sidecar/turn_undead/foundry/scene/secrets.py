@@ -21,7 +21,16 @@ class Secrets:
     seen. To the GM, namesakes that have no number are told apart by letters.
     """
 
-    def __init__(self, work: Work, table: Board, acting: Token, aim: Aim, gm_aimed: bool, user: str, mode: str) -> None:
+    def __init__(
+        self,
+        work: Work,
+        table: Board,
+        acting: Token,
+        aim: Aim,
+        gm_aimed: bool,
+        user: str,
+        mode: str,
+    ) -> None:
         self._work, self._table, self._acting, self._user = work, table, acting, user
         self._witnessed, self._gm_aimed = set(aim.witnessed), gm_aimed
         self._numbers = dict(work.record.numberings.get(table.scene.id, Numbering()).numbers)
@@ -33,7 +42,9 @@ class Secrets:
         gms = work.request.gms
         if not self.is_public(acting):
             mode = "gm" if mode != "blind" else mode
-        self.audience = {"gm": list(dict.fromkeys([*gms, user])), "blind": gms, "self": [user]}.get(mode, [])
+        self.audience = {"gm": list(dict.fromkeys([*gms, user])), "blind": gms, "self": [user]}.get(
+            mode, []
+        )
         """Who is whispered to. Empty for everyone."""
         self.reaches_players = not self.audience or any(each not in gms for each in self.audience)
 
@@ -57,7 +68,9 @@ class Secrets:
         """Call this when they are shown. Numbers that were only whispered are not kept."""
         if not self.audience and self._numbers:
             lapse = Lapse.from_now(self._work.request)
-            self._work.record.numberings[self._table.scene.id] = Numbering(numbers=self._numbers, lapse=lapse)
+            self._work.record.numberings[self._table.scene.id] = Numbering(
+                numbers=self._numbers, lapse=lapse
+            )
 
     def for_players(self, token: Token) -> Text:
         if not self._shows_name(token):
@@ -71,17 +84,33 @@ class Secrets:
         if len(namesakes) == 1:
             return token.name
         times, letter = divmod(namesakes[token.key], len(ascii_uppercase))
-        return say("Label.numbered", name=token.name, number=f"{ascii_uppercase[letter]}{times + 1 if times else ''}")
+        return say(
+            "Label.numbered",
+            name=token.name,
+            number=f"{ascii_uppercase[letter]}{times + 1 if times else ''}",
+        )
 
     def acting_name(self, unnamed: str) -> Text:
         token = self._acting
-        return token.name if self._table.facts[token.id].character or self._shows_name(token) else say(unnamed)
+        return (
+            token.name
+            if self._table.facts[token.id].character or self._shows_name(token)
+            else say(unnamed)
+        )
 
     def public_posts(self, id: str, card: Card, speaker: Text) -> list[Post]:
         """None where only GMs would read it, unless a roll mode asked for that."""
         if not self.is_public(self._acting) and not self.reaches_players:
             return []
-        return [{"id": id, "flag": self._flag(), "whisper": self.audience, "card": card, "speaker": speaker}]
+        return [
+            {
+                "id": id,
+                "flag": self._flag(),
+                "whisper": self.audience,
+                "card": card,
+                "speaker": speaker,
+            }
+        ]
 
     def dice_posts(self, id: str, dice: list[dict[str, Any]], speaker: Text) -> list[Post]:
         """The roll, as its roller's own. A whispered one would show to everyone as "???", so it is not posted."""
@@ -99,7 +128,12 @@ class Secrets:
         ]
 
     def _flag(self) -> CardFlag:
-        return {"id": "", "scene": self._table.scene.id, "token": self._acting.id, "state": "public"}
+        return {
+            "id": "",
+            "scene": self._table.scene.id,
+            "token": self._acting.id,
+            "state": "public",
+        }
 
     def _shows_name(self, token: Token) -> bool:
         plate_shows = (token.named or bool(token.owners)) and token.disposition != SECRET

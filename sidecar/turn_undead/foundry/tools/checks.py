@@ -57,10 +57,16 @@ class Check:
         request, aim = work.request, work.event.aim or Aim()
         self.work, self.table = work, Board(work)
         self.token = self.table.acting_token(work, work.event.token)
-        self.secrets = Secrets(work, self.table, self.token, aim, request.by_gm, request.sender, work.event.mode)
-        chosen = [self.table.tokens[id] for id in dict.fromkeys(aim.chosen) if id in self.table.tokens]
+        self.secrets = Secrets(
+            work, self.table, self.token, aim, request.by_gm, request.sender, work.event.mode
+        )
+        chosen = [
+            self.table.tokens[id] for id in dict.fromkeys(aim.chosen) if id in self.table.tokens
+        ]
         self.targets = [
-            token for token in chosen if token is not self.token and (request.by_gm or self.secrets.is_public(token))
+            token
+            for token in chosen
+            if token is not self.token and (request.by_gm or self.secrets.is_public(token))
         ]
         self.secrets.introduce(filter(self.secrets.is_public, self.targets))
         self.typed = work.event.answer.values if work.event.answer else {}
@@ -68,7 +74,11 @@ class Check:
 
     def label(self, token: Token) -> Text:
         """As whoever clicked may know it."""
-        return self.secrets.for_gm(token) if self.work.request.by_gm else self.secrets.for_players(token)
+        return (
+            self.secrets.for_gm(token)
+            if self.work.request.by_gm
+            else self.secrets.for_players(token)
+        )
 
     def roll(self, dice: Dice) -> int:
         """Raises Errand until they have been rolled."""
@@ -99,7 +109,8 @@ class Check:
                 if secrets.is_public(token)
             ]
             every: list[Row] = [
-                {"token": token.id, "label": secrets.for_gm(token), "details": why} for token, why in targets
+                {"token": token.id, "label": secrets.for_gm(token), "details": why}
+                for token, why in targets
             ]
             public.append({"style": outcome, "title": say(f"Outcome.{outcome}"), "rows": told})
             private.append({"style": outcome, "title": say(f"Outcome.{outcome}"), "rows": every})
@@ -107,7 +118,9 @@ class Check:
         if not self.targets or any(section["rows"] for section in public):
             speaker = secrets.acting_name("Label.a_creature")
             shown = card(say(f"Card.{work.event.kind}", name=speaker), stats, notes, public)
-            work.posts += secrets.dice_posts(work.click, work.request.given.dice or work.event.dice, speaker)
+            work.posts += secrets.dice_posts(
+                work.click, work.request.given.dice or work.event.dice, speaker
+            )
             work.posts += secrets.public_posts(work.click, shown, speaker)
             secrets.keep_numbers()
         for_gm = card(say("Card.gm", name=self.token.name), stats | secret_stats, notes, private)
@@ -130,18 +143,37 @@ def power_check(work: Work) -> Step:
     values |= {name: check.typed[name] for name in own_fields if name in check.typed}
     values |= gm_answer.values if gm_answer else {}
     given, problems = read_form(PowerForm, values)
-    if work.event.answer is None or (given is None and (by_gm or (invalid("steps") in problems and not gm_answer))):
-        notes = [each for each in problems if work.event.answer and (by_gm or each == invalid("steps"))]
-        return {"answer": {"done": False, "form": _power_form(check, check.label(target), own_fields, values, notes)}}
+    if work.event.answer is None or (
+        given is None and (by_gm or (invalid("steps") in problems and not gm_answer))
+    ):
+        notes = [
+            each for each in problems if work.event.answer and (by_gm or each == invalid("steps"))
+        ]
+        return {
+            "answer": {
+                "done": False,
+                "form": _power_form(check, check.label(target), own_fields, values, notes),
+            }
+        }
     if given is None:
         label, notes = check.secrets.for_gm(target), problems if gm_answer else []
-        return {"question": {"form": _power_form(check, label, list(PowerForm.model_fields), values, notes)}}
+        return {
+            "question": {
+                "form": _power_form(check, label, list(PowerForm.model_fields), values, notes)
+            }
+        }
 
     roll = check.roll(TWO_D6)
     own, against = parse_hit_dice(given.power).number, parse_hit_dice(given.against).number
     stats: Figures = {"roll": roll, "steps": f"{given.steps:+d}" if given.steps else None}
-    secret_stats: Figures = {"power": own, "against": against, "chance": str(power.chance(own + given.steps, against))}
-    return check.post(stats, secret_stats, {power.power_check(own + given.steps, against, roll): [(target, [])]})
+    secret_stats: Figures = {
+        "power": own,
+        "against": against,
+        "chance": str(power.chance(own + given.steps, against)),
+    }
+    return check.post(
+        stats, secret_stats, {power.power_check(own + given.steps, against, roll): [(target, [])]}
+    )
 
 
 def potency_roll(work: Work) -> Step:
@@ -153,7 +185,9 @@ def potency_roll(work: Work) -> Step:
     if given and given.highest is not None and given.highest < given.characteristic:
         problems.append(invalid("highest"))
     scored = check.targets if work.request.by_gm else []
-    scores = {token.id: read_form(TargetForm, {"score": values.get(token.id, "")})[0] for token in scored}
+    scores = {
+        token.id: read_form(TargetForm, {"score": values.get(token.id, "")})[0] for token in scored
+    }
     if None in scores.values():
         problems.append(invalid("score"))
     if given is None or problems:
@@ -163,7 +197,9 @@ def potency_roll(work: Work) -> Step:
         return {
             "answer": {
                 "done": False,
-                "form": form("potency_roll", ["roll"], problems if work.event.answer else [], inputs),
+                "form": form(
+                    "potency_roll", ["roll"], problems if work.event.answer else [], inputs
+                ),
             }
         }
 
@@ -176,7 +212,12 @@ def potency_roll(work: Work) -> Step:
         else:
             outcome = "affected" if rolled.affects(target.score) else "resisted"
             results[outcome].append((token, [say("Detail.score", score=target.score)]))
-    stats: Figures = {"roll": natural, "edges": given.edges or None, "banes": given.banes or None, **rolled._asdict()}
+    stats: Figures = {
+        "roll": natural,
+        "edges": given.edges or None,
+        "banes": given.banes or None,
+        **rolled._asdict(),
+    }
     return check.post(stats, {}, results, [say("Note.potency", potency=rolled.potency)])
 
 
@@ -187,13 +228,22 @@ def _power(check: Check, token: Token) -> str:
 
 
 def _power_form(
-    check: Check, target: Text, names: Sequence[str], values: Mapping[str, str], notes: Sequence[Text]
+    check: Check,
+    target: Text,
+    names: Sequence[str],
+    values: Mapping[str, str],
+    notes: Sequence[Text],
 ) -> Form:
     inputs = [field(name, values) for name in names]
     for each in inputs:
         if each["name"] != "steps":
             each["token"] = (check.token if each["name"] == "power" else check.targets[0]).id
-    return form("power_check", ["roll"], [say("Ask.power_check", name=check.token.name, target=target), *notes], inputs)
+    return form(
+        "power_check",
+        ["roll"],
+        [say("Ask.power_check", name=check.token.name, target=target), *notes],
+        inputs,
+    )
 
 
 def _score_input(check: Check, token: Token, values: Mapping[str, str]) -> Input:

@@ -33,7 +33,10 @@ class Subject(NamedTuple):
 
 def override_write(uuid: str, values: Mapping[str, Any]) -> Write:
     """Merged into what is there. None takes an override away."""
-    return {"place": Place(kind="flag", uuid=uuid, key="overrides"), "value": {**values, "version": FORMAT}}
+    return {
+        "place": Place(kind="flag", uuid=uuid, key="overrides"),
+        "value": {**values, "version": FORMAT},
+    }
 
 
 def shown_value(value: object) -> Text:
@@ -48,7 +51,9 @@ def edit(work: Work) -> Step:
         typed = {name: value for name, value in answer.values.items() if name in answer.changed}
         given, notes = read_form(Overrides, typed)
         if given is not None:
-            values = {name: getattr(given, name) for name in typed if name in Overrides.model_fields}
+            values = {
+                name: getattr(given, name) for name in typed if name in Overrides.model_fields
+            }
             if step := _save(work, subjects, values, for_all=answer.button != "for_token"):
                 return step
             notes = [say("Form.not_saved")]
@@ -56,8 +61,16 @@ def edit(work: Work) -> Step:
     rules = work.rules()
     facts = [work.system.read(subject.sheet, work.request.system_settings) for subject in subjects]
     # What is overridden always shows, even where this rule set makes no use of it.
-    used = {*rules.creature_facts, *rules.cleric_facts, *(name for each in subjects for name in each.overrides)}
-    inputs = [_input(work, rules, name, subjects, facts, answer) for name in Overrides.model_fields if name in used]
+    used = {
+        *rules.creature_facts,
+        *rules.cleric_facts,
+        *(name for each in subjects for name in each.overrides),
+    }
+    inputs = [
+        _input(work, rules, name, subjects, facts, answer)
+        for name in Overrides.model_fields
+        if name in used
+    ]
     each_its_own = any(not subject.linked for subject in subjects)
     intro = say("Ask.facts", names=list(dict.fromkeys(subject.name for subject in subjects)))
     buttons = ["for_token", "for_actor"] if each_its_own else ["save"]
@@ -81,17 +94,29 @@ def _subjects(work: Work) -> list[Subject]:
     if not tokens:
         raise Refusal("token_gone")
     return [
-        Subject(token.name, table.scene.sheets[token.sheet], token.base, token.uuid, bool(token.linked_actor))
+        Subject(
+            token.name,
+            table.scene.sheets[token.sheet],
+            token.base,
+            token.uuid,
+            bool(token.linked_actor),
+        )
         for token in tokens
     ]
 
 
-def _save(work: Work, subjects: Sequence[Subject], values: Mapping[str, Any], for_all: bool) -> Step | None:
+def _save(
+    work: Work, subjects: Sequence[Subject], values: Mapping[str, Any], for_all: bool
+) -> Step | None:
     """Write, and then confirm from the sheets as they have become. None if the values did not arrive."""
     if not values:
         return {"answer": {"done": True, "message": say("Done.nothing_changed")}}
     if work.request.given.follow_up.phase == "written":
-        if any(subject.overrides.get(name) != value for subject in subjects for name, value in values.items()):
+        if any(
+            subject.overrides.get(name) != value
+            for subject in subjects
+            for name, value in values.items()
+        ):
             return None
         names: list[Text] = list(dict.fromkeys(subject.name for subject in subjects))
         fields: list[Text] = [
@@ -114,7 +139,9 @@ def _save(work: Work, subjects: Sequence[Subject], values: Mapping[str, Any], fo
         elif subject.token:
             inherited = subject.sheet.get("actor_overrides", {})
             writes[subject.token] = {
-                name: AS_ON_THE_SHEET if value is None and inherited.get(name) is not None else value
+                name: AS_ON_THE_SHEET
+                if value is None and inherited.get(name) is not None
+                else value
                 for name, value in values.items()
             }
     work.writes += [override_write(uuid, each) for uuid, each in writes.items()]
@@ -131,12 +158,20 @@ def _input(
 ) -> Input:
     current = {_as_typed(subject.overrides.get(name)) for subject in subjects}
     hints = {
-        repr(hint): hint for pair in zip(subjects, facts, strict=True) if (hint := _hint(work, rules, name, *pair))
+        repr(hint): hint
+        for pair in zip(subjects, facts, strict=True)
+        if (hint := _hint(work, rules, name, *pair))
     }
     initial = current.pop() if len(current) == 1 else "mixed"
     typed = answer.values.get(name, initial) if answer else initial
     hint = next(iter(hints.values())) if len(hints) == 1 else say("Read.differs")
-    made: Input = {"name": name, "label": say(f"Field.{name}"), "value": typed, "initial": initial, "hint": hint}
+    made: Input = {
+        "name": name,
+        "label": say(f"Field.{name}"),
+        "value": typed,
+        "initial": initial,
+        "hint": hint,
+    }
     if Overrides.model_fields[name].annotation == bool | None:
         made["choices"] = choices("", "true", "false", *(["mixed"] if initial == "mixed" else []))
     elif initial == "mixed":
@@ -148,15 +183,25 @@ def _hint(work: Work, rules: RuleSet, name: str, subject: Subject, facts: Facts)
     # The DC follows from other facts, so it shows what their overrides make of it.
     others = {fact: value for fact, value in subject.overrides.items() if fact != "dc"}
     value = (
-        rules.base_dc(overridden(facts, others, "actor")) if name == "dc" else _as_read(work, rules, facts).get(name)
+        rules.base_dc(overridden(facts, others, "actor"))
+        if name == "dc"
+        else _as_read(work, rules, facts).get(name)
     )
-    source = facts.sources[name].word if name in facts.sources else "formula" if name == "dc" else "default"
+    source = (
+        facts.sources[name].word
+        if name in facts.sources
+        else "formula"
+        if name == "dc"
+        else "default"
+    )
     read = (
         say("Read.nothing")
         if value is None
         else say("Read.value", value=shown_value(value), source=say(f"Source.{source}"))
     )
-    scope = next((scope for scope, names in overrides_in_force(subject.sheet).items() if name in names), None)
+    scope = next(
+        (scope for scope, names in overrides_in_force(subject.sheet).items() if name in names), None
+    )
     return say(f"Read.set_on_{scope}", read=read) if scope else read
 
 

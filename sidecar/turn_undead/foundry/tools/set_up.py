@@ -48,7 +48,9 @@ def describe(world: World) -> Description:
     features = tuple(feature for feature in system.features if unholy or not feature.unholy)
     # Of an unknown system we read what the GM has named, and a guess at where the maximum is.
     named = [
-        path for name, path in system.wanted.values.items() if name == "hp" or (not system.ids and name != "max_hp")
+        path
+        for name, path in system.wanted.values.items()
+        if name == "hp" or (not system.ids and name != "max_hp")
     ]
     return Description(system.wanted, Hint(turners, features, tuple(RULE_SETS)), tuple(named))
 
@@ -67,10 +69,18 @@ def welcome(work: Work) -> Step:
 
     asked = {*offered, answer.key} if answer else set(offered)
     if "rules" not in asked and request.settings.rule_set == "auto":
-        return {"question": {"form": form("rules", ["choose"], [say("Ask.rules")], [_rules_input(work)])}}
+        return {
+            "question": {
+                "form": form("rules", ["choose"], [say("Ask.rules")], [_rules_input(work)])
+            }
+        }
     spends_the_feature = work.system.features and work.rules().name in work.system.book_rules
     if "feature" not in asked and spends_the_feature and not request.settings.sheet_feature:
-        return {"question": {"form": form("feature", ["use_feature", "keep_apart"], [say("Ask.feature")])}}
+        return {
+            "question": {
+                "form": form("feature", ["use_feature", "keep_apart"], [say("Ask.feature")])
+            }
+        }
     return {"answer": {"done": True}}
 
 
@@ -89,7 +99,9 @@ def edit_modifier(work: Work) -> Step:
     if work.request.given.follow_up.phase == "written":
         raise Refusal("not_saved")
     value = {"version": FORMAT, "value": given.modifier}
-    work.writes.append({"place": Place(kind="flag", uuid=table.scene.uuid, key="modifier"), "value": value})
+    work.writes.append(
+        {"place": Place(kind="flag", uuid=table.scene.uuid, key="modifier"), "value": value}
+    )
     return {"follow_up": FollowUp(phase="written")}
 
 
@@ -97,7 +109,13 @@ def _rules_input(work: Work) -> Input:
     system = work.system
 
     def choice(name: str) -> Choice:
-        kind = "book" if name in system.book_rules else "house" if RULE_SETS[name].house_rule else "other_book"
+        kind = (
+            "book"
+            if name in system.book_rules
+            else "house"
+            if RULE_SETS[name].house_rule
+            else "other_book"
+        )
         return {
             "value": name,
             "label": say(f"Origin.{kind}", name=say(f"RuleSet.{name}")),
@@ -106,9 +124,17 @@ def _rules_input(work: Work) -> Input:
 
     names = list(dict.fromkeys([*system.book_rules, *system.rule_sets]))
     settings = map(text, work.request.system_settings.values())
-    suggested = next((system.editions[value] for value in settings if value in system.editions), names[0])
+    suggested = next(
+        (system.editions[value] for value in settings if value in system.editions), names[0]
+    )
     label = say("Setting.rule_set")
-    return {"name": "rule_set", "label": label, "value": suggested, "choices": list(map(choice, names)), "listed": True}
+    return {
+        "name": "rule_set",
+        "label": label,
+        "value": suggested,
+        "choices": list(map(choice, names)),
+        "listed": True,
+    }
 
 
 def _set(work: Work, key: str, value: object) -> None:

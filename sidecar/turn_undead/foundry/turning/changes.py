@@ -23,7 +23,9 @@ ROUND_SECONDS = 6
 class Plan:
     """Raises Errand until the module has read what is there now."""
 
-    def __init__(self, situation: Situation, verdict: Verdict, public_labels: dict[str, Text]) -> None:
+    def __init__(
+        self, situation: Situation, verdict: Verdict, public_labels: dict[str, Text]
+    ) -> None:
         self._situation, self._work, self._public_labels = situation, situation.work, public_labels
         self._wanted: list[tuple[Token, Place, Callable[[Any], Any], Uses | None]] = []
         self._flights: dict[str, list[Flight]] = defaultdict(list)
@@ -55,7 +57,13 @@ class Plan:
                 label, counts = situation.secrets.for_gm(token), bool(uses and uses.step)
                 most = uses.most if uses else None
                 change = Change(
-                    place=place, before=before, after=after, creature=token.key, label=label, counts=counts, most=most
+                    place=place,
+                    before=before,
+                    after=after,
+                    creature=token.key,
+                    label=label,
+                    counts=counts,
+                    most=most,
                 )
                 self.changes.append(change)
 
@@ -84,12 +92,17 @@ class Plan:
             self._set(token, "value", self._work.system.hit_points, 0)
         if health := health_paths(self._work):
             self._set(
-                token, "flag", "destroyed", {"version": FORMAT, "attempt": self._situation.attempt.id, "health": health}
+                token,
+                "flag",
+                "destroyed",
+                {"version": FORMAT, "attempt": self._situation.attempt.id, "health": health},
             )
         for flight in self._flights[token.key]:
             self._set(token, "flight", flight.cleric, None)
         for uuid in self._combatants[token.key]:
-            self._wanted.append((token, Place(kind="value", uuid=uuid, key="defeated"), lambda _: True, None))
+            self._wanted.append(
+                (token, Place(kind="value", uuid=uuid, key="defeated"), lambda _: True, None)
+            )
 
     def _damage(self, token: Token, damage: int) -> None:
         facts, system = self._situation.table.facts[token.id], self._work.system
@@ -105,11 +118,18 @@ class Plan:
 
         self.effects.append({"kind": "spend", "token": token.id})
         self._wanted.append(
-            (token, Place(kind="value", uuid=token.actor, key=uses.path, item=uses.item or None), spent, uses)
+            (
+                token,
+                Place(kind="value", uuid=token.actor, key=uses.path, item=uses.item or None),
+                spent,
+                uses,
+            )
         )
 
     def _set(self, token: Token, kind: Any, key: str, value: Any) -> None:
-        self._wanted.append((token, Place(kind=kind, uuid=token.actor, key=key), lambda _: value, None))
+        self._wanted.append(
+            (token, Place(kind=kind, uuid=token.actor, key=key), lambda _: value, None)
+        )
 
     def _flight(self, token: Token, result: Result) -> Flight:
         situation, request, system = self._situation, self._work.request, self._work.system
@@ -118,7 +138,10 @@ class Plan:
         seconds = 60 * (result.minutes or 0) + round_seconds * (result.rounds or 0)
         rolled = request.world_time + seconds if seconds else None
         end = later_end(
-            rolled, next((each.end for each in self._flights[token.key] if each.cleric == cleric.key), None)
+            rolled,
+            next(
+                (each.end for each in self._flights[token.key] if each.cleric == cleric.key), None
+            ),
         )
         if end is not None and end != rolled:
             self.ends[token.id] = end
@@ -146,7 +169,12 @@ class Plan:
             )
             if rule.ends_if_cleric_falls
             else None,
-            count={"combat": combat.id, "round": combat.round, "time": request.world_time, "ahead": 0}
+            count={
+                "combat": combat.id,
+                "round": combat.round,
+                "time": request.world_time,
+                "ahead": 0,
+            }
             if combat
             else None,
             system_deletes=major >= (system.deletes_expired_effects_from or major + 1),

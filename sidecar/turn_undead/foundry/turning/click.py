@@ -16,7 +16,15 @@ from turn_undead.foundry.turning.results import Results, refuse_for_nobody
 from turn_undead.foundry.turning.situation import Situation
 from turn_undead.rules.eligibility import Muster
 from turn_undead.rules.phrases import say
-from turn_undead.rules.verdict import Cleric, LegendaryNeeded, PickNeeded, Roll, RollsNeeded, SoFar, Verdict
+from turn_undead.rules.verdict import (
+    Cleric,
+    LegendaryNeeded,
+    PickNeeded,
+    Roll,
+    RollsNeeded,
+    SoFar,
+    Verdict,
+)
 
 
 def turn(work: Work) -> Step:
@@ -49,7 +57,9 @@ def _attempt_for(work: Work) -> Attempt:
     """The attempt that the event names or has served before, or the cleric's open one, or a new one."""
     event, attempts, table = work.event, work.record.attempts, Board(work)
     named = work.request.given.follow_up.joined or event.attempt
-    known = next((each for each in attempts.values() if work.click in (each.id, *each.clicks)), None)
+    known = next(
+        (each for each in attempts.values() if work.click in (each.id, *each.clicks)), None
+    )
     if attempt := known or attempts.get(named or ""):
         if attempt.stage == "open" and (attempt.scene, attempt.token) != (event.scene, event.token):
             raise Refusal("attempt_over")
@@ -60,7 +70,9 @@ def _attempt_for(work: Work) -> Attempt:
         raise Refusal("attempt_over")
 
     token = table.acting_token(work, event.token)
-    if waiting := next((each for each in work.record.in_stage("open") if each.cleric == token.key), None):
+    if waiting := next(
+        (each for each in work.record.in_stage("open") if each.cleric == token.key), None
+    ):
         if waiting.scene != table.scene.id:
             waiting.aim_fixed, waiting.pick = False, None
         waiting.scene, waiting.token = table.scene.id, token.id
@@ -170,13 +182,17 @@ def _roll(situation: Situation, rolls: list[Roll]) -> Step:
         _store(situation, "rolling")
         return {"answer": {"done": False, "attempt": attempt.id, "throw": throw}}
 
-    fallback = attempt.model_copy(update={"rules": situation.rules.name, "level": situation.facts.level})
+    fallback = attempt.model_copy(
+        update={"rules": situation.rules.name, "level": situation.facts.level}
+    )
     fallback.halt(say("Refusal.interrupted"))
     throw["fallback"] = fallback.model_dump(mode="json", exclude_defaults=True)
     raise Errand({"throw": throw})
 
 
-def _offer(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickNeeded, again: bool) -> Step:
+def _offer(
+    situation: Situation, cleric: Cleric, mustered: Muster, needed: PickNeeded, again: bool
+) -> Step:
     work, attempt = situation.work, situation.attempt
     _store(situation, "picking")
     answer: Answer = {
@@ -205,7 +221,16 @@ def _apply(situation: Situation, cleric: Cleric, mustered: Muster, verdict: Verd
         attempt.pick = None
         raise Refusal("too_many")
     attempt.round = situation.combat.round if situation.combat else None
-    attempt.resisted = [tokens[each.creature.id].key for each in touched if each.outcome == "resisted"]
-    attempt.rests_until = work.request.world_time + 60 * verdict.rest_minutes if verdict.rest_minutes else None
-    attempt.changes, attempt.effects, attempt.posts, attempt.gm_card = plan.changes, plan.effects, posts, gm_card
+    attempt.resisted = [
+        tokens[each.creature.id].key for each in touched if each.outcome == "resisted"
+    ]
+    attempt.rests_until = (
+        work.request.world_time + 60 * verdict.rest_minutes if verdict.rest_minutes else None
+    )
+    attempt.changes, attempt.effects, attempt.posts, attempt.gm_card = (
+        plan.changes,
+        plan.effects,
+        posts,
+        gm_card,
+    )
     return writing.begin(work, attempt, "applying", plan.changes)

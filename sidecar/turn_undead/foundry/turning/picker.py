@@ -12,11 +12,15 @@ from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.verdict import Cleric, Creature, PickNeeded
 
 
-def picker(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickNeeded, again: bool) -> Picker:
+def picker(
+    situation: Situation, cleric: Cleric, mustered: Muster, needed: PickNeeded, again: bool
+) -> Picker:
     """`again` says that the last pick could not be accepted."""
     request, secrets, table = situation.work.request, situation.secrets, situation.table
     for_gm = request.by_gm
-    creatures = mustered.creatures if for_gm else situation.muster(cleric, for_players=True).creatures
+    creatures = (
+        mustered.creatures if for_gm else situation.muster(cleric, for_players=True).creatures
+    )
     public = introduce(situation, creatures)
     if not for_gm:
         creatures = [creature for creature in creatures if creature.id in public]
@@ -37,7 +41,14 @@ def picker(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickN
             if token.id not in public:
                 details.append(say("Detail.unseen"))
         label = secrets.for_gm(token) if for_gm else secrets.for_players(token)
-        rows.append({"token": token.id, "label": label, "cost": creature.hit_dice.number, "details": details})
+        rows.append(
+            {
+                "token": token.id,
+                "label": label,
+                "cost": creature.hit_dice.number,
+                "details": details,
+            }
+        )
         if has_odds and (for_gm or request.settings.player_odds):
             rows[-1]["chances"] = _rounded(needed.chances(creature))
 
@@ -47,7 +58,9 @@ def picker(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickN
         _preset("nearest_first", picks.nearest_first(creatures, pool)),
     ]
     if has_odds and for_gm:
-        likeliest = picks.most_hit_dice(creatures, pool, lambda each: 1 - needed.chances(each)["resisted"])
+        likeliest = picks.most_hit_dice(
+            creatures, pool, lambda each: 1 - needed.chances(each)["resisted"]
+        )
         presets.append(_preset("most_hit_dice", likeliest))
     suggested = picks.chosen_first(creatures, pool, set(situation.attempt.aim.chosen))
     return {
@@ -63,7 +76,11 @@ def picker(situation: Situation, cleric: Cleric, mustered: Muster, needed: PickN
 def introduce(situation: Situation, creatures: Sequence[Creature]) -> set[str]:
     """Number those of the candidates that players may know of, as the cards will, and give their ids."""
     tokens = (situation.table.tokens[creature.id] for creature in creatures)
-    public = [token for token in tokens if token.disposition == HOSTILE and situation.secrets.is_public(token)]
+    public = [
+        token
+        for token in tokens
+        if token.disposition == HOSTILE and situation.secrets.is_public(token)
+    ]
     if situation.secrets.reaches_players or not situation.work.request.by_gm:
         situation.secrets.introduce(public)
     return {token.id for token in public}

@@ -55,9 +55,14 @@ def who_may_try(situation: Situation) -> Cleric | Form:
 def may_try_now(situation: Situation) -> Form | None:
     """A player is refused what the rules forbid. A GM is asked, and may allow it."""
     request, combat, earlier = situation.work.request, situation.combat, situation.earlier_attempts
-    rest = max((each.rests_until - request.world_time for each in earlier if each.rests_until), default=0)
+    rest = max(
+        (each.rests_until - request.world_time for each in earlier if each.rests_until), default=0
+    )
     obstacles = {
-        "same_round": bool(combat and any((each.combat, each.round) == (combat.id, combat.round) for each in earlier)),
+        "same_round": bool(
+            combat
+            and any((each.combat, each.round) == (combat.id, combat.round) for each in earlier)
+        ),
         "resting": rest > 0,
         f"no_{situation.rules.resource}": bool(situation.resource and not situation.resource.left),
     }
@@ -122,9 +127,13 @@ def take_answer(work: Work, attempt: Attempt) -> bool:
         case _, "allow":
             attempt.allowed.append(answer.key)
         case "symbol", _:
-            _settle(work, attempt, [token], {"holy_symbol": True}, remember=answer.button == "always")
+            _settle(
+                work, attempt, [token], {"holy_symbol": True}, remember=answer.button == "always"
+            )
         case "legendary", _:
-            attempt.legendary = {id: choice == "spend" for id, choice in answer.values.items()} | attempt.legendary
+            attempt.legendary = {
+                id: choice == "spend" for id, choice in answer.values.items()
+            } | attempt.legendary
         case "numbers", _:
             read, problems = _read_facts(answer.values)
             if problems:
@@ -132,23 +141,45 @@ def take_answer(work: Work, attempt: Attempt) -> bool:
             for (fact, id), values in read.items():
                 if first := table.tokens.get(id):
                     alike = [
-                        each for each in table.scene.tokens if (each.base, each.sheet) == (first.base, first.sheet)
+                        each
+                        for each in table.scene.tokens
+                        if (each.base, each.sheet) == (first.base, first.sheet)
                     ]
-                    _settle(work, attempt, alike, {fact: None, **values}, remember=fact not in PASSING_FACTS)
+                    _settle(
+                        work,
+                        attempt,
+                        alike,
+                        {fact: None, **values},
+                        remember=fact not in PASSING_FACTS,
+                    )
     attempt.waiting = None
     return True
 
 
-def _facts_form(situation: Situation, fields: Sequence[tuple[str, list[Token]]], intro: Text) -> Form:
+def _facts_form(
+    situation: Situation, fields: Sequence[tuple[str, list[Token]]], intro: Text
+) -> Form:
     answer = situation.work.request.given.answer
     typed = answer.values if answer and answer.key == "numbers" else {}
     inputs: list[Input] = []
     for fact, tokens in fields:
         first, name = tokens[0], f"{fact} {tokens[0].id}"
-        who = first.name if len(tokens) == 1 else say("Label.several", name=first.name, number=len(tokens))
+        who = (
+            first.name
+            if len(tokens) == 1
+            else say("Label.several", name=first.name, number=len(tokens))
+        )
         label = say("Label.field_of", name=who, field=say(f"Field.{fact}"))
         hint = say("Ask.this_time" if fact in PASSING_FACTS else "Ask.remembered")
-        inputs.append({"name": name, "token": first.id, "label": label, "value": typed.get(name, ""), "hint": hint})
+        inputs.append(
+            {
+                "name": name,
+                "token": first.id,
+                "label": label,
+                "value": typed.get(name, ""),
+                "hint": hint,
+            }
+        )
         if fact == "unclear_feature":
             feature = situation.table.facts[first.id].unclear_feature or ""
             inputs[-1]["hint"] = say("Ask.unclear_feature", feature=feature)
@@ -156,7 +187,9 @@ def _facts_form(situation: Situation, fields: Sequence[tuple[str, list[Token]]],
     return form("numbers", ["continue"], [intro, *_read_facts(typed)[1]], inputs)
 
 
-def _read_facts(typed: Mapping[str, str]) -> tuple[dict[tuple[str, str], Mapping[str, Any]], list[Text]]:
+def _read_facts(
+    typed: Mapping[str, str],
+) -> tuple[dict[tuple[str, str], Mapping[str, Any]], list[Text]]:
     """Overrides by fact and token, and a note for each field that is wrong."""
     read: dict[tuple[str, str], Mapping[str, Any]] = {}
     problems: dict[str, Text] = {}
@@ -171,7 +204,9 @@ def _read_facts(typed: Mapping[str, str]) -> tuple[dict[tuple[str, str], Mapping
     return read, list(problems.values())
 
 
-def _settle(work: Work, attempt: Attempt, tokens: Sequence[Token], values: Mapping[str, Any], remember: bool) -> None:
+def _settle(
+    work: Work, attempt: Attempt, tokens: Sequence[Token], values: Mapping[str, Any], remember: bool
+) -> None:
     for token in tokens:
         attempt.facts[token.id] = attempt.facts.get(token.id, {}) | dict(values)
     given = {fact: value for fact, value in values.items() if value is not None}
@@ -179,8 +214,14 @@ def _settle(work: Work, attempt: Attempt, tokens: Sequence[Token], values: Mappi
         first = tokens[0]
         work.writes.append(override_write(first.base, given))
         details: list[Text] = [
-            say("Label.field_of", name=say(f"Field.{fact}"), field=shown_value(value)) for fact, value in given.items()
+            say("Label.field_of", name=say(f"Field.{fact}"), field=shown_value(value))
+            for fact, value in given.items()
         ]
         attempt.remembered.append(
-            {"token": first.id, "label": first.name, "details": details, "buttons": [button("facts", [first.id])]}
+            {
+                "token": first.id,
+                "label": first.name,
+                "details": details,
+                "buttons": [button("facts", [first.id])],
+            }
         )

@@ -23,11 +23,22 @@ UNFOLDED_ROWS = 6
 
 
 class Results:
-    def __init__(self, situation: Situation, cleric: Cleric, mustered: Muster, verdict: Verdict) -> None:
-        self._situation, self._cleric, self._mustered, self._verdict = situation, cleric, mustered, verdict
+    def __init__(
+        self, situation: Situation, cleric: Cleric, mustered: Muster, verdict: Verdict
+    ) -> None:
+        self._situation, self._cleric, self._mustered, self._verdict = (
+            situation,
+            cleric,
+            mustered,
+            verdict,
+        )
         self._tokens, secrets = situation.table.tokens, situation.secrets
         self._seen = situation.rules.as_seen(verdict, self._is_public)
-        shown = [self._tokens[result.creature.id] for result in self._seen.results] if secrets.reaches_players else []
+        shown = (
+            [self._tokens[result.creature.id] for result in self._seen.results]
+            if secrets.reaches_players
+            else []
+        )
         secrets.introduce(sorted(shown, key=lambda token: token.disposition != HOSTILE))
         secrets.keep_numbers()
         self.public_labels = {token.id: secrets.for_players(token) for token in shown}
@@ -35,14 +46,18 @@ class Results:
     def posts(self, plan: Plan, gm_card: str) -> list[Post]:
         situation, attempt = self._situation, self._situation.attempt
         return [
-            *situation.secrets.public_posts(attempt.id, self._public_card(plan), situation.cleric_name),
+            *situation.secrets.public_posts(
+                attempt.id, self._public_card(plan), situation.cleric_name
+            ),
             situation.work.for_gms(gm_card, self._gm_card(plan), attempt_flag(attempt, "applied")),
         ]
 
     def _is_public(self, result: Result) -> bool:
         # One that passes for living keeps its disguise unless something happens to it.
         token = self._tokens[result.creature.id]
-        return self._situation.secrets.is_public(token) and (token.disposition == HOSTILE or result.outcome in AFFECTED)
+        return self._situation.secrets.is_public(token) and (
+            token.disposition == HOSTILE or result.outcome in AFFECTED
+        )
 
     def _public_card(self, plan: Plan) -> Card:
         situation = self._situation
@@ -50,7 +65,9 @@ class Results:
         for result in self._seen.results:
             id = result.creature.id
             label = self.public_labels.get(id) or situation.secrets.for_gm(self._tokens[id])
-            rows[result.outcome].append({"token": id, "label": label, "details": self._duration(result, plan)})
+            rows[result.outcome].append(
+                {"token": id, "label": label, "details": self._duration(result, plan)}
+            )
         sections: list[Section] = [
             {
                 "style": outcome,
@@ -60,10 +77,18 @@ class Results:
             }
             for outcome, listed in rows.items()
         ]
-        tally: list[Text] = [say(f"Tally.{each}", count=len(rows[each])) for each in LISTED[:-1] if rows[each]]
+        tally: list[Text] = [
+            say(f"Tally.{each}", count=len(rows[each])) for each in LISTED[:-1] if rows[each]
+        ]
         name = situation.cleric_name
-        title = say("Card.turning", name=name, results=tally) if tally else say("Card.to_no_effect", name=name)
-        notes = situation.rules.notes(self._seen) + ([say("Note.only_chosen")] if self._mustered.only_chosen else [])
+        title = (
+            say("Card.turning", name=name, results=tally)
+            if tally
+            else say("Card.to_no_effect", name=name)
+        )
+        notes = situation.rules.notes(self._seen) + (
+            [say("Note.only_chosen")] if self._mustered.only_chosen else []
+        )
         return card(title, situation.rules.figures(self._seen), notes, sections)
 
     def _gm_card(self, plan: Plan) -> Card:
@@ -73,11 +98,17 @@ class Results:
             token = self._tokens[result.creature.id]
             details = [say(f"Outcome.{result.outcome}"), *rules.explain(cleric, result)]
             if result.damage is not None:
-                details.append(say("Detail.damage", damage=result.damage, hit_points=result.creature.hit_points))
+                details.append(
+                    say(
+                        "Detail.damage", damage=result.damage, hit_points=result.creature.hit_points
+                    )
+                )
             details += self._duration(result, plan)
             if not self._is_public(result):
                 details.append(say("Detail.unseen"))
-            rows.append({"token": token.id, "label": situation.secrets.for_gm(token), "details": details})
+            rows.append(
+                {"token": token.id, "label": situation.secrets.for_gm(token), "details": details}
+            )
 
         figures = {"level": cleric.level or None} | rules.figures(self._verdict)
         figures |= {
@@ -88,13 +119,20 @@ class Results:
         notes = [*plan.notes, *(say(f"Note.allowed_{each}") for each in situation.attempt.allowed)]
         if rules.resource and self._verdict.spends and not situation.resource:
             notes.append(say(f"Note.without_{rules.resource}"))
-        if any(situation.facts.is_overridden(fact) for fact in ("level", "proficiency", "wisdom_modifier", "dc")):
+        if any(
+            situation.facts.is_overridden(fact)
+            for fact in ("level", "proficiency", "wisdom_modifier", "dc")
+        ):
             notes.append(say("Note.overridden"))
         if not situation.secrets.is_public(situation.token):
             notes.append(say("Note.cleric_unseen"))
 
         anyone_flees = any(result.outcome == "turned" for result in self._verdict.results)
-        moves = [button("flee")] if anyone_flees and situation.work.request.settings.fleeing != "off" else []
+        moves = (
+            [button("flee")]
+            if anyone_flees and situation.work.request.settings.fleeing != "off"
+            else []
+        )
         return card(
             say("Card.gm_turning", name=situation.token.name, number=situation.attempt.number),
             figures,
@@ -109,7 +147,12 @@ class Results:
 
     def _duration(self, result: Result, plan: Plan) -> list[Text]:
         if end := plan.ends.get(result.creature.id):
-            return [say("Detail.minutes_kept", minutes=math.ceil((end - self._situation.work.request.world_time) / 60))]
+            return [
+                say(
+                    "Detail.minutes_kept",
+                    minutes=math.ceil((end - self._situation.work.request.world_time) / 60),
+                )
+            ]
         if result.rounds:
             return [say("Detail.rounds", count=result.rounds)]
         return [say("Detail.minutes", minutes=result.minutes)] if result.minutes else []
@@ -128,7 +171,11 @@ def refuse_for_nobody(situation: Situation, mustered: Muster) -> NoReturn:
 
     if mustered.only_chosen:
         raise Refusal("none_chosen")
-    known = {reason for id, reason in in_sight.items() if work.request.by_gm or situation.secrets.is_public(tokens[id])}
+    known = {
+        reason
+        for id, reason in in_sight.items()
+        if work.request.by_gm or situation.secrets.is_public(tokens[id])
+    }
     for reason in ("resisted_before", "already_fleeing"):
         if reason in known:
             raise Refusal(reason)
@@ -152,7 +199,9 @@ def left_out_section(situation: Situation, left_out: Mapping[str, Reason]) -> Se
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for id, reason in left_out.items():
         presumed = reason == "living" and situation.table.facts[id].presumed_living
-        groups[situation.table.tokens[id].name, "presumed_living" if presumed else reason].append(id)
+        groups[situation.table.tokens[id].name, "presumed_living" if presumed else reason].append(
+            id
+        )
     rows: list[Row] = []
     for (name, why), ids in groups.items():
         label = name if len(ids) == 1 else say("Label.several", name=name, number=len(ids))

@@ -26,7 +26,9 @@ class Situation:
         facts = self.table.facts[self.token.id]
         self.facts = replace(facts, level=attempt.level) if attempt.level else facts
         """The cleric's. A level gained since the dice were rolled does not count yet."""
-        self.secrets = Secrets(work, self.table, self.token, attempt.aim, attempt.gm_aimed, attempt.user, attempt.mode)
+        self.secrets = Secrets(
+            work, self.table, self.token, attempt.aim, attempt.gm_aimed, attempt.user, attempt.mode
+        )
 
     @property
     def cleric_name(self) -> Text:
@@ -42,7 +44,11 @@ class Situation:
 
     @property
     def earlier_attempts(self) -> list[Attempt]:
-        return [each for each in self.work.record.in_stage("applied") if each.cleric == self.attempt.cleric]
+        return [
+            each
+            for each in self.work.record.in_stage("applied")
+            if each.cleric == self.attempt.cleric
+        ]
 
     @cached_property
     def feet(self) -> dict[str, float]:
@@ -70,7 +76,9 @@ class Situation:
             )
 
         # Of several tokens of one creature, the most prominent stands for it.
-        others = sorted((each for each in self.table.scene.tokens if each.key != self.token.key), key=prominence)
+        others = sorted(
+            (each for each in self.table.scene.tokens if each.key != self.token.key), key=prominence
+        )
         creatures = {token.key: token.id for token in others}
         present = [
             Presence(
@@ -90,7 +98,9 @@ class Situation:
             if creatures.get(token.key) == token.id
         ]
         range_feet = settings.range * self.table.grid.feet_per_unit
-        return eligibility.muster(self.rules, cleric, present, settings, range_feet, by_gm=self.attempt.gm_aimed)
+        return eligibility.muster(
+            self.rules, cleric, present, settings, range_feet, by_gm=self.attempt.gm_aimed
+        )
 
     def _near_a_leader(self, public_only: bool) -> set[str]:
         """A leader helps its kin whether or not it is a target, or even in sight."""
@@ -110,7 +120,8 @@ class Situation:
             column, row = block(token)
             return any(
                 traits.defies_for(table.facts[leader.id], table.facts[token.id])
-                and table.grid.feet_between(leader.body, token.body) <= traits.DEFIANCE_FEET + ROUNDING
+                and table.grid.feet_between(leader.body, token.body)
+                <= traits.DEFIANCE_FEET + ROUNDING
                 for x in (0, -1, 1)
                 for y in (0, -1, 1)
                 for leader in leaders.get((column + x, row + y), ())

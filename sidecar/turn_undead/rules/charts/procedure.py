@@ -72,9 +72,15 @@ class ChartRules(RuleSet):
         return POOL
 
     def bar(self, cleric: Cleric, creature: Creature, resisted_before: bool) -> Bar | None:
-        return "already_fleeing" if creature.fleeing and self.cell(cleric.level, creature) != "D" else None
+        return (
+            "already_fleeing"
+            if creature.fleeing and self.cell(cleric.level, creature) != "D"
+            else None
+        )
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
+    def resolve(
+        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+    ) -> Progress:
         # Both are always rolled, so that the dice give nothing away.
         if missing := answers.missing(self.turning, POOL):
             return RollsNeeded(missing)
@@ -83,7 +89,11 @@ class ChartRules(RuleSet):
 
         cells = {creature.id: self.cell(cleric.level, creature) for creature in creatures}
         beaten = {id for id, cell in cells.items() if beats(total, cell)}
-        charged = [each for each in creatures if each.id in beaten and (limits_turning or cells[each.id] == "D")]
+        charged = [
+            each
+            for each in creatures
+            if each.id in beaten and (limits_turning or cells[each.id] == "D")
+        ]
         reached = spend(pool, sorted(charged, key=self.pool_order))
         reached_ids = {creature.id for creature in reached}
 
@@ -95,7 +105,10 @@ class ChartRules(RuleSet):
             return "untargeted" if limits_turning else "turned"
 
         return Verdict(
-            [Result(each, outcome(each.id), needed=cells[each.id] or "off_chart") for each in creatures],
+            [
+                Result(each, outcome(each.id), needed=cells[each.id] or "off_chart")
+                for each in creatures
+            ],
             pool,
             unspent=max(pool - cost(reached), 0),
             roll=roll,
@@ -103,18 +116,30 @@ class ChartRules(RuleSet):
             reach=self.reach(cleric.level, total),
         )
 
-    def distinct_totals(self, cleric: Cleric, creatures: Sequence[Creature], roll: Roll) -> dict[int, int]:
+    def distinct_totals(
+        self, cleric: Cleric, creatures: Sequence[Creature], roll: Roll
+    ) -> dict[int, int]:
         """The totals of a roll that can lead to different outcomes, each with the ways that it stands for."""
         if roll != self.turning:
             return ways_of(roll.dice)
         cells = {self.cell(cleric.level, creature) for creature in creatures}
-        return grouped(ways_of(roll.dice), lambda total: sum(beats(total + cleric.bonus, cell) for cell in cells))
+        return grouped(
+            ways_of(roll.dice),
+            lambda total: sum(beats(total + cleric.bonus, cell) for cell in cells),
+        )
 
     def odds(
-        self, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None, report: Report
+        self,
+        cleric: Cleric,
+        creatures: Sequence[Creature],
+        options: Options,
+        pool: int | None,
+        report: Report,
     ) -> Odds:
         """Plays `resolve` through for every way that the dice can fall."""
-        each: dict[str, dict[Outcome, Fraction]] = {creature.id: defaultdict(Fraction) for creature in creatures}
+        each: dict[str, dict[Outcome, Fraction]] = {
+            creature.id: defaultdict(Fraction) for creature in creatures
+        }
         counts: dict[Outcome, dict[int, Fraction]] = {
             "destroyed": defaultdict(Fraction),
             "turned": defaultdict(Fraction),
@@ -130,18 +155,27 @@ class ChartRules(RuleSet):
                 played += chance
                 report(float(played))
             elif isinstance(progress, RollsNeeded):
-                dice = {roll.key: self.distinct_totals(cleric, creatures, roll) for roll in progress.rolls}
+                dice = {
+                    roll.key: self.distinct_totals(cleric, creatures, roll)
+                    for roll in progress.rolls
+                }
                 every = prod(sum(ways.values()) for ways in dice.values())
                 for totals in product(*dice.values()):
-                    ways = prod(die[total] for die, total in zip(dice.values(), totals, strict=True))
-                    unplayed.append((rolled | dict(zip(dice, totals, strict=True)), chance * ways / every))
+                    ways = prod(
+                        die[total] for die, total in zip(dice.values(), totals, strict=True)
+                    )
+                    unplayed.append(
+                        (rolled | dict(zip(dice, totals, strict=True)), chance * ways / every)
+                    )
 
         for outcomes, chance in endings.items():
             for creature, outcome in zip(creatures, outcomes, strict=True):
                 each[creature.id][outcome] += chance
             for outcome, count in counts.items():
                 count[outcomes.count(outcome)] += chance
-        return Odds(dict(each), {outcome: dict(sorted(count.items())) for outcome, count in counts.items()})
+        return Odds(
+            dict(each), {outcome: dict(sorted(count.items())) for outcome, count in counts.items()}
+        )
 
     def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:
         # What is left of the pool, and who was beaten but not reached, would both hint at hit dice.

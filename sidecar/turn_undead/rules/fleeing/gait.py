@@ -49,12 +49,18 @@ class Gait:
         self.start: int | None = None
         """None for a token that is off the map, or so walled in that it stands in no space."""
         self._off_grid = 0.0
-        for u, v in grid.spaces_around((body.centre[0] - self._shift[0], body.centre[1] - self._shift[1]))[:4]:
+        for u, v in grid.spaces_around(
+            (body.centre[0] - self._shift[0], body.centre[1] - self._shift[1])
+        )[:4]:
             number = terrain.number_of((u, v))
-            if number is None or any(terrain.number_of((u + du, v + dv)) is None for du, dv in footprint):
+            if number is None or any(
+                terrain.number_of((u + du, v + dv)) is None for du, dv in footprint
+            ):
                 continue
             gap = math.dist(self.centre_at(number), body.centre)
-            if gap < 1 or (gap < grid.size and terrain.is_clear(body.centre, self.centre_at(number))):
+            if gap < 1 or (
+                gap < grid.size and terrain.is_clear(body.centre, self.centre_at(number))
+            ):
                 self.start, self._off_grid = number, gap
                 break
         self.spent_on_start = self._off_grid / grid.size if grid.shape == Shape.GRIDLESS else 0.0
@@ -88,7 +94,9 @@ class Gait:
 
     def can_set_out(self, position: int) -> bool:
         """A token that stands off the grid takes its first step from where it really is."""
-        return self._off_grid < 1 or self.ground.terrain.is_clear(self._body.centre, self.centre_at(position))
+        return self._off_grid < 1 or self.ground.terrain.is_clear(
+            self._body.centre, self.centre_at(position)
+        )
 
     def spaces_at(self, position: int) -> list[int]:
         return [position + offset for offset in self.footprint]
@@ -105,11 +113,18 @@ class Gait:
         """From its nearest space to the nearest cleric, given each cleric's distance to each space."""
         if len(fields) == len(self.footprint) == 1:
             return fields[0]
-        return cache(lambda position: min(field(space) for field in fields for space in self.spaces_at(position)))
+        return cache(
+            lambda position: min(
+                field(space) for field in fields for space in self.spaces_at(position)
+            )
+        )
 
     def path(self, positions: Sequence[int]) -> list[tuple[int, int]]:
         body = self._body
-        corners = [(round(x - body.width / 2), round(y - body.height / 2)) for x, y in map(self.centre_at, positions)]
+        corners = [
+            (round(x - body.width / 2), round(y - body.height / 2))
+            for x, y in map(self.centre_at, positions)
+        ]
         if len(corners) < 2 or self._off_grid < 1 or self.ground.grid.shape == Shape.GRIDLESS:
             return [(round(body.x), round(body.y)), *corners[1:]]
         return corners

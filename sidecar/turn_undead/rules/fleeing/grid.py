@@ -108,11 +108,18 @@ class Grid:
         size, across = self.size, self.size * math.sqrt(3) / 2
         if not self.is_hex:
             return (size, 0), (0, size)
-        return ((size, 0), (size / 2, across)) if self.shape <= Shape.HEX_EVEN_ROWS else ((across, size / 2), (0, size))
+        return (
+            ((size, 0), (size / 2, across))
+            if self.shape <= Shape.HEX_EVEN_ROWS
+            else ((across, size / 2), (0, size))
+        )
 
     @cached_property
     def alternates(self) -> bool:
-        return self.shape == Shape.SQUARE and self.diagonals in (Diagonals.ALTERNATING_1, Diagonals.ALTERNATING_2)
+        return self.shape == Shape.SQUARE and self.diagonals in (
+            Diagonals.ALTERNATING_1,
+            Diagonals.ALTERNATING_2,
+        )
 
     def in_units(self, feet: float) -> str:
         """The number to show, in the scene's units."""
@@ -122,17 +129,25 @@ class Grid:
         """Diagonals that alternate between 1 and 2 come to 1.5 each, with the whole path rounded."""
         if not self.alternates or math.isinf(cost):
             return cost
-        return math.floor(cost + 0.01) if self.diagonals == Diagonals.ALTERNATING_1 else math.ceil(cost - 0.01)
+        return (
+            math.floor(cost + 0.01)
+            if self.diagonals == Diagonals.ALTERNATING_1
+            else math.ceil(cost - 0.01)
+        )
 
     def affordable(self, budget: float) -> float:
         """The highest cost, in spaces, that is charged no more than the budget."""
         if not self.alternates:
             return budget + 0.001
-        return math.floor(budget + 0.001) + (0.51 if self.diagonals == Diagonals.ALTERNATING_1 else 0.01)
+        return math.floor(budget + 0.001) + (
+            0.51 if self.diagonals == Diagonals.ALTERNATING_1 else 0.01
+        )
 
     def centre_of(self, space: tuple[float, float]) -> Point:
         (ax, ay), (bx, by) = self._axes
-        return self.origin[0] + space[0] * ax + space[1] * bx, self.origin[1] + space[0] * ay + space[1] * by
+        return self.origin[0] + space[0] * ax + space[1] * bx, self.origin[1] + space[
+            0
+        ] * ay + space[1] * by
 
     def coordinates(self, point: Point) -> tuple[float, float]:
         """The inverse of `centre_of`."""
@@ -151,11 +166,21 @@ class Grid:
         if self.is_hex:
             radius = min(body.width, body.height) / 2 + TOLERANCE * self.size
             around = self.spaces_around(body.centre, rings=math.ceil(radius / self.size))
-            return [each for each in around if math.dist(self.centre_of(each), body.centre) <= radius] or around[:1]
-        margin = 0.01 if self.shape == Shape.GRIDLESS else TOLERANCE * min(self.size, body.width, body.height)
+            return [
+                each for each in around if math.dist(self.centre_of(each), body.centre) <= radius
+            ] or around[:1]
+        margin = (
+            0.01
+            if self.shape == Shape.GRIDLESS
+            else TOLERANCE * min(self.size, body.width, body.height)
+        )
         left, top = self.coordinates((body.x + margin, body.y + margin))
-        right, bottom = self.coordinates((body.x + body.width - margin, body.y + body.height - margin))
-        return list(product(range(round(left), round(right) + 1), range(round(top), round(bottom) + 1)))
+        right, bottom = self.coordinates(
+            (body.x + body.width - margin, body.y + body.height - margin)
+        )
+        return list(
+            product(range(round(left), round(right) + 1), range(round(top), round(bottom) + 1))
+        )
 
     def feet_between(self, one: Body, other: Body, nearest_spaces: bool = False) -> float:
         """Centre to centre, or between the nearest spaces of the two. Height counts."""
@@ -177,11 +202,17 @@ class Grid:
             du, dv = ours[0] - theirs[0], ours[1] - theirs[1]
             spans = [(abs(du) + abs(dv) + abs(du + dv)) / 2, up, 0]
         else:
-            spans = [max(abs(x1 - x2) - spare_x, 0) / self.size, max(abs(y1 - y2) - spare_y, 0) / self.size, up]
+            spans = [
+                max(abs(x1 - x2) - spare_x, 0) / self.size,
+                max(abs(y1 - y2) - spare_y, 0) / self.size,
+                up,
+            ]
         return self._length(spans) * self.feet_per_space
 
     def _rim(self, body: Body, toward: Point) -> Space:
-        return min(self.spaces_under(body), key=lambda space: math.dist(self.centre_of(space), toward))
+        return min(
+            self.spaces_under(body), key=lambda space: math.dist(self.centre_of(space), toward)
+        )
 
     def _length(self, spans: list[float]) -> float:
         if self.shape == Shape.GRIDLESS:

@@ -79,7 +79,11 @@ class Slope:
 
 
 def find_routes(
-    grid: Grid, bounds: Rectangle, walls: Sequence[Wall], occupants: Sequence[Occupant], runners: Sequence[Runner]
+    grid: Grid,
+    bounds: Rectangle,
+    walls: Sequence[Wall],
+    occupants: Sequence[Occupant],
+    runners: Sequence[Runner],
 ) -> dict[str, Route]:
     """By id, in the order of moving: the most distant first. Raises BeyondLimit."""
     if not runners:
@@ -94,11 +98,22 @@ def find_routes(
         min((2 * (1 + TURNS_AHEAD) * budgets[id]) ** 2, ground.terrain.size) * len(gait.footprint)
         for id, gait in gaits.items()
     )
-    if sum(looked_at) + ground.terrain.size * len({each for runner in runners for each in runner.threats}) > MAX_SEARCH:
-        raise BeyondLimit("there are too many fleeing creatures, or they are too fast, for a map of this size")
+    if (
+        sum(looked_at)
+        + ground.terrain.size * len({each for runner in runners for each in runner.threats})
+        > MAX_SEARCH
+    ):
+        raise BeyondLimit(
+            "there are too many fleeing creatures, or they are too fast, for a map of this size"
+        )
 
     margin = (1 + TURNS_AHEAD) * (max(budgets.values()) + 1) + 2
-    starts = [space for gait in gaits.values() if gait.start is not None for space in gait.spaces_at(gait.start)]
+    starts = [
+        space
+        for gait in gaits.values()
+        if gait.start is not None
+        for space in gait.spaces_at(gait.start)
+    ]
     fields = {
         threat: _distances_from(threat, ground, starts, margin)
         for threat in {threat for runner in runners for threat in runner.threats}
@@ -107,7 +122,8 @@ def find_routes(
     shared: dict[object, Slope] = {}
     slopes = {
         runner.id: shared.setdefault(
-            (gaits[runner.id].shape, runner.threats), Slope(gaits[runner.id], [fields[each] for each in runner.threats])
+            (gaits[runner.id].shape, runner.threats),
+            Slope(gaits[runner.id], [fields[each] for each in runner.threats]),
         )
         for runner in runners
     }
@@ -128,23 +144,36 @@ def find_routes(
             standing[space].discard(occupant.id)
         taken = {space for space, ids in standing.items() if ids}
         barred = {
-            space for space in taken if any(by_id[id].side not in (occupant.side, None) for id in standing[space])
+            space
+            for space in taken
+            if any(by_id[id].side not in (occupant.side, None) for id in standing[space])
         }
         rank = partial(_rank, gait, runner.threats, last_ends)
         spaces, cost = _run(
-            gait, slopes[runner.id], budgets[runner.id], rank, gait.meeting(taken), gait.meeting(barred)
+            gait,
+            slopes[runner.id],
+            budgets[runner.id],
+            rank,
+            gait.meeting(taken),
+            gait.meeting(barred),
         )
         last_ends.extend(map(gait.centre_at, spaces[-1:]))
         routes[runner.id] = Route(gait.path(spaces), cost * grid.feet_per_space)
-        for space in gait.spaces_at(spaces[-1]) if len(spaces) > 1 else ground.spaces_under(occupant.body):
+        for space in (
+            gait.spaces_at(spaces[-1]) if len(spaces) > 1 else ground.spaces_under(occupant.body)
+        ):
             standing[space].add(occupant.id)
     return routes
 
 
-def _distances_from(threat: Threat, ground: Ground, goals: Sequence[int], margin: float) -> Callable[[int], float]:
+def _distances_from(
+    threat: Threat, ground: Ground, goals: Sequence[int], margin: float
+) -> Callable[[int], float]:
     """In spaces: the shortest walk or, where there is none, the straight line."""
     terrain, cleric = ground.terrain, Gait(ground, threat.body)
-    origins = cleric.spaces_at(cleric.start) if threat.on_this_level and cleric.start is not None else []
+    origins = (
+        cleric.spaces_at(cleric.start) if threat.on_this_level and cleric.start is not None else []
+    )
     walks = terrain.walks_from(origins, goals, margin)
     if not ground.grid.alternates and not any(math.isinf(walks[goal]) for goal in goals):
         return walks.__getitem__
@@ -158,7 +187,9 @@ def _distances_from(threat: Threat, ground: Ground, goals: Sequence[int], margin
     return distance
 
 
-def _rank(gait: Gait, threats: Sequence[Threat], last_ends: Iterable[Point], space: int) -> tuple[float, float]:
+def _rank(
+    gait: Gait, threats: Sequence[Threat], last_ends: Iterable[Point], space: int
+) -> tuple[float, float]:
     """Of spaces that are otherwise as good: far from the cleric in a straight line, then from the last few to run."""
     centre = gait.centre_at(space)
     straight_line = min(math.dist(centre, threat.body.centre) for threat in threats)
@@ -180,7 +211,11 @@ def _run(
 
     def this_turn(here: int) -> list[tuple[int, float]]:
         steps = slope.away(here)
-        return [step for step in steps if step[0] not in barred and (here != start or gait.can_set_out(step[0]))]
+        return [
+            step
+            for step in steps
+            if step[0] not in barred and (here != start or gait.can_set_out(step[0]))
+        ]
 
     costs, came_from = _search([start], this_turn, grid.affordable(budget - gait.spent_on_start))
     free = [space for space in costs if space not in taken]
@@ -188,7 +223,9 @@ def _run(
     if best <= distance(start) + SAME:
         return [start], 0
 
-    ties = sorted((space for space in free if distance(space) >= best - SAME), key=rank, reverse=True)
+    ties = sorted(
+        (space for space in free if distance(space) >= best - SAME), key=rank, reverse=True
+    )
     spaces = [_best_prospects(ties, slope, grid.affordable(TURNS_AHEAD * budget))]
     while spaces[-1] != start:
         spaces.append(came_from[spaces[-1]])
@@ -212,7 +249,10 @@ def _best_prospects(ties: list[int], slope: Slope, budget: float) -> int:
 
 
 def _search(
-    starts: Sequence[int], steps: StepsFrom, budget: float, already_spent: Mapping[int, float] | None = None
+    starts: Sequence[int],
+    steps: StepsFrom,
+    budget: float,
+    already_spent: Mapping[int, float] | None = None,
 ) -> tuple[dict[int, float], dict[int, int]]:
     """The least cost of each space within the budget, and the space before it on the way there."""
     costs, came_from = dict.fromkeys(starts, 0.0), {}
@@ -223,7 +263,10 @@ def _search(
             continue
         for there, cost in steps(here):
             total = spent + cost
-            if total < costs.get(there, math.inf) and total + (already_spent[there] if already_spent else 0) <= budget:
+            if (
+                total < costs.get(there, math.inf)
+                and total + (already_spent[there] if already_spent else 0) <= budget
+            ):
                 costs[there], came_from[there] = total, here
                 heappush(frontier, (total, there))
     return costs, came_from

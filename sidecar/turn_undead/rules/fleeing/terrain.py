@@ -30,14 +30,23 @@ class Terrain:
         if len(walls) > MAX_WALLS:
             raise BeyondLimit(f"the map has more than the limit of {MAX_WALLS:,} walls")
         if sum(math.dist(wall[:2], wall[2:]) for wall in walls) / grid.size > MAX_WALL_SPACES:
-            raise BeyondLimit(f"the walls are longer in all than the limit of {MAX_WALL_SPACES:,} spaces")
+            raise BeyondLimit(
+                f"the walls are longer in all than the limit of {MAX_WALL_SPACES:,} spaces"
+            )
         self._walls = walls
 
-        us, vs = zip(*(grid.coordinates((x, y)) for x in (left, right) for y in (top, bottom)), strict=True)
+        us, vs = zip(
+            *(grid.coordinates((x, y)) for x in (left, right) for y in (top, bottom)), strict=True
+        )
         self._u0, self._v0 = math.floor(min(us)) - 1, math.floor(min(vs)) - 1
-        self._columns, self._rows = math.ceil(max(us)) + 2 - self._u0, math.ceil(max(vs)) + 2 - self._v0
+        self._columns, self._rows = (
+            math.ceil(max(us)) + 2 - self._u0,
+            math.ceil(max(vs)) + 2 - self._v0,
+        )
         if self._columns * self._rows > 8 * MAX_SPACES:
-            raise BeyondLimit(f"the map is too long and narrow for the limit of {MAX_SPACES:,} spaces")
+            raise BeyondLimit(
+                f"the map is too long and narrow for the limit of {MAX_SPACES:,} spaces"
+            )
         self.size = self._columns * self._rows
         self._inside = self._spaces_inside()
 
@@ -46,7 +55,8 @@ class Terrain:
         self.closed = bytearray(self.size)
         """For each space, a bit for each step that may not be taken from it."""
         self.open_steps = [
-            tuple(step for bit, step in enumerate(steps) if not mask >> bit & 1) for mask in range(1 << len(steps))
+            tuple(step for bit, step in enumerate(steps) if not mask >> bit & 1)
+            for mask in range(1 << len(steps))
         ]
         """By a space's value in `closed`: what each open step adds to its number, and what it costs."""
         self._close_the_border([offset for offset, _ in steps])
@@ -56,7 +66,11 @@ class Terrain:
         """None outside the scene."""
         column, row = space[0] - self._u0, space[1] - self._v0
         number = column + row * self._columns
-        return number if 0 <= column < self._columns and 0 <= row < self._rows and self._inside[number] else None
+        return (
+            number
+            if 0 <= column < self._columns and 0 <= row < self._rows and self._inside[number]
+            else None
+        )
 
     def centre_of(self, number: int) -> Point:
         row, column = divmod(number, self._columns)
@@ -107,10 +121,16 @@ class Terrain:
         left, top, right, bottom = self._bounds
         for row in range(self._rows):
             first, last = 0.0, self._columns - 1.0
-            (x, y), (next_x, next_y) = self.centre_of(row * self._columns), self.centre_of(row * self._columns + 1)
+            (x, y), (next_x, next_y) = (
+                self.centre_of(row * self._columns),
+                self.centre_of(row * self._columns + 1),
+            )
             for at, step, low, high in ((x, next_x - x, left, right), (y, next_y - y, top, bottom)):
                 if abs(step) > TOUCH:
-                    first, last = max(first, (low + TOUCH - at) / step), min(last, (high - TOUCH - at) / step)
+                    first, last = (
+                        max(first, (low + TOUCH - at) / step),
+                        min(last, (high - TOUCH - at) / step),
+                    )
                 elif not low + TOUCH <= at <= high - TOUCH:
                     last = -1
             if (count := math.floor(last) - math.ceil(first) + 1) > 0:
@@ -120,7 +140,10 @@ class Terrain:
 
     def _close_the_border(self, offsets: list[int]) -> None:
         # With a byte for each space in one long integer, a shift looks at every space's neighbour at once.
-        inside, every = int.from_bytes(self._inside, "little"), int.from_bytes(b"\1" * self.size, "little")
+        inside, every = (
+            int.from_bytes(self._inside, "little"),
+            int.from_bytes(b"\1" * self.size, "little"),
+        )
         closed = 0
         for bit, offset in enumerate(offsets):
             neighbour = inside >> 8 * offset if offset > 0 else inside << -8 * offset
@@ -130,10 +153,17 @@ class Terrain:
     def _walls_in_spaces(self) -> list[Wall]:
         """Each end as a column and a row, with fractions."""
         u, v = self.grid.coordinates((0, 0))
-        (ux, vx), (uy, vy) = ((each[0] - u, each[1] - v) for each in map(self.grid.coordinates, ((1, 0), (0, 1))))
+        (ux, vx), (uy, vy) = (
+            (each[0] - u, each[1] - v) for each in map(self.grid.coordinates, ((1, 0), (0, 1)))
+        )
         u, v = u - self._u0, v - self._v0
         return [
-            (u + x0 * ux + y0 * uy, v + x0 * vx + y0 * vy, u + x1 * ux + y1 * uy, v + x1 * vx + y1 * vy)
+            (
+                u + x0 * ux + y0 * uy,
+                v + x0 * vx + y0 * vy,
+                u + x1 * ux + y1 * uy,
+                v + x1 * vx + y1 * vy,
+            )
             for x0, y0, x1, y1 in self._walls
         ]
 
@@ -146,7 +176,9 @@ class Terrain:
             forward, backward, offset = 1 << bit, 1 << (bit + len(grid.steps)), du + dv * columns
             for u0, v0, u1, v1 in ends:
                 # `line` numbers the lines, and `along` counts steps on one.
-                line0, along0, line1, along1 = (v0 - dv * u0, u0, v1 - dv * u1, u1) if du else (u0, v0, u1, v1)
+                line0, along0, line1, along1 = (
+                    (v0 - dv * u0, u0, v1 - dv * u1, u1) if du else (u0, v0, u1, v1)
+                )
                 if line0 > line1:
                     line0, along0, line1, along1 = line1, along1, line0, along0
                 span = line1 - line0

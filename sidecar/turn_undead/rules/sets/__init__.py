@@ -11,5 +11,13 @@ from turn_undead.rules.sets.shadowdark import Shadowdark
 
 RULE_SETS: dict[str, RuleSet] = {
     rules.name: rules
-    for rules in (PoolAndSaves(), Potency(), ClassicChart(), Fifth2014(), Fifth2024(), BasicFantasy(), Shadowdark())
+    for rules in (
+        PoolAndSaves(),
+        Potency(),
+        ClassicChart(),
+        Fifth2014(),
+        Fifth2024(),
+        BasicFantasy(),
+        Shadowdark(),
+    )
 }

@@ -9,7 +9,17 @@ from turn_undead.rules.facts import Facts
 from turn_undead.rules.odds import ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.verdict import Cell, Cleric, Creature, Progress, Result, Roll, RollsNeeded, SoFar, Verdict
+from turn_undead.rules.verdict import (
+    Cell,
+    Cleric,
+    Creature,
+    Progress,
+    Result,
+    Roll,
+    RollsNeeded,
+    SoFar,
+    Verdict,
+)
 
 CHART = Chart.read("""
     level  skeleton zombie ghoul wight wraith mummy spectre vampire ghost
@@ -34,13 +44,17 @@ CHART = Chart.read("""
     19     D        D      D     D     D      T     2       5       9
     20     D        D      D     D     D      T     T       3       7
 """)
-NAMED_COLUMNS = {kind: n for n, kind in enumerate(CHART.columns)} | {"ghast": CHART.columns.index("ghoul")}
+NAMED_COLUMNS = {kind: n for n, kind in enumerate(CHART.columns)} | {
+    "ghast": CHART.columns.index("ghoul")
+}
 TURNS = Roll("turns", Dice(2, 4))
 MINUTES_A_TURN = 10
 
 
 def column_of(creature: Creature) -> int:
-    return NAMED_COLUMNS.get(creature.kind or "", min(creature.hit_dice.number, len(CHART.columns)) - 1)
+    return NAMED_COLUMNS.get(
+        creature.kind or "", min(creature.hit_dice.number, len(CHART.columns)) - 1
+    )
 
 
 class BasicFantasy(ChartRules):
@@ -60,7 +74,9 @@ class BasicFantasy(ChartRules):
         damaged = self.cell(cleric.level, Creature("", facts.hit_dice, kind=facts.kind)) == "D"
         return ["hit_points"] if damaged and facts.hit_points is None else []
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
+    def resolve(
+        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+    ) -> Progress:
         verdict = super().resolve(cleric, creatures, answers, options)
         if not isinstance(verdict, Verdict):
             return verdict
@@ -71,21 +87,33 @@ class BasicFantasy(ChartRules):
             if answers.missing(roll):
                 return RollsNeeded([roll])
             damage = answers[roll]
-            results = [_damaged(each, damage) if each.outcome == "destroyed" else each for each in results]
+            results = [
+                _damaged(each, damage) if each.outcome == "destroyed" else each for each in results
+            ]
         if any(result.outcome == "turned" for result in results):
             if answers.missing(TURNS):
                 return RollsNeeded([TURNS])
             minutes = MINUTES_A_TURN * answers[TURNS]
-            results = [each._replace(minutes=minutes) if each.outcome == "turned" else each for each in results]
+            results = [
+                each._replace(minutes=minutes) if each.outcome == "turned" else each
+                for each in results
+            ]
         failed = any(result.outcome == "unaffected" for result in results)
-        return verdict._replace(results=results, damage=damage, rest_minutes=MINUTES_A_TURN if failed else 0)
+        return verdict._replace(
+            results=results, damage=damage, rest_minutes=MINUTES_A_TURN if failed else 0
+        )
 
-    def distinct_totals(self, cleric: Cleric, creatures: Sequence[Creature], roll: Roll) -> dict[int, int]:
+    def distinct_totals(
+        self, cleric: Cleric, creatures: Sequence[Creature], roll: Roll
+    ) -> dict[int, int]:
         if roll == TURNS:
             return {roll.dice.number: 1}
         if roll.purpose == "damage":
             reachable = spend(POOL.dice.totals[-1], sorted(creatures, key=self.pool_order))
-            return grouped(ways_of(roll.dice), lambda total: sum(total >= each.hit_points for each in reachable))
+            return grouped(
+                ways_of(roll.dice),
+                lambda total: sum(total >= each.hit_points for each in reachable),
+            )
         return super().distinct_totals(cleric, creatures, roll)
 
     def notes(self, verdict: Verdict) -> list[Text]:
@@ -100,4 +128,6 @@ class BasicFantasy(ChartRules):
 
 
 def _damaged(result: Result, damage: int) -> Result:
-    return result._replace(outcome="destroyed" if damage >= result.creature.hit_points else "turned", damage=damage)
+    return result._replace(
+        outcome="destroyed" if damage >= result.creature.hit_points else "turned", damage=damage
+    )

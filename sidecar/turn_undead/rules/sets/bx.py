@@ -27,7 +27,9 @@ class ClassicChart(ChartRules):
 
     def cell(self, level: int, creature: Creature) -> Cell | None:
         strength = HitDice(creature.hit_dice.number, creature.hit_dice.has_own_column)
-        return next((CHART.cell(level, n) for n, most in enumerate(COLUMNS) if strength <= most), None)
+        return next(
+            (CHART.cell(level, n) for n, most in enumerate(COLUMNS) if strength <= most), None
+        )
 
     def reach(self, level: int, total: int) -> str:
         return strongest_beaten(self, level, total, COLUMNS)

@@ -49,5 +49,7 @@ class Fifth2014(FifthEdition):
     def explain(self, cleric: Cleric, result: Result) -> list[Text]:
         details = super().explain(cleric, result)
         if (limit := destroys_up_to(cleric)) and result.outcome != "resisted":
-            details.append(say("Detail.challenge", challenge=str(result.creature.challenge), limit=str(limit)))
+            details.append(
+                say("Detail.challenge", challenge=str(result.creature.challenge), limit=str(limit))
+            )
         return details

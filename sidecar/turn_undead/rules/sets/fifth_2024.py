@@ -28,7 +28,11 @@ from turn_undead.rules.verdict import (
 
 
 def sear_roll(cleric: Cleric) -> Roll | None:
-    return Roll("damage", Dice(max(cleric.wisdom_modifier, 1), 8)) if cleric.level >= DESTROYING_LEVEL else None
+    return (
+        Roll("damage", Dice(max(cleric.wisdom_modifier, 1), 8))
+        if cleric.level >= DESTROYING_LEVEL
+        else None
+    )
 
 
 def seared(result: Result, rolled: int) -> Result:
@@ -41,7 +45,9 @@ def seared(result: Result, rolled: int) -> Result:
 class Fifth2024(FifthEdition):
     name = "5e-2024"
     area = Area(RANGE_FEET, needs_sight=False, friends="if_chosen")
-    flight = FlightRule("cower", ("frightened", "incapacitated"), ends_on_damage=True, ends_if_cleric_falls=True)
+    flight = FlightRule(
+        "cower", ("frightened", "incapacitated"), ends_on_damage=True, ends_if_cleric_falls=True
+    )
 
     def cleric(self, facts: Facts, modifier: int = 0, unholy: bool = False) -> Cleric | Lack:
         cleric = super().cleric(facts, modifier)
@@ -55,29 +61,52 @@ class Fifth2024(FifthEdition):
         unknown = sear_roll(cleric) and facts.hit_points is None
         return super().missing(cleric, facts) + (["hit_points"] if unknown else [])
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
+    def resolve(
+        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+    ) -> Progress:
         verdict, roll = super().resolve(cleric, creatures, answers, options), sear_roll(cleric)
-        if not isinstance(verdict, Verdict) or not roll or all(each.outcome != "turned" for each in verdict.results):
+        if (
+            not isinstance(verdict, Verdict)
+            or not roll
+            or all(each.outcome != "turned" for each in verdict.results)
+        ):
             return verdict
         if answers.missing(roll):
             return RollsNeeded([roll])
-        results = [seared(each, answers[roll]) if each.outcome == "turned" else each for each in verdict.results]
+        results = [
+            seared(each, answers[roll]) if each.outcome == "turned" else each
+            for each in verdict.results
+        ]
         return verdict._replace(results=results, damage=answers[roll])
 
     def odds(
-        self, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None, report: Report
+        self,
+        cleric: Cleric,
+        creatures: Sequence[Creature],
+        options: Options,
+        pool: int | None,
+        report: Report,
     ) -> Odds:
         if not (roll := sear_roll(cleric)):
             return super().odds(cleric, creatures, options, pool, report)
 
         def chances_of(rolled: int, creature: Creature) -> Chances:
             resists = save_chances(creature, partial(self.judge, cleric))["resisted"]
-            return {"resisted": resists, seared(Result(creature, "turned"), rolled).outcome: 1 - resists}
+            return {
+                "resisted": resists,
+                seared(Result(creature, "turned"), rolled).outcome: 1 - resists,
+            }
 
         failures = {Result(creature._replace(id=""), "turned") for creature in creatures}
-        totals = grouped(ways_of(roll.dice), lambda total: tuple(seared(each, total).outcome for each in failures))
+        totals = grouped(
+            ways_of(roll.dice),
+            lambda total: tuple(seared(each, total).outcome for each in failures),
+        )
         every = sum(totals.values())
-        cases = [Case(Fraction(ways, every), partial(chances_of, total)) for total, ways in totals.items()]
+        cases = [
+            Case(Fraction(ways, every), partial(chances_of, total))
+            for total, ways in totals.items()
+        ]
         return odds_of_cases(creatures, cases, report)
 
     def explain(self, cleric: Cleric, result: Result) -> list[Text]:

@@ -15,7 +15,9 @@ class Potency(ChartRules):
         return power_check.needed(level, creature.hit_dice.number)
 
     def reach(self, level: int, total: int) -> str:
-        return strongest_beaten(self, level, total, [HitDice(number) for number in range(1, level + 3)])
+        return strongest_beaten(
+            self, level, total, [HitDice(number) for number in range(1, level + 3)]
+        )
 
     def pool_limits_turning(self, options: Options) -> bool:
         return options.pool_limits_turning

@@ -51,7 +51,15 @@ class PoolAndSaves(WisdomSaves):
     name = "save"
     house_rule = True
     area = Area(choice="pick")
-    creature_facts = ("undead", "hit_dice", "save_modifier", "advantage", "disadvantage", "immune", "speed")
+    creature_facts = (
+        "undead",
+        "hit_dice",
+        "save_modifier",
+        "advantage",
+        "disadvantage",
+        "immune",
+        "speed",
+    )
 
     def cleric(self, facts: Facts, modifier: int = 0, unholy: bool = False) -> Cleric | Lack:
         cleric = super().cleric(facts, modifier)
@@ -63,7 +71,9 @@ class PoolAndSaves(WisdomSaves):
         return "dc" if dc is None else cleric._replace(dc=dc + cleric.bonus)
 
     def base_dc(self, facts: Facts) -> int | None:
-        return difficulty(facts.proficiency, facts.wisdom_modifier) if facts.dc is None else facts.dc
+        return (
+            difficulty(facts.proficiency, facts.wisdom_modifier) if facts.dc is None else facts.dc
+        )
 
     def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
         return super().missing(cleric, facts) + self.unread_save(facts)
@@ -74,7 +84,9 @@ class PoolAndSaves(WisdomSaves):
     def pool(self, cleric: Cleric) -> Roll:
         return Roll("pool", Dice(2 * cleric.level, 6))
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
+    def resolve(
+        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+    ) -> Progress:
         if missing := answers.missing(self.pool(cleric)):
             return RollsNeeded(missing)
         pool = answers[self.pool(cleric)]
@@ -97,11 +109,18 @@ class PoolAndSaves(WisdomSaves):
         for id, roll in durations.items():
             results[id] = results[id]._replace(minutes=answers[roll])
 
-        everyone = [results.get(creature.id) or Result(creature, "untargeted") for creature in creatures]
+        everyone = [
+            results.get(creature.id) or Result(creature, "untargeted") for creature in creatures
+        ]
         return Verdict(everyone, pool, unspent=pool - cost(targets), dc=cleric.dc)
 
     def odds(
-        self, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None, report: Report
+        self,
+        cleric: Cleric,
+        creatures: Sequence[Creature],
+        options: Options,
+        pool: int | None,
+        report: Report,
     ) -> Odds:
         pools = ways_of(self.pool(cleric).dice) if pool is None else {pool: 1}
         # Fewest hit dice first means that every pool buys the front of one queue.
@@ -113,12 +132,16 @@ class PoolAndSaves(WisdomSaves):
 
         chances = list(map(chances_against(cleric.dc), queue))
         counts = counts_in_a_queue(chances, lengths, report)
-        each: dict[str, Chances] = {creature.id: {"untargeted": Fraction(1)} for creature in creatures}
+        each: dict[str, Chances] = {
+            creature.id: {"untargeted": Fraction(1)} for creature in creatures
+        }
         reaching = every = lengths.total()
         for place, (creature, own) in enumerate(zip(queue, chances, strict=True)):
             reaching -= lengths[place]
             targeted = Fraction(reaching, every)
-            each[creature.id] = {outcome: targeted * own[outcome] for outcome in own} | {"untargeted": 1 - targeted}
+            each[creature.id] = {outcome: targeted * own[outcome] for outcome in own} | {
+                "untargeted": 1 - targeted
+            }
         return Odds(each, counts)
 
     def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:
@@ -134,7 +157,9 @@ class PoolAndSaves(WisdomSaves):
         return super().explain(cleric, result) + explain_save(result, "Detail.save")
 
 
-def _targets(creatures: Sequence[Creature], pick: Sequence[str] | None, pool: int) -> list[Creature] | None:
+def _targets(
+    creatures: Sequence[Creature], pick: Sequence[str] | None, pool: int
+) -> list[Creature] | None:
     """The creatures picked, or None while there is no legal pick."""
     if all(creature.hit_dice.number > pool for creature in creatures):
         return []

@@ -9,7 +9,15 @@ from turn_undead.rules.dice import Save
 from turn_undead.rules.effects import FlightRule
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.rules.odds import Case, Odds, Report, bonus_ways, odds_of_cases, save_chances, ways_of
+from turn_undead.rules.odds import (
+    Case,
+    Odds,
+    Report,
+    bonus_ways,
+    odds_of_cases,
+    save_chances,
+    ways_of,
+)
 from turn_undead.rules.options import Options
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.rule_set import Area, Lack, RuleSet
@@ -49,7 +57,15 @@ class Shadowdark(RuleSet):
     flight = FlightRule("run", pace=2)
     resource = "spell"
     cleric_facts = ("level", "wisdom_modifier", "dc_bonus", "holy_symbol")
-    creature_facts = ("undead", "hit_dice", "save_modifier", "advantage", "disadvantage", "immune", "speed")
+    creature_facts = (
+        "undead",
+        "hit_dice",
+        "save_modifier",
+        "advantage",
+        "disadvantage",
+        "immune",
+        "speed",
+    )
 
     def cleric(self, facts: Facts, modifier: int = 0, unholy: bool = False) -> Cleric | Lack:
         cleric = super().cleric(facts, modifier)
@@ -65,34 +81,59 @@ class Shadowdark(RuleSet):
         return facts.charisma_check
 
     def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
-        return super().missing(cleric, facts) + (["save_modifier"] if facts.charisma_check is None else [])
+        return super().missing(cleric, facts) + (
+            ["save_modifier"] if facts.charisma_check is None else []
+        )
 
-    def resolve(self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options) -> Progress:
+    def resolve(
+        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+    ) -> Progress:
         rolls = rolls_for(cleric.casting, "turning")
         if missing := answers.missing(*rolls):
             return RollsNeeded(missing)
-        natural, total = answers[rolls[0]], total_of(cleric.casting, [answers[roll] for roll in rolls])
+        natural, total = (
+            answers[rolls[0]],
+            total_of(cleric.casting, [answers[roll] for roll in rolls]),
+        )
         if not is_cast(natural, total):
-            return Verdict([Result(each, "unaffected") for each in creatures], roll=natural, total=total, spends=True)
+            return Verdict(
+                [Result(each, "unaffected") for each in creatures],
+                roll=natural,
+                total=total,
+                spends=True,
+            )
 
         checks = make_saves(creatures, answers, partial(judge, cleric.level, total))
         if not isinstance(checks, list):
             return checks
-        results = [each._replace(rounds=ROUNDS) if each.outcome == "turned" else each for each in checks]
+        results = [
+            each._replace(rounds=ROUNDS) if each.outcome == "turned" else each for each in checks
+        ]
         return Verdict(results, roll=natural, total=total)
 
     def odds(
-        self, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None, report: Report
+        self,
+        cleric: Cleric,
+        creatures: Sequence[Creature],
+        options: Options,
+        pool: int | None,
+        report: Report,
     ) -> Odds:
         totals: Counter[int | None] = Counter()
         bonuses = bonus_ways(cleric.casting.bonus)
         for natural, ways in ways_of(cleric.casting.d20).items():
             for bonus, more_ways in bonuses.items():
-                totals[natural + bonus if is_cast(natural, natural + bonus) else None] += ways * more_ways
+                totals[natural + bonus if is_cast(natural, natural + bonus) else None] += (
+                    ways * more_ways
+                )
         if len(totals) > MAX_TOTALS:
-            raise BeyondLimit(f"exact odds are limited to a casting check with {MAX_TOTALS} possible totals")
+            raise BeyondLimit(
+                f"exact odds are limited to a casting check with {MAX_TOTALS} possible totals"
+            )
 
-        cases = [Case(Fraction(totals[None], totals.total()), lambda _: {"unaffected": Fraction(1)})]
+        cases = [
+            Case(Fraction(totals[None], totals.total()), lambda _: {"unaffected": Fraction(1)})
+        ]
         for total, ways in totals.items():
             if total is not None:
                 chances_of = partial(save_chances, judge=partial(judge, cleric.level, total))
@@ -100,8 +141,15 @@ class Shadowdark(RuleSet):
         return odds_of_cases(creatures, cases, report)
 
     def notes(self, verdict: Verdict) -> list[Text]:
-        notes = {"spell_lost": verdict.spends, "penance": verdict.roll == 1, "critical": verdict.roll == 20}
+        notes = {
+            "spell_lost": verdict.spends,
+            "penance": verdict.roll == 1,
+            "critical": verdict.roll == 20,
+        }
         return [say(f"Note.{name}") for name, applies in notes.items() if applies]
 
     def explain(self, cleric: Cleric, result: Result) -> list[Text]:
-        return [say("Detail.level", level=result.creature.hit_dice.number), *explain_save(result, "Detail.charisma")]
+        return [
+            say("Detail.level", level=result.creature.hit_dice.number),
+            *explain_save(result, "Detail.charisma"),
+        ]
