@@ -16,7 +16,7 @@ from websockets.http11 import Request, Response
 from demo.crypt import set_the_table
 from standin.server import Server
 from standin.world import World
-from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.catalogue import catalogue
 from turn_undead.server.listen import Sidecar
 
 
@@ -24,7 +24,7 @@ class PracticeServer(Server):
     """The page sets the table afresh by asking for /reset/RULE-SET."""
 
     def serve_file(self, connection: ServerConnection, request: Request) -> Response | None:
-        if (rules := request.path.removeprefix("/reset/")) in RULE_SETS:
+        if (rules := request.path.removeprefix("/reset/")) in catalogue():
             set_the_table(self.world, rules)
             return connection.respond(200, "The table is set.")
         return super().serve_file(connection, request)

@@ -72,7 +72,7 @@ export interface Wanted {
   descriptions?: {
     [k: string]: string;
   };
-  biography?: string | null;
+  biography?: string[];
   keywords?: string[];
   around?: number;
   excerpts?: number;
@@ -81,6 +81,7 @@ export interface Wanted {
     [k: string]: string;
   };
   settings?: string[];
+  live_only?: string[];
 }
 /**
  * Kept in a world setting, for what a browser must know without Python.
@@ -99,14 +100,15 @@ export interface Turners {
   items?: {
     [k: string]: string[];
   };
+  level_path?: string | null;
 }
 /**
- * A sheet's own Turn Undead: an item, and which of its activities (by id or by name) if not all.
+ * A sheet's own Turn Undead: an item, and which of its activities (by id or name) if not all.
  */
 export interface Feature {
   item: string;
   activities?: string[];
-  unholy?: boolean;
+  power?: string | null;
 }
 export interface Request {
   system: string;
@@ -466,12 +468,12 @@ export interface Card {
   buttons: Button[];
 }
 /**
- * A key in the language file, and what fills its blanks. An argument named `count` picks the plural.
+ * A key in the language file, and what fills its blanks. One named `count` picks the plural.
  */
 export interface Phrase {
   key: string;
   args?: {
-    [k: string]: Phrase | string | number | (Phrase | string | number)[];
+    [k: string]: Phrase | string | number | (Phrase | string | number | number)[];
   };
 }
 export interface Stat {

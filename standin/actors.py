@@ -137,3 +137,53 @@ def shadowdark_monster(name="Bone Thrall", level=2, charisma=-1, features=("Unde
         "system": system,
         "items": [item("NPC Feature", each) for each in features],
     }
+
+
+def d35e_cleric(name="Gadriel", level=4, charisma=2, alignment="Lawful Good", paladin=0, feats=()):
+    """As the game system adds it up, with three turnings a day and one for each point of Charisma."""
+    classes = [("Cleric", level, "(@level)"), ("Paladin", paladin, "(@level)-3")]
+    items = [
+        item("class", calling, levels=levels, turnUndeadLevelFormula=formula)
+        for calling, levels, formula in classes
+        if levels
+    ]
+    items += [item("loot", "Holy symbol, wooden"), *(item("feat", feat) for feat in feats)]
+    cleric = d35e_monster(name, level + paladin, kind="humanoid") | {"type": "character"}
+    cleric["system"]["attributes"] |= {
+        "turnUndeadHdTotal": level + (paladin - 3 if paladin else 0),
+        "turnUndeadUses": 3 + charisma,
+        "turnUndeadUsesTotal": 3 + charisma,
+    }
+    cleric["system"] |= {
+        "abilities": {"cha": {"mod": charisma}},
+        "details": {"alignment": alignment},
+    }
+    return cleric | {"items": items}
+
+
+def d35e_monster(name="Skeleton", hit_dice=1, kind="undead"):
+    attributes = {
+        "creatureType": kind,
+        "hd": {"total": hit_dice},
+        "hp": {"value": 9, "max": 9},
+        "speed": {"land": {"total": 30}},
+        "turnUndeadHdTotal": 0,
+    }
+    return {"name": name, "type": "npc", "system": {"attributes": attributes}, "items": []}
+
+
+def ars_cleric(level=3, calling="Cleric"):
+    advancement = [{"level": number} for number in range(1, level + 1)]
+    items = [item("class", calling, active=True, advancement=advancement)]
+    return ars_monster("Gadriel", "1", kind="") | {"type": "character", "items": items}
+
+
+def ars_monster(name="Ghoul", hit_dice="2", kind="undead, humanoid", movement="9"):
+    system = {
+        "attributes": {"thaco": {"value": 20}, "hp": {"value": 9, "max": 9}},
+        "saves": {"paralyzation": {"value": 16}},
+        "details": {"type": kind},
+        "hitdice": hit_dice,
+        "movement": movement,
+    }
+    return {"name": name, "type": "npc", "system": system, "items": []}

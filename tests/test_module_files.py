@@ -4,6 +4,7 @@ import ast
 import re
 from typing import get_args
 
+from tests.rules.playing import RULE_SETS
 from tests.shared import ROOT
 from tests.texts import TEXTS
 from tools.generate import generated
@@ -11,9 +12,9 @@ from turn_undead import words
 from turn_undead.foundry.protocol.requests import Settings
 from turn_undead.foundry.tools.checks import PotencyForm, PowerForm
 from turn_undead.rules import effects, eligibility, facts
+from turn_undead.rules.catalogue import books
 from turn_undead.rules.checks.power_check import PowerOutcome
 from turn_undead.rules.rule_set import Bar
-from turn_undead.rules.sets import RULE_SETS, basic_fantasy
 from turn_undead.systems import SYSTEMS
 from turn_undead.systems.overrides import Overrides
 
@@ -75,6 +76,7 @@ def phrases_named_in_full():
     makers = {
         "Fault": r"Fault\(|fail\(|silence: ",
         "Refusal": r"Refusal\(",
+        "ChartProblem": r"ChartProblem\(",
         "Form": r"\bform\(",
         "Action": r"\bbutton\(",
     }
@@ -87,9 +89,9 @@ def phrases_made_from_names():
     fields = [name for form in (Overrides, PowerForm, PotencyForm) for name in form.model_fields]
     conducts = [rules.flight.conduct for rules in RULE_SETS.values()]
     families = {
-        "About RuleSet": RULE_SETS,
+        "About RuleSet": RULE_SETS.keys() - books().keys(),
         "Allowed Field": fields,
-        "Column": basic_fantasy.CHART.columns,
+        "Column": [*words.keys("classics"), *words.keys("others")],
         "Conduct Cornered": conducts,
         "Outcome": get_args(PowerOutcome),
         "Radiant": get_args(facts.Radiant),

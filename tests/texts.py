@@ -1,23 +1,9 @@
-"""Putting phrases into English as the module does. A missing text or blank is an error."""
+"""Putting every phrase in some data into English. A missing text or blank is an error."""
 
-import json
+from turn_undead.english import english as say
+from turn_undead.english import texts
 
-from turn_undead import module_files
-
-TEXTS = json.loads((module_files.FOLDER / "lang/en.json").read_bytes())["TURNUNDEAD"]
-
-
-def say(words):
-    if isinstance(words, list):
-        *most, last = map(say, words)
-        return " and ".join([", ".join(most) + "," * (len(most) > 1), last]) if most else last
-    if not isinstance(words, dict):
-        return str(words)
-    group, name = words["key"].split(".")
-    text, args = TEXTS[group][name], words.get("args", {})
-    if "count" in args:
-        text = text["one" if args["count"] == 1 else "other"]
-    return text.format_map({key: say(value) for key, value in args.items()})
+TEXTS = texts()
 
 
 def said(data):

@@ -30,7 +30,14 @@ PYODIDE_LICENCES = (
 """Its npm package comes without their texts. NOTICE.txt says what each covers."""
 DEPENDENCIES = ("pydantic",)
 """What `service` imports. The rest are the sidecar's and the terminal's."""
-NOT_IN_THE_BROWSER = ("server", "terminal", "__main__.py", "module_files.py", "__pycache__")
+NOT_IN_THE_BROWSER = (
+    "server",
+    "terminal",
+    "__main__.py",
+    "module_files.py",
+    "english.py",
+    "__pycache__",
+)
 DIST = CHECKOUT / "dist"
 MAX_BYTES = 13_000_000
 

@@ -9,9 +9,9 @@ from standin import actors
 from standin.seat import OTHER_HOST
 from standin.table import GADRIEL_DICE
 from tests.foundry.game import Game
+from tests.rules.playing import RULE_SETS
 from tests.sidecars import CODE, RealSidecar, frame
 from turn_undead import module_files, service
-from turn_undead.rules.sets import RULE_SETS
 
 ASK_THE_WORKER = """
 const replies = [];

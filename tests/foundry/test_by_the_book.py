@@ -88,7 +88,7 @@ def test_2024_sears_frightens_and_incapacitates_and_undo_takes_all_of_it_back():
     friend = game.row(1, disposition=1)
     undead = [plain, fearless, shadow, *friend]
     game.click(cleric, 13, 13, 13, 11)
-    assert game.rolled == ["1d20 + 1d20 + 1d20", "3d8"]
+    assert game.rolled == ["1d20 + 1d20 + 1d20 + 3d8"]
     assert game.states(undead) == [
         "turned frightened incapacitated",
         "turned incapacitated",
@@ -165,7 +165,10 @@ def test_a_paladin_turns_the_unholy_with_charisma_and_destroys_nothing():
 )
 def test_the_paladin_gets_the_button_only_where_the_rules_have_turn_the_unholy(rules, offered):
     hint = describe(World(system="dnd5e", settings={"rule_set": rules})).hint
-    assert ("feat" in hint.turners.items, any(each.unholy for each in hint.features)) == (
+    assert (
+        "feat" in hint.turners.items,
+        any(each.power == "unholy" for each in hint.features),
+    ) == (
         offered,
         offered,
     )
@@ -185,7 +188,7 @@ def test_basic_fantasy_is_the_default_in_its_system_and_a_failure_needs_ten_minu
     )
     assert (
         game.gm_card.section("working")[2]
-        == "Wight (3) · Unaffected · Wight column · 3 HD · needed 20"
+        == "Wight (3) · Unaffected · Wight column, by its name · 3 HD · needed 20"
     )
     game.wait(599)
     assert "cannot try again for 1 min" in game.click(cleric).message

@@ -3,10 +3,11 @@ import json
 import pytest
 
 from tests import shared
-from tests.rules.playing import initials, play
+from tests.rules.playing import RULE_SETS, initials, play
+from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.verdict import Cleric, Creature
+from turn_undead.rules.options import Options
+from turn_undead.rules.verdict import Cleric
 
 RULES = RULE_SETS["basic-fantasy"]
 KINDS = ["skeleton", "zombie", "ghoul", "wight", "wraith", "mummy", "spectre", "vampire", "ghost"]
@@ -16,7 +17,8 @@ LEVEL_OF_THE_20 = dict(zip(KINDS, [-4, -2, 0, 2, 4, 6, 8, 10, 12], strict=True))
 
 
 def creature(kind, hit_dice, hit_points=9, id=""):
-    return Creature(id or kind, HitDice(hit_dice), kind=kind, hit_points=hit_points)
+    facts = Facts(kind or "Thing", kind=kind, hit_dice=HitDice(hit_dice), hit_points=hit_points)
+    return RULES.creature(id or kind, facts, Options())
 
 
 def turn(level, creatures, *totals):
@@ -46,7 +48,7 @@ def test_the_chart_equals_a_transcription_of_the_book():
 def test_the_books_example_two_zombies_and_a_wight(roll, expected, rest):
     group = [creature("zombie", 2, id="a"), creature("zombie", 2, id="b"), creature("wight", 3)]
     verdict, asked = turn(2, group, roll, 7, 5)
-    assert (initials(verdict), verdict.rest_minutes, verdict.results[0].minutes) == (
+    assert (initials(verdict), RULES.rest_minutes(verdict), verdict.results[0].minutes) == (
         expected,
         rest,
         50,

@@ -1,11 +1,12 @@
 import pytest
 
+from tests.rules.playing import RULE_SETS, power_of
 from turn_undead.rules.dice import Save
-from turn_undead.rules.eligibility import Presence, muster
+from turn_undead.rules.eligibility import muster
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.options import Options
-from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.presence import Presence
 from turn_undead.rules.verdict import Cleric
 
 SAVE = RULE_SETS["save"]
@@ -16,7 +17,7 @@ def reason(rules, facts=(), range_feet=0, by_gm=False, **presence):
         "it", Facts("", **{"undead": True, "hit_dice": HitDice(2), **dict(facts)}), **presence
     )
     return muster(
-        RULE_SETS[rules], Cleric(3, 13), [creature], Options(), range_feet, by_gm
+        power_of(rules), Cleric(3, 13), [creature], Options(), range_feet, by_gm
     ).left_out.get("it")
 
 
@@ -37,7 +38,7 @@ def test_who_is_ineligible_in_every_rule(rules, facts, why):
     assert reason(rules, facts) == why
 
 
-@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("rules", sorted(RULE_SETS.keys() - {"d20", "osric"}))
 def test_the_books_reach_30_feet_and_need_no_sight(rules):
     by_the_book = rules in ("5e-2014", "5e-2024", "shadowdark")
     assert [reason(rules, feet=feet) for feet in (30, 35)] == [
@@ -66,9 +67,9 @@ def test_friendly_undead_are_reached_in_2014_and_only_if_chosen_in_2024():
         ({"traits": {"magic_resistance"}}, "2d20kh"),
         ({"traits": {"legendary_resistance"}}, "1d20"),
         ({"traits": {"turn_resistance"}, "advantage": False}, "1d20"),
-        ({"traits": {"turn_resistance"}, "save": Save(disadvantage=True)}, "1d20"),
-        ({"save": Save(advantage=True)}, "2d20kh"),
-        ({"save": Save(disadvantage=True), "disadvantage": False}, "1d20"),
+        ({"traits": {"turn_resistance"}, "saves": {"wisdom": Save(disadvantage=True)}}, "1d20"),
+        ({"saves": {"wisdom": Save(advantage=True)}}, "2d20kh"),
+        ({"saves": {"wisdom": Save(disadvantage=True)}, "disadvantage": False}, "1d20"),
         ({"advantage": True}, "2d20kh"),
         ({"disadvantage": True}, "2d20kl"),
     ],
@@ -88,8 +89,8 @@ def test_a_setting_turns_both_kinds_of_magic_resistance_off():
 def test_the_bonus_and_the_place_add_to_the_dc():
     facts = {"level": 3, "holy_symbol": True, "proficiency": 3}
     assert (
-        SAVE.cleric(Facts("", **facts, wisdom_modifier=2, dc_bonus=1), modifier=-2).dc
+        SAVE.cleric(Facts("", **facts, abilities={"wisdom": 2}, dc_bonus=1), modifier=-2).dc
         == 8 + 3 + 2 + 1 - 2
     )
-    assert SAVE.cleric(Facts("", **facts, wisdom_modifier=2, dc=10)).dc == 10
+    assert SAVE.cleric(Facts("", **facts, abilities={"wisdom": 2}, dc=10)).dc == 10
     assert SAVE.cleric(Facts("", **facts)) == "dc"

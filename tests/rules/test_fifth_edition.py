@@ -2,10 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from tests.rules.playing import initials, play
+from tests.rules.playing import RULE_SETS, initials, play, power_of
 from turn_undead.rules.effects import after_damage
 from turn_undead.rules.facts import Facts
-from turn_undead.rules.sets import RULE_SETS
 from turn_undead.rules.verdict import Cleric, Creature, LegendaryNeeded
 
 BOTH = ["5e-2014", "5e-2024"]
@@ -20,7 +19,7 @@ def test_a_failure_by_any_margin_is_a_minutes_flight(rules):
 
 @pytest.mark.parametrize("rules", BOTH)
 def test_a_creature_that_has_saved_can_be_tried_again(rules):
-    assert RULE_SETS[rules].bar(Cleric(2, 13), Creature("a"), resisted_before=True) is None
+    assert RULE_SETS[rules].bar(Cleric(2, 13), Creature("a"), tried_before=True) is None
 
 
 @pytest.mark.parametrize("rules", BOTH)
@@ -34,7 +33,7 @@ def test_legendary_resistance_is_offered(rules):
 def test_it_comes_at_level_2_with_the_spell_save_dc(rules):
     def cleric(level):
         return RULE_SETS[rules].cleric(
-            Facts("", level=level, proficiency=2, wisdom_modifier=3, spell_dc_bonus=1), -2
+            Facts("", level=level, proficiency=2, abilities={"wisdom": 3}, spell_dc_bonus=1), -2
         )
 
     assert (cleric(1), cleric(2).dc) == ("low_level", 8 + 2 + 3 + 1 - 2)
@@ -56,10 +55,8 @@ def test_the_2014_destroy_undead_table(levels, destroyed):
 
 
 def test_turn_the_unholy_uses_charisma_and_destroys_nothing():
-    facts = Facts(
-        "", level=17, proficiency=6, wisdom_modifier=0, charisma_modifier=4, turns_the_unholy=True
-    )
-    paladin = RULE_SETS["5e-2014"].cleric(facts, unholy=True)
+    facts = Facts("", level=17, proficiency=6, abilities={"wisdom": 0, "charisma": 4})
+    paladin = power_of("5e-2014", "unholy").cleric(facts)
     assert paladin.dc == 18
     assert initials(play("5e-2014", paladin, [Creature("a", challenge=Fraction(0))], [1])[0]) == "t"
 
@@ -70,16 +67,18 @@ def test_sear_undead_is_one_roll_for_all_that_fail():
         Creature(str(n), hit_points=22, radiant=frozenset(each)) for n, each in enumerate(traits)
     ]
     verdict, asked = play(
-        "5e-2024", Cleric(5, 13, wisdom_modifier=3), group, [1, 1, 1, 1, 1, 20, 11]
+        "5e-2024", Cleric(5, 13, ability_modifier=3), group, [1, 1, 1, 1, 1, 20, 11]
     )
     assert [each.damage for each in verdict.results] == [11, 5, 22, 0, 10, None]
-    assert (initials(verdict), asked[1]) == ("ttdttr", ["3d8"])
+    assert (initials(verdict), asked[0][-1]) == ("ttdttr", "3d8")
 
 
-@pytest.mark.parametrize(("level", "d20", "dice"), [(5, 1, [["1d8"]]), (4, 1, []), (5, 20, [])])
-def test_sear_undead_is_at_least_one_die_from_level_5_and_only_rolled_if_needed(level, d20, dice):
-    cleric = Cleric(level, 13, wisdom_modifier=-1)
-    assert play("5e-2024", cleric, [Creature("a", hit_points=20)], [d20, 1])[1][1:] == dice
+@pytest.mark.parametrize(("level", "d20", "dice"), [(5, 1, ["1d8"]), (4, 1, []), (5, 20, ["1d8"])])
+def test_sear_undead_is_at_least_one_die_from_level_5_and_is_rolled_even_if_nobody_fails(
+    level, d20, dice
+):
+    cleric = Cleric(level, 13, ability_modifier=-1)
+    assert play("5e-2024", cleric, [Creature("a", hit_points=20)], [d20, 1])[1][0][1:] == dice
 
 
 def test_damage_comes_off_temporary_hit_points_first():

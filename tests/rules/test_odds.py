@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.rules.playing import RULE_SETS
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.options import Options
-from turn_undead.rules.sets import RULE_SETS
 from turn_undead.rules.verdict import Cleric, Creature
 
 OUTCOMES = ("destroyed", "turned", "resisted")
@@ -173,7 +173,7 @@ def naive_2014(cleric, creatures):
 
 def naive_2024(cleric, creatures):
     for damage, chance in sum_of(
-        max(cleric.wisdom_modifier, 1) if cleric.level >= 5 else 0, 8
+        max(cleric.ability_modifier, 1) if cleric.level >= 5 else 0, 8
     ).items():
         taken = [damage // 2 if "resistant" in each.radiant else damage for each in creatures]
         fates = [
@@ -232,7 +232,7 @@ kinds = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("rules", NAIVE)
 @settings(max_examples=15)
 @given(
     st.integers(2, 17),
@@ -245,7 +245,7 @@ def test_odds_equal_a_naive_enumeration(rules, level, dc, bonus, kinds):
         1 + level % 2 if rules == "save" else level,
         dc,
         bonus,
-        wisdom_modifier=bonus,
+        ability_modifier=bonus,
         casting=Save(Bonus(bonus)),
     )
     creatures = [

@@ -4,9 +4,8 @@ from itertools import product
 
 import pytest
 
-from tests.rules.playing import initials, play
+from tests.rules.playing import RULE_SETS, initials, play
 from turn_undead.rules.hit_dice import parse_hit_dice
-from turn_undead.rules.sets import RULE_SETS
 from turn_undead.rules.verdict import Cleric, Creature
 
 potency, bx = "potency", "bx"

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.rules import playing
+from tests.rules.playing import RULE_SETS
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.effects import later_end
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.sets import RULE_SETS
 from turn_undead.rules.verdict import Cleric, Creature, LegendaryNeeded, PickNeeded
 
 GADRIEL = Cleric(level=3, dc=13)

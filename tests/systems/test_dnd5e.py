@@ -111,7 +111,7 @@ def test_corpses(left, most, dead):
     ],
 )
 def test_each_part_of_a_save_counts_once(system, bonus):
-    assert str(monster(**system).save.bonus) == bonus
+    assert str(monster(**system).save("wisdom").bonus) == bonus
 
 
 @pytest.mark.parametrize(
@@ -130,19 +130,19 @@ def test_each_part_of_a_save_counts_once(system, bonus):
     ],
 )
 def test_a_bonus_that_cannot_be_read_is_not_guessed(formula):
-    assert monster(bonuses__abilities__save=formula).save is None
+    assert monster(bonuses__abilities__save=formula).save("wisdom") is None
 
 
 @pytest.mark.parametrize("formula", ["1or 2", "1.if", "0x1", "1_0", "1e2"])
 def test_what_only_python_takes_for_a_number_is_refused_in_silence(formula, recwarn):
-    assert (monster(bonuses__abilities__save=formula).save, len(recwarn)) == (None, 0)
+    assert (monster(bonuses__abilities__save=formula).save("wisdom"), len(recwarn)) == (None, 0)
 
 
 def test_roll_modes_and_bounds_in_both_versions():
     save = monster(
         abilities__wis__save__roll={"mode": 1, "min": 5},
         rolls__ability__save={"mode": -1, "min": 8, "max": 15},
-    ).save
+    ).save("wisdom")
     assert save[1:5] == (True, True, 8, 15)
 
 
@@ -152,9 +152,9 @@ def test_roll_modes_and_bounds_in_both_versions():
 )
 def test_exhaustion(rules, immune, flat):
     assert (
-        monster(
-            {"rulesVersion": rules}, attributes__exhaustion=2, traits__ci__value=immune
-        ).save.bonus.flat
+        monster({"rulesVersion": rules}, attributes__exhaustion=2, traits__ci__value=immune)
+        .save("wisdom")
+        .bonus.flat
         == flat
     )
 
@@ -206,13 +206,16 @@ PLUS_ONE = {"key": "system.bonuses.abilities.save", "mode": 2, "value": "+1"}
     ],
 )
 def test_an_exports_effects_count_where_they_plainly_add(options, flat):
-    assert with_effect(PLUS_ONE, **options).save.bonus.flat == flat
+    assert with_effect(PLUS_ONE, **options).save("wisdom").bonus.flat == flat
 
 
 def test_a_dnd5e_6_rule_is_read_unless_it_has_conditions():
     rule = {"key": "save", "type": "dnd5e.bonus", "value": "1d4"}
-    assert str(with_effect(rule).save.bonus) == "+0 + 1d4"
-    assert with_effect(rule | {"conditions": '{"k": "roll.ability", "v": "dex"}'}).save is None
+    assert str(with_effect(rule).save("wisdom").bonus) == "+0 + 1d4"
+    assert (
+        with_effect(rule | {"conditions": '{"k": "roll.ability", "v": "dex"}'}).save("wisdom")
+        is None
+    )
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def test_the_classics_are_known_by_name(name):
         ("Vampire Hunter", ["Stake"], "", None),
         ("Hunter of the Vampire", ["Stake"], "", None),
         ("Tam the Ghost", ["Stealth"], "", None),
-        ("Ghost Crab", [], "A pale crab.", None),
+        ("Ghost Walker", [], "A pale crab.", None),
         ("Lich", [], "A wizard of great age.", True),
         ("Barrow King", [], "The barrow king is a gaunt, hateful undead warrior.", True),
         ("Old Abbot", [], "He chose to become undead rather than die.", None),
@@ -85,7 +85,7 @@ def test_wisdom_modifiers():
     def modifier(score):
         character = ose_cleric()
         character["system"]["scores"] = {"wis": {"value": score}}
-        return facts_of(character).wisdom_modifier
+        return facts_of(character).modifier("wisdom")
 
     assert (
         " ".join(str(modifier(score)) for score in range(3, 19))

@@ -27,7 +27,7 @@ def with_flag(actor, **overrides):
 def test_an_overridden_save_keeps_the_sheets_dice():
     ghoul = dnd5e_monster(wisdom=18)
     ghoul["system"]["bonuses"] = {"abilities": {"save": "-1d4"}}
-    assert str(with_flag(ghoul, save_modifier="1").save.bonus) == "+1 - 1d4"
+    assert str(with_flag(ghoul, save_modifier="1").save("wisdom").bonus) == "+1 - 1d4"
 
 
 def test_a_damaged_override_is_passed_over():

@@ -38,6 +38,15 @@ def test_sheets_as_gms_have_them(name, inspect):
         assert read[key] in wanted if key == "undead" else read[key] == wanted
 
 
+@pytest.mark.parametrize("folder", ["more-sheets", "d35e"])
+def test_further_sheets_give_their_expected_values(folder, inspect):
+    for name, facts in expected(folder).items():
+        read = inspect(f"{folder}/{name}")
+        for key in facts.keys() - {"at_table"}:
+            acceptable = facts[key] if isinstance(facts[key], list) else [facts[key]]
+            assert read[key] in acceptable, (name, key)
+
+
 @pytest.mark.parametrize("actor", MORE, ids=lambda actor: f"{actor['system']}/{actor['slug']}")
 def test_no_further_stock_actor_is_taken_for_what_it_is_not(actor, inspect):
     read, facts = inspect(f"more-actors/{actor['system']}/{actor['slug']}.json"), actor["expected"]

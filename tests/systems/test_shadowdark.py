@@ -8,7 +8,12 @@ def test_a_monster_is_read_as_its_own_games_with_no_set_up():
     export = read_export(shadowdark_monster())
     facts = export.facts
     assert export.system.ids == ("shadowdark",)
-    assert (facts.undead, facts.hit_dice.number, facts.charisma_check.bonus.flat, facts.speed) == (
+    assert (
+        facts.undead,
+        facts.hit_dice.number,
+        facts.save("charisma").bonus.flat,
+        facts.speed,
+    ) == (
         True,
         2,
         -1,
@@ -24,7 +29,7 @@ def test_a_priest():
     facts = facts_of(priest)
     assert (
         facts.level,
-        facts.wisdom_modifier,
+        facts.modifier("wisdom"),
         facts.casting.bonus.flat,
         facts.resources["spell"].left,
     ) == (4, 3, 1, 1)

@@ -182,7 +182,7 @@ def test_names_stay_text(terminal, command):
         (CLERIC + "wisdom = 2\n" + GHOUL, "cleric.wisdom: unknown key"),
         ("seed = 1\n" + CLERIC + GHOUL, "seed: unknown key; the keys here are cleric"),
         (CLERIC + GHOUL + "Name = 'Twice'", "given twice"),
-        ("rules = 'ad&d'\n" + CLERIC + GHOUL, "rules: use one of save, potency, bx"),
+        ("rules = 'ad&d'\n" + CLERIC + GHOUL, "rules: use one of save, potency, adnd-2e"),
         (CLERIC + GHOUL.replace("[[undead]]", "[undead]"), "double brackets"),
         (GHOUL, "give one [cleric] section"),
         (

@@ -115,7 +115,7 @@ export function takeOverFeature(activity, usage) {
   const token = actor.token?.object ?? actor.getActiveTokens()[0];
   if (!feature || !token || usage[ID] || !game.settings.get(ID, "sheet_feature")) return true;
   const handBack = () => activity.use({ [ID]: true });
-  turnUndead(token, feature.unholy).then(
+  turnUndead(token, feature.power === "unholy").then(
     (answer) => (answer.cannot_act ? handBack() : report(answer)),
     // An interrupted turning is finished later, so the sheet must not do it as well.
     (fault) =>

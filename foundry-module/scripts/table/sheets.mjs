@@ -41,7 +41,7 @@ export function sheetOf(actor, wanted, token) {
     values,
     items,
     changes,
-    excerpts: excerptsOf(actor, wanted.biography, keywords, wanted),
+    excerpts: excerptsOf(actor, wanted.biography[0], keywords, wanted),
     actor_overrides: overridesOf(actor),
     token_overrides: token && overridesOf(token),
   };

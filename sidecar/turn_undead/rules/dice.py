@@ -1,8 +1,12 @@
 """Dice that are yet to be rolled."""
 
+import re
 from typing import Literal, NamedTuple
 
+from turn_undead.rules.limits import MAX_BONUS_DICE, MAX_FACES
+
 Keep = Literal["", "kh", "kl"]
+_WRITTEN = re.compile(r"([0-9]{0,3})[dw]([0-9]{1,3})([+-][0-9]{1,3})?")
 
 
 class Dice(NamedTuple):
@@ -11,14 +15,37 @@ class Dice(NamedTuple):
     number: int
     faces: int
     keep: Keep = ""
+    plus: int = 0
+
+    @classmethod
+    def fixed(cls, total: int) -> "Dice":
+        """No dice at all, for an amount that is not rolled."""
+        return cls(0, 1, plus=total)
 
     def __str__(self) -> str:
-        return f"{self.number}d{self.faces}{self.keep}"
+        if not self.number:
+            return str(self.plus)
+        return f"{self.number}d{self.faces}{self.keep}{f'{self.plus:+d}' if self.plus else ''}"
 
     @property
     def totals(self) -> range:
         kept = 1 if self.keep else self.number
-        return range(kept, kept * self.faces + 1)
+        return range(kept + self.plus, kept * self.faces + self.plus + 1)
+
+    def total_of(self, faces: list[int]) -> int:
+        return {"": sum(faces), "kh": max(faces), "kl": min(faces)}[self.keep] + self.plus
+
+
+def parse_dice(written: str) -> Dice:
+    """Read `2d6`, `d20`, `1d6+6` or `3`. Raises ValueError for anything else."""
+    text = re.sub(r"\s", "", written).lower().replace("−", "-").replace("–", "-")
+    if re.fullmatch("[1-9][0-9]{0,3}", text):
+        return Dice.fixed(int(text))
+    if found := _WRITTEN.fullmatch(text):
+        dice = Dice(int(found[1] or 1), int(found[2]), plus=int(found[3] or 0))
+        if 1 <= dice.number <= MAX_BONUS_DICE and 1 <= dice.faces <= MAX_FACES:
+            return dice
+    raise ValueError("not dice")
 
 
 class Bonus(NamedTuple):

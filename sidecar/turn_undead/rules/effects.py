@@ -1,24 +1,34 @@
 """What being turned or damaged does to a creature."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from turn_undead.rules.dice import Dice
 from turn_undead.rules.facts import Radiant
 
 FALLEN = (
-    "dead",
-    "incapacitated",
-    "unconscious",
-    "paralyzed",
-    "petrified",
-    "stunned",
-    "paralysis",
-    "stun",
-    "sleep",
+    *("dead", "incapacitated", "unconscious", "paralyzed", "petrified", "stunned"),
+    *("paralysis", "stun", "sleep"),
 )
-"""Statuses, by their ids in Foundry and in dnd5e, under which a cleric counts as incapacitated."""
-HELD = ("restrained", "restrain", "grappled", "prone", *(set(FALLEN) - {"incapacitated"}))
+"""Statuses under which a cleric counts as incapacitated: dnd5e's ids, and then Foundry's own."""
+HELD = ("restrained", "restrain", "grappled", "prone", *sorted(set(FALLEN) - {"incapacitated"}))
 """Statuses under which a creature cannot simply run."""
+BLIND = {"blinded", "blind"}
+DEAF = {"deafened", "deaf"}
+MINUTES_A_TURN = 10
+
+Unit = Literal["rounds", "minutes", "turns"]
+
+
+class Span(NamedTuple):
+    """How long an effect lasts."""
+
+    dice: Dice
+    unit: Unit
+    purpose: str = "duration"
+    """Names its roll."""
+    for_each: bool = False
+    """It is rolled for each creature, and not once for all."""
 
 
 class FlightRule(NamedTuple):
@@ -32,10 +42,18 @@ class FlightRule(NamedTuple):
     ends_on_damage: bool | None = None
     """None leaves it to the GM's setting."""
     ends_if_cleric_falls: bool = False
+    ends_within_feet: int | None = None
+    """It ends if the cleric moves this near."""
+    round_seconds: int | None = None
+    """By the clock, outside combat. None leaves it to the world."""
+    always_in_rounds: bool = False
+    """A duration in minutes stands for so many rounds."""
+    provokes: bool = False
+    """The game has opportunity attacks."""
 
 
 def later_end(end: float | None, earlier_end: float | None) -> float | None:
-    """Turning a creature again keeps the later end, never the sum. None is the end of the encounter."""
+    """Turning a creature again keeps the later end, never the sum. None is the encounter's end."""
     return end if end is None or earlier_end is None else max(end, earlier_end)
 
 

@@ -1,12 +1,13 @@
-"""Whom an attempt can affect, and why the others are left out. The table and the terminal both ask here."""
+"""Whom an attempt can affect, and why the others are left out. Table and terminal both ask here."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from turn_undead.rules.facts import Facts
 from turn_undead.rules.options import Options
-from turn_undead.rules.rule_set import Bar, RuleSet
+from turn_undead.rules.powers import Power
+from turn_undead.rules.presence import Presence
+from turn_undead.rules.rule_set import Bar
 from turn_undead.rules.verdict import Cleric, Creature
 
 Reason = (
@@ -17,30 +18,15 @@ Reason = (
         "unsure",
         "immune",
         "disguised",
+        "ally",
         "unseen",
+        "senseless",
         "out_of_range",
         "unknown_numbers",
     ]
 )
 ROUNDING = 0.01
-
-
-class Presence(NamedTuple):
-    """A creature, and how it stands to the cleric."""
-
-    id: str
-    facts: Facts
-    feet: float = 0
-    hostile: bool = True
-    seen: bool = True
-    exposed: bool = True
-    """No wall between it and the cleric stops both sight and sound."""
-    hidden: bool = False
-    chosen: bool = False
-    """Selected or targeted by whoever clicked, or named in a file."""
-    fleeing: bool = False
-    resisted_before: bool = False
-    near_leader: bool = False
+"""In feet. A distance in metres does not convert exactly."""
 
 
 @dataclass
@@ -54,54 +40,103 @@ class Muster:
 
 
 def muster(
-    rules: RuleSet,
+    power: Power,
     cleric: Cleric,
     present: Iterable[Presence],
     options: Options,
     range_feet: float = 0,
     by_gm: bool = True,
 ) -> Muster:
-    """`range_feet` is the GM's setting, where 0 is no limit. What a GM has chosen need not be seen or hostile."""
-    area = rules.area
-    present = [each for each in present if not each.hidden or (by_gm and each.chosen)]
-    limit = area.feet or range_feet
+    """`range_feet` is the GM's setting, where 0 is no limit."""
+    reach = _Reach(power, range_feet, by_gm)
+    present = [each for each in present if not each.hidden or reach.gm_chose(each)]
+    if power.rules.area.nearest_first:
+        present.sort(key=lambda each: each.feet)
+    can_narrow = power.rules.area.choice == "aim"
+    mustered = Muster(only_chosen=can_narrow and any(map(reach.narrows, present)))
 
-    def passes_for_living(each: Presence) -> bool:
-        exposing = by_gm or area.friends == "if_chosen"
-        return not (each.hostile or area.friends == "reached" or (each.chosen and exposing))
-
-    def reason_for(each: Presence) -> Reason | None:
-        facts = each.facts
-        if not (each.seen if area.needs_sight else each.exposed) and not (by_gm and each.chosen):
-            return "unseen"
-        if facts.dead:
-            return "dead"
-        if not facts.undead and not (cleric.unholy and facts.fiend):
-            return "unsure" if facts.undead is None else "living"
-        if facts.is_immune:
-            return "immune"
-        if passes_for_living(each):
-            return "disguised"
-        return "out_of_range" if limit and each.feet > limit + ROUNDING else None
-
-    def narrows(each: Presence) -> bool:
-        # Aiming at a disguised creature narrows nothing, as aiming at a living one: a refusal would unmask it.
-        may_be_a_target = each.facts.undead is not False or (cleric.unholy and each.facts.fiend)
-        return each.chosen and may_be_a_target and not passes_for_living(each)
-
-    mustered = Muster(only_chosen=area.choice == "aim" and any(map(narrows, present)))
     for each in present:
-        reason = reason_for(each)
-        if not reason and mustered.only_chosen and not each.chosen:
-            continue
-        if not reason and (missing := rules.missing(cleric, each.facts)):
-            reason, mustered.missing[each.id] = "unknown_numbers", missing
-        if not reason:
-            creature = rules.creature(each.id, each.facts, options, each.near_leader)
-            creature = creature._replace(fleeing=each.fleeing)
-            reason = rules.bar(cleric, creature, each.resisted_before)
-        if reason:
+        if reason := reach.reason_to_leave_out(each):
             mustered.left_out[each.id] = reason
-        else:
-            mustered.creatures.append(creature)
+        elif each.chosen or not mustered.only_chosen:
+            _enrol(mustered, power, cleric, each, options)
     return mustered
+
+
+def _enrol(
+    mustered: Muster, power: Power, cleric: Cleric, presence: Presence, options: Options
+) -> None:
+    id, facts = presence.id, presence.facts
+    unclear = ["unclear_feature"] if facts.needs_a_ruling else []
+    if missing := power.missing(cleric, facts) + unclear:
+        mustered.left_out[id] = "unknown_numbers"
+        mustered.missing[id] = missing
+        return
+    creature = power.rules.creature(id, facts, options, presence.near_leader)
+    if presence.unmasked or presence.fleeing or presence.bolstered:
+        creature = creature._replace(
+            fleeing=power.counts_as_fleeing(presence),
+            bolstered=presence.bolstered,
+            turned_by=presence.turned_by,
+        )
+    if bar := power.rules.bar(cleric, creature, presence.tried_before):
+        mustered.left_out[id] = bar
+    else:
+        mustered.creatures.append(creature)
+
+
+class _Reach:
+    """Whom a power reaches. What a GM has chosen need not be seen or hostile."""
+
+    def __init__(self, power: Power, range_feet: float, by_gm: bool) -> None:
+        self._power = power
+        self._area = power.rules.area
+        self._limit = self._area.feet or range_feet
+        self._by_gm = by_gm
+
+    def gm_chose(self, each: Presence) -> bool:
+        return self._by_gm and each.chosen
+
+    def narrows(self, each: Presence) -> bool:
+        """A player's aim at a disguised creature narrows no more than an aim at a living one."""
+        is_overt = self._by_gm or each.hostile or each.unmasked
+        return each.chosen and is_overt and self._power.can_affect(each.facts) is not False
+
+    def reason_to_leave_out(self, each: Presence) -> Reason | None:
+        if self._is_sheltered(each):
+            return "unseen"
+        if reason := self._reason_in_its_nature(each):
+            return reason
+        if self._is_spared(each):
+            return "ally" if each.unmasked else "disguised"
+        if self._limit and each.feet > self._limit + ROUNDING:
+            return "out_of_range"
+        return self._power.passes_over(each)
+
+    def _reason_in_its_nature(self, each: Presence) -> Reason | None:
+        can_affect = self._power.can_affect(each.facts)
+        if each.facts.dead:
+            return "dead"
+        if not can_affect:
+            return "unsure" if can_affect is None else "living"
+        if each.facts.is_immune:
+            return "immune"
+        return "senseless" if each.senseless and self._area.spares_the_senseless else None
+
+    def _is_sheltered(self, each: Presence) -> bool:
+        if self.gm_chose(each):
+            return False
+        match self._area.shelter:
+            case "unseen":
+                return not each.seen
+            case "unseen_and_unheard":
+                return not each.exposed
+        return not each.unwalled
+
+    def _is_spared(self, each: Presence) -> bool:
+        if each.hostile or self._area.friends == "reached":
+            return False
+        if each.unmasked:
+            return not (each.chosen or self._power.evil)
+        may_choose_friends = self._by_gm or self._area.friends == "if_chosen"
+        return not (each.chosen and may_choose_friends)

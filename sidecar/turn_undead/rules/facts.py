@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from turn_undead import words
 from turn_undead.rules.dice import Save
 from turn_undead.rules.hit_dice import HitDice
 
@@ -16,8 +18,12 @@ Trait = Literal[
     "greater_magic_resistance",
     "legendary_resistance",
 ]
+OF_TURNING: frozenset[Trait] = frozenset({"turn_resistance", "turning_defiance", "turn_immunity"})
+"""Outside fifth edition only these count: another game's "Magic Resistance" is another rule."""
 Radiant = Literal["resistant", "vulnerable", "immune"]
-Resource = Literal["channel_divinity", "spell"]
+Resource = Literal["channel_divinity", "paladins_channel_divinity", "spell", "turnings"]
+Ability = Literal["wisdom", "charisma"]
+Alignment = Literal["good", "neutral", "evil"]
 
 
 class Uses(NamedTuple):
@@ -26,7 +32,7 @@ class Uses(NamedTuple):
     left: int
     path: str
     step: int | None
-    """What using one adds to the number at `path`. None if `path` is a tick box, which using it ticks."""
+    """What using one adds to the number at `path`. None if that is a tick box, to be ticked."""
     item: str | None = None
     most: int | None = None
 
@@ -38,9 +44,15 @@ class Source(NamedTuple):
     path: str = ""
 
 
+_USUAL_SOURCES = {
+    **dict.fromkeys(("immune", "advantage", "incorporeal", "turn_resistance"), Source("features")),
+    "holy_symbol": Source("items"),
+}
+
+
 @dataclass(frozen=True)
 class Facts:
-    """None means unknown, except for `level` and the GM's rulings, where it means that there is none."""
+    """None means unknown. For `level` and the GM's rulings it means that there is none."""
 
     name: str
     character: bool = False
@@ -51,7 +63,7 @@ class Facts:
     fiend: bool = False
     kind: str | None = None
     """Which of the classic undead its name makes it, in English."""
-    words: frozenset[str] = frozenset()
+    nouns: frozenset[str] = frozenset()
     """What another creature's trait could call it."""
     dead: bool = False
     hit_dice: HitDice | None = None
@@ -62,8 +74,13 @@ class Facts:
     condition_immunities: frozenset[str] = frozenset()
     speed: float | None = None
     """The best of walking and flying, in feet a round."""
-    save: Save | None = Save()  # noqa: RUF009 - a named tuple, so immutable
-    charisma_check: Save | None = Save()  # noqa: RUF009
+    incorporeal: bool = False
+    saves: Mapping[Ability, Save | None] = field(default_factory=dict)
+    """What it rolls to resist. None is one that cannot be read, and one that is absent is +0."""
+    turn_resistance: int | None = None
+    """In hit dice, where the sheet gives a number."""
+    turned_as: str | None = None
+    """What follows "turned as" on its sheet."""
     traits: frozenset[Trait] = frozenset()
     kin: frozenset[str] = frozenset()
     """Words for those whom its Turn Defiance helps."""
@@ -73,12 +90,20 @@ class Facts:
 
     level: int | None = None
     proficiency: int | None = None
-    wisdom_modifier: int | None = None
-    charisma_modifier: int | None = None
+    cleric_levels: int = 0
+    paladin_levels: int = 0
+    """For rule sets that count a paladin their own way. `level` goes by the sheet's game."""
+    abilities: Mapping[Ability, int | None] = field(default_factory=dict)
+    """Their modifiers."""
+    alignment: Alignment | None = None
+    religion_ranks: int = 0
+    corrections: tuple[str, ...] = ()
+    """Name the texts that say where the book was followed, and not the sheet."""
     spell_dc_bonus: int = 0
     casting: Save | None = Save()  # noqa: RUF009
     """What the sheet adds to a spellcasting check, beyond the ability."""
-    turns_the_unholy: bool = False
+    powers: frozenset[str] = frozenset()
+    """Those that a feature on its sheet grants."""
     holy_symbol: bool | None = None
     resources: Mapping[Resource, Uses] = field(default_factory=dict)
 
@@ -86,10 +111,39 @@ class Facts:
     advantage: bool | None = None
     disadvantage: bool | None = None
     immune: bool | None = None
+    column: str | None = None
+    evil: bool | None = None
     dc: int | None = None
     dc_bonus: int | None = None
 
     sources: Mapping[str, Source] = field(default_factory=dict)
+
+    def save(self, ability: Ability) -> Save | None:
+        return self.saves.get(ability, Save())
+
+    def modifier(self, ability: Ability) -> int | None:
+        return self.abilities.get(ability)
+
+    @cached_property
+    def english_name(self) -> str:
+        return words.in_english(self.name)
+
+    @property
+    def noun(self) -> str:
+        """The last word of its name, without any number."""
+        return words.without_numbering(self.english_name).rpartition(" ")[2]
+
+    @property
+    def turns_as_a_paladin(self) -> bool:
+        return bool(self.paladin_levels) and not self.is_overridden("level")
+
+    @property
+    def needs_a_ruling(self) -> bool:
+        """Whether its sheet speaks of turning unclearly, and the GM has not said what it means."""
+        if self.unclear_feature is None:
+            return False
+        rulings = ("advantage", "immune", "column", "turn_resistance")
+        return not any(map(self.is_overridden, rulings))
 
     @property
     def legendary_uses(self) -> int:
@@ -98,6 +152,9 @@ class Facts:
     @property
     def is_immune(self) -> bool:
         return "turn_immunity" in self.traits if self.immune is None else self.immune
+
+    def source_of(self, fact: str) -> Source | None:
+        return self.sources.get(fact) or _USUAL_SOURCES.get(fact)
 
     def is_overridden(self, fact: str) -> bool:
         return fact in self.sources and self.sources[fact].word in (

@@ -1,34 +1,31 @@
-"""What the two fifth editions share: a Wisdom save against the spell save DC, and a minute's flight."""
+"""What the two fifth editions share: a Wisdom save against the spell save DC, and a minute."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from turn_undead.rules.facts import Facts
+from turn_undead.rules.dice import Dice
+from turn_undead.rules.effects import FlightRule, Span
+from turn_undead.rules.facts import Ability, Facts
 from turn_undead.rules.odds import Case, Odds, Report, odds_of_cases, save_chances
 from turn_undead.rules.options import Options
+from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text
-from turn_undead.rules.rule_set import Lack
-from turn_undead.rules.saves import WisdomSaves, difficulty, explain_save, make_saves
-from turn_undead.rules.verdict import Cleric, Creature, Outcome, Progress, Result, SoFar, Verdict
+from turn_undead.rules.rule_set import Area, Lack
+from turn_undead.rules.saves import Saves, difficulty, explain_save, make_saves
+from turn_undead.rules.verdict import Cleric, Creature, Progress, Result, SoFar, Verdict
 
 FIRST_LEVEL = 2
-DESTROYING_LEVEL = 5
-RANGE_FEET = 30
+AREA = Area(30, by_nearest_spaces=True, shelter="unseen_and_unheard")
+FLIGHT = FlightRule(ends_on_damage=True, round_seconds=6, always_in_rounds=True, provokes=True)
 
 
-class FifthEdition(WisdomSaves):
+class FifthEdition(Saves):
     resource = "channel_divinity"
-    creature_facts: tuple[str, ...] = (
-        "undead",
-        "save_modifier",
-        "advantage",
-        "disadvantage",
-        "immune",
-        "speed",
-    )
+    powers: tuple[str, ...] = ("turn",)
+    creature_facts = tuple(fact for fact in Saves.creature_facts if fact != "hit_dice")
 
-    def cleric(self, facts: Facts, modifier: int = 0, unholy: bool = False) -> Cleric | Lack:
+    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
         cleric = super().cleric(facts, modifier)
         if not isinstance(cleric, Cleric):
             return cleric
@@ -38,22 +35,21 @@ class FifthEdition(WisdomSaves):
         return "dc" if dc is None else cleric._replace(dc=dc + cleric.bonus)
 
     def base_dc(self, facts: Facts) -> int | None:
-        return spell_dc(facts, facts.wisdom_modifier)
+        return spell_dc(facts, "wisdom")
 
-    def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
-        return self.unread_save(facts)
+    def span(self, options: Options) -> Span:
+        return Span(Dice.fixed(1), "minutes")
 
     def judge(self, cleric: Cleric, creature: Creature, total: int) -> Outcome:
         return "resisted" if total >= cleric.dc else "turned"
 
     def resolve(
-        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+        self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
     ) -> Progress:
-        saves = make_saves(creatures, answers, partial(self.judge, cleric))
+        saves = make_saves(creatures, so_far, partial(self.judge, cleric))
         if not isinstance(saves, list):
             return saves
-        results = [each._replace(minutes=1) if each.outcome == "turned" else each for each in saves]
-        return Verdict(results, dc=cleric.dc, spends=True)
+        return Verdict(saves, dc=cleric.dc, spends=True)
 
     def odds(
         self,
@@ -70,9 +66,9 @@ class FifthEdition(WisdomSaves):
         return explain_save(result, "Detail.wisdom_save")
 
 
-def spell_dc(facts: Facts, ability_modifier: int | None) -> int | None:
-    """A DC that the GM has given is the whole DC, so the sheet's bonuses are not added to it."""
+def spell_dc(facts: Facts, ability: Ability) -> int | None:
+    """A DC that the GM has given is the whole DC: the sheet's bonuses are not added to it."""
     if facts.dc is not None:
         return facts.dc
-    dc = difficulty(facts.proficiency, ability_modifier)
+    dc = difficulty(facts.proficiency, facts.modifier(ability))
     return None if dc is None else dc + facts.spell_dc_bonus

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.rules.verdict import Chances, Creature, Outcome
+from turn_undead.rules.outcomes import Outcome
+from turn_undead.rules.verdict import Chances, Creature
 
 SAVE_OUTCOMES: tuple[Outcome, ...] = ("destroyed", "turned", "resisted")
 MAX_DIGITS = 10_000
@@ -46,6 +47,15 @@ def ways_of(dice: Dice) -> dict[int, int]:
         return dict(zip(dice.totals, _add_dice([1], dice), strict=True))
     highest = [face**dice.number - (face - 1) ** dice.number for face in dice.totals]
     return dict(zip(dice.totals, highest if dice.keep == "kh" else reversed(highest), strict=True))
+
+
+def grouped(ways: dict[int, int], effect: Callable[[int], object]) -> dict[int, int]:
+    """One total to stand for all that have the same effect."""
+    first: dict[object, int] = {}
+    together: Counter[int] = Counter()
+    for total, count in ways.items():
+        together[first.setdefault(effect(total), total)] += count
+    return together
 
 
 def _add_dice(ways: list[int], dice: Dice) -> list[int]:

@@ -1,4 +1,4 @@
-"""Text for the table, as keys in the module's language file. No sentence is put together in Python."""
+"""Text for the table, as keys in the language files. No sentence is put together in Python."""
 
 from typing import NotRequired
 
@@ -6,13 +6,14 @@ from typing_extensions import TypedDict
 
 
 class Phrase(TypedDict):
-    """A key in the language file, and what fills its blanks. An argument named `count` picks the plural."""
+    """A key in the language file, and what fills its blanks. One named `count` picks the plural."""
 
     key: str
-    args: NotRequired[dict[str, "Phrase | str | int | list[Phrase | str | int]"]]
+    args: NotRequired[dict[str, "Phrase | str | int | float | list[Phrase | str | int | float]"]]
 
 
-Text = Phrase | str | int
+Text = Phrase | str | int | float
+"""A number is written as the reader's language writes it, and a string is left as it is."""
 
 
 def say(key: str, /, **args: Text | list[Text]) -> Phrase:

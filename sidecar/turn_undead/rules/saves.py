@@ -1,18 +1,18 @@
-"""Rolling a d20 to resist, and the Wisdom save that `save` and both fifth editions share."""
+"""Rolling a d20 to resist, which `save`, both fifth editions and Shadowdark share."""
 
 from collections.abc import Callable, Sequence
 
 from turn_undead.rules import traits
 from turn_undead.rules.dice import Save
-from turn_undead.rules.facts import Facts, Trait
+from turn_undead.rules.facts import Ability, Facts, Trait
 from turn_undead.rules.options import Options
+from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.rule_set import RuleSet
 from turn_undead.rules.verdict import (
+    Cleric,
     Creature,
     LegendaryNeeded,
-    Outcome,
-    Purpose,
     Result,
     Roll,
     RollsNeeded,
@@ -20,7 +20,7 @@ from turn_undead.rules.verdict import (
 )
 
 Judge = Callable[[Creature, int], Outcome]
-"""What becomes of a creature whose roll comes to this total. A higher total is never worse for it."""
+"""What becomes of a creature whose roll comes to this total. A higher one is never worse for it."""
 
 
 def difficulty(proficiency: int | None, ability_modifier: int | None) -> int | None:
@@ -31,15 +31,13 @@ def difficulty(proficiency: int | None, ability_modifier: int | None) -> int | N
     )
 
 
-def rolls_for(save: Save, purpose: Purpose, owner: str = "") -> list[Roll]:
+def rolls_for(save: Save, purpose: str, owner: str = "", public: bool = False) -> list[Roll]:
     """The d20, then the dice to add, then the dice to subtract."""
     if save.certain:
         return []
     extra = enumerate(save.bonus.plus + save.bonus.minus)
-    return [
-        Roll(purpose, save.d20, owner),
-        *(Roll("bonus", dice, f"{n} {dice} {owner}") for n, dice in extra),
-    ]
+    bonuses = [Roll("bonus", dice, f"{number} {dice} {owner}", public) for number, dice in extra]
+    return [Roll(purpose, save.d20, owner, public), *bonuses]
 
 
 def total_of(save: Save, rolled: Sequence[int]) -> int:
@@ -50,15 +48,15 @@ def total_of(save: Save, rolled: Sequence[int]) -> int:
 
 
 def make_saves(
-    creatures: Sequence[Creature], answers: SoFar, judge: Judge
+    creatures: Sequence[Creature], so_far: SoFar, judge: Judge
 ) -> list[Result] | RollsNeeded | LegendaryNeeded:
     rolls = [rolls_for(creature.save, "save", creature.id) for creature in creatures]
-    if missing := answers.missing(*(roll for own in rolls for roll in own)):
+    if missing := so_far.missing(*(roll for own in rolls for roll in own)):
         return RollsNeeded(missing)
 
     results = []
     for creature, own in zip(creatures, rolls, strict=True):
-        if rolled := [answers[roll] for roll in own]:
+        if rolled := [so_far[roll] for roll in own]:
             total = total_of(creature.save, rolled)
             results.append(Result(creature, judge(creature, total), d20=rolled[0], total=total))
         else:
@@ -67,9 +65,9 @@ def make_saves(
     failed = [
         each for each in results if each.outcome != "resisted" and each.creature.legendary_uses
     ]
-    if undecided := [each for each in failed if each.creature.id not in answers.legendary]:
+    if undecided := [each for each in failed if each.creature.id not in so_far.legendary]:
         return LegendaryNeeded(undecided)
-    spending = {each.creature.id for each in failed if answers.legendary[each.creature.id]}
+    spending = {each.creature.id for each in failed if so_far.legendary[each.creature.id]}
     return [
         each._replace(outcome="resisted", spent_legendary=True)
         if each.creature.id in spending
@@ -81,7 +79,8 @@ def make_saves(
 def explain_save(result: Result, phrase: str) -> list[Text]:
     if result.outcome == "untargeted":
         return []
-    creature, details = result.creature, list[Text]()
+    creature = result.creature
+    details: list[Text] = []
     if result.total is not None and result.d20 is not None:
         details.append(
             say(phrase, total=result.total, d20=result.d20, bonus=str(creature.save.bonus))
@@ -92,19 +91,22 @@ def explain_save(result: Result, phrase: str) -> list[Text]:
     return details + [say(f"Trait.{trait}") for trait in used]
 
 
-class WisdomSaves(RuleSet):
-    """A rule set in which creatures make Wisdom saves, helped by their traits and Legendary Resistance."""
+class Saves(RuleSet):
+    """A rule set in which creatures roll a d20 to resist, helped by their traits."""
 
-    cleric_facts = ("level", "proficiency", "wisdom_modifier", "dc", "dc_bonus", "holy_symbol")
+    saves_with: Ability | None = "wisdom"
+    outcomes = ("destroyed", "turned", "resisted")
+    cleric_facts: tuple[str, ...] = (*RuleSet.cleric_facts, "proficiency", "wisdom_modifier", "dc")
+    creature_facts: tuple[str, ...] = (
+        *RuleSet.creature_facts,
+        *("save_modifier", "advantage", "disadvantage"),
+    )
     legendary_resistance = True
 
     def helping_traits(self, facts: Facts, options: Options, near_leader: bool) -> list[Trait]:
         return traits.helping_traits(facts, options, near_leader)
 
-    def unread_save(self, facts: Facts) -> list[str]:
-        settled = facts.advantage is not None or facts.immune is not None
-        missing = {
-            "save_modifier": facts.save is None,
-            "unclear_feature": facts.unclear_feature and not settled,
-        }
-        return [fact for fact, is_missing in missing.items() if is_missing]
+    def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
+        uses_hit_dice = "hit_dice" in self.creature_facts
+        unread = ["save_modifier"] if self.save_of(facts) is None else []
+        return (super().missing(cleric, facts) if uses_hit_dice else []) + unread

@@ -1,7 +1,7 @@
 """What every rule set takes and gives.
 
-A rule set is called with the facts and the answers so far. It returns what it needs next, or the verdict.
-Calling it again with the same answers gives the same result, so a retry never rerolls.
+A power is called with the facts, and with what has been rolled and chosen so far. It returns what
+it needs next, or the verdict. The same call gives the same result, so a retry never rerolls.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -12,12 +12,11 @@ from typing import Literal, NamedTuple
 from turn_undead.rules.dice import Dice, Save
 from turn_undead.rules.facts import Radiant, Trait
 from turn_undead.rules.hit_dice import HitDice
+from turn_undead.rules.outcomes import Outcome
 
-Outcome = Literal["destroyed", "turned", "resisted", "unaffected", "untargeted", "ineligible"]
 Chances = Mapping[Outcome, Fraction]
-Purpose = Literal["pool", "turning", "save", "bonus", "minutes", "damage", "turns"]
-Cell = int | Literal["D", "T", "-"]
-"""As on a turning chart: the roll needed, destroyed or damaged, turned on any roll, or out of reach."""
+Cell = int | str
+"""As on a turning chart: the roll needed, "T", "-", or "D" or another mark that destroys."""
 
 
 class Cleric(NamedTuple):
@@ -26,10 +25,20 @@ class Cleric(NamedTuple):
     """With `bonus` counted in, where the rule set has a DC."""
     bonus: int = 0
     """The cleric's own bonus and the place's modifier."""
-    wisdom_modifier: int = 0
+    ability_modifier: int = 0
+    """Of the ability that the rule set adds to an amount."""
     casting: Save = Save()
-    unholy: bool = False
-    """This is a paladin's Turn the Unholy."""
+    """The cleric's own d20 roll, where there is one."""
+    commanding: int = 0
+    """The hit dice of those who serve this cleric already."""
+
+
+class Placement(NamedTuple):
+    """Which column of a chart a creature is in, and why."""
+
+    column: int | None
+    """From 0. None is past the end of the chart."""
+    reason: Literal["ruling", "sheet", "name", "part_of_name", "outgrown", "hit_dice"]
 
 
 class Creature(NamedTuple):
@@ -41,18 +50,31 @@ class Creature(NamedTuple):
     fleeing: bool = False
     legendary_uses: int = 0
     traits: tuple[Trait, ...] = ()
-    """Those that help its save."""
+    """Those that bear on its chances."""
     kind: str | None = None
     challenge: Fraction | None = None
     hit_points: int = 0
     """With temporary hit points."""
     radiant: frozenset[Radiant] = frozenset()
+    placement: Placement | None = None
+    """Without one, its hit dice place it."""
+    turn_resistance: int = 0
+    resistance_by_the_book: bool = False
+    """Its sheet gave no turn resistance, and its kind has some."""
+    bolstered: int = 0
+    """The hit dice that it was bolstered to."""
+    turned_by: int | None = None
+    """The total of the roll that turned it."""
 
 
 class Roll(NamedTuple):
-    purpose: Purpose
+    purpose: str
     dice: Dice
     owner: str = ""
+    public: bool = False
+    """It is the cleric's, and everyone sees it."""
+    by_hand: bool = True
+    """Someone who rolls physical dice would want to roll it."""
 
     @property
     def key(self) -> str:
@@ -62,17 +84,21 @@ class Roll(NamedTuple):
 
 @dataclass
 class SoFar:
+    """What has been rolled and chosen."""
+
     rolls: dict[str, int] = field(default_factory=dict)
     """Totals by `Roll.key`."""
     pick: Sequence[str] | None = None
     legendary: Mapping[str, bool] = field(default_factory=dict)
     """Whether the GM spends a use, by creature."""
+    overruled: Mapping[str, Outcome] = field(default_factory=dict)
+    """What the GM has put in place of the dice's result, by creature."""
 
     def missing(self, *rolls: Roll) -> list[Roll]:
-        return [roll for roll in rolls if roll.key not in self.rolls]
+        return [roll for roll in rolls if roll.dice.number and roll.key not in self.rolls]
 
     def __getitem__(self, roll: Roll) -> int:
-        return self.rolls[roll.key]
+        return self.rolls[roll.key] if roll.dice.number else roll.dice.plus
 
 
 class Result(NamedTuple):
@@ -80,12 +106,18 @@ class Result(NamedTuple):
     outcome: Outcome
     minutes: int | None = None
     rounds: int | None = None
-    """A turned creature with neither minutes nor rounds flees until the encounter ends."""
+    """With neither minutes nor rounds, a flight lasts until the encounter ends."""
     damage: int | None = None
     d20: int | None = None
     total: int | None = None
     spent_legendary: bool = False
-    needed: Cell | Literal["off_chart"] | None = None
+    needed: Cell | None = None
+    """On a chart. It is "off_chart" for one that is past the last column."""
+    rank: int = 0
+    """Creatures are reached from the lowest rank on, and then in the order given."""
+    remark: str | None = None
+    """Names a text that tells the GM why the outcome is not the obvious one."""
+    overruled: bool = False
 
 
 class Verdict(NamedTuple):
@@ -102,9 +134,10 @@ class Verdict(NamedTuple):
     """The most hit dice that the roll beats."""
     damage: int | None = None
     spends: bool = False
-    """It uses up the rule set's resource."""
-    rest_minutes: int = 0
-    """For how long the cleric cannot try again."""
+    """It uses up the power's resource."""
+    pools: tuple[int, ...] = ()
+    """The amounts that were rolled column by column."""
+    extras: tuple[int, ...] = ()
 
 
 class RollsNeeded(NamedTuple):

@@ -1,10 +1,7 @@
 """Game systems: each turns an actor's data into facts."""
 
-from turn_undead.systems import basicfantasyrpg, dnd5e, ose, shadowdark
+from turn_undead.systems import ars, basicfantasyrpg, d35e, dnd5e, ose, shadowdark
 from turn_undead.systems.system import System
 
-SYSTEMS: dict[str, System] = {
-    id: system
-    for system in (shadowdark.SYSTEM, dnd5e.SYSTEM, ose.SYSTEM, basicfantasyrpg.SYSTEM)
-    for id in system.ids
-}
+_EVERY = (shadowdark, d35e, ars, dnd5e, ose, basicfantasyrpg)
+SYSTEMS: dict[str, System] = {id: each.SYSTEM for each in _EVERY for id in each.SYSTEM.ids}

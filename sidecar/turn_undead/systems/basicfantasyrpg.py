@@ -24,7 +24,7 @@ WANTED = Wanted(
     values=PATHS,
     items={"feature": {}, "item": {}},
     descriptions={"feature": "system.description"},
-    biography="system.biography",
+    biography=("system.biography",),
     keywords=KEYWORDS,
 )
 
@@ -45,4 +45,5 @@ SYSTEM = System(
     book_rules=("basic-fantasy",),
     turners=Turners(PATHS["class"], tuple(words.spellings("classes", "cleric"))),
     hit_points=PATHS["hp"],
+    expected_paths=(PATHS["hp"],),
 )

@@ -1,4 +1,4 @@
-"""Actors exported from Foundry: cut down as the module cuts down live ones, and read by the same code."""
+"""Exported actors: cut down as the module cuts down live ones, and read by the same code."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from turn_undead.systems.generic import generic_system
 from turn_undead.systems.overrides import with_stored_overrides
 from turn_undead.systems.prose import excerpts_of
 from turn_undead.systems.sheet import Item, Sheet, Value, is_conditional, number, text
-from turn_undead.systems.system import System, Wanted
+from turn_undead.systems.system import ANY_TYPE, COUNT, System, Wanted
 
 ADD = (2, "2", "add")
 """How a change says that it adds: by `mode` up to Foundry 13, and by `type` from 14."""
@@ -21,7 +21,7 @@ class Export(NamedTuple):
     facts: Facts
     system: System
     unknown_system: str | None
-    """The id of a game system that we do not know, or "" if it gives none. None for one that we do."""
+    """The id of a game system that we do not know, or "" if it gives none. Otherwise None."""
 
 
 def read_export(actor: Any) -> Export:
@@ -52,39 +52,41 @@ def system_of(actor: Mapping[str, Any]) -> System:
 
 def sheet_of(actor: Mapping[str, Any], wanted: Wanted) -> Sheet:
     changes = list(_changes(actor, wanted))
+    paths = wanted.values | wanted.formulas
+    stored = _values(actor, {key: paths[key] for key in paths if key not in wanted.live_only})
+    items = (_item(item, wanted) for item in _list_at(actor, "items"))
     sheet = Sheet(
         name=text(actor.get("name")),
         type=text(actor.get("type")),
-        values=_with_additions(_values(actor, wanted.values | wanted.formulas), wanted, changes),
-        items=[
-            _item(item, wanted) for item in actor["items"] if text(at(item, "type")) in wanted.items
-        ],
-        changes=[
-            change for change in changes if text(change.get("key")).startswith(wanted.changes)
-        ],
+        values=_with_additions(stored, wanted, changes),
+        items=[item for item in items if item],
+        changes=[each for each in changes if text(each.get("key")).startswith(wanted.changes)],
     )
-    if isinstance(stored := at(actor, "flags.turn-undead.overrides"), dict):
-        sheet["actor_overrides"] = stored
-    if (
-        wanted.biography
-        and (excerpts := excerpts_of(at(actor, wanted.biography), wanted.keywords)) is not None
-    ):
+    if isinstance(overrides := at(actor, "flags.turn-undead.overrides"), dict):
+        sheet["actor_overrides"] = overrides
+    biographies = (_excerpts(actor, path, wanted) for path in wanted.biography)
+    if (excerpts := next((each for each in biographies if each is not None), None)) is not None:
         sheet["excerpts"] = excerpts
     return sheet
 
 
-def _item(item: Mapping[str, Any], wanted: Wanted) -> Item:
-    kind = text(item["type"])
+def _item(item: Mapping[str, Any], wanted: Wanted) -> Item | None:
+    kind = text(item.get("type"))
+    kind = kind if kind in wanted.items else ANY_TYPE
+    if kind not in wanted.items:
+        return None
     values = _values(item, {"name": "name", "type": "type", **wanted.items[kind]})
-    if kind in wanted.descriptions and (
-        excerpts := excerpts_of(at(item, wanted.descriptions[kind]), wanted.keywords)
-    ):
-        values["excerpts"] = excerpts
+    if kind in wanted.descriptions:
+        values["excerpts"] = _excerpts(item, wanted.descriptions[kind], wanted) or []
     return values
 
 
+def _excerpts(document: Mapping[str, Any], path: str, wanted: Wanted) -> list[str] | None:
+    return excerpts_of(at(document, f"{path}.value") or at(document, path), wanted.keywords)
+
+
 def _changes(actor: Mapping[str, Any], wanted: Wanted) -> Iterator[Item]:
-    """Of the actor's own effects, and those that its items pass on to it while they are worn and attuned."""
+    """Of the actor's own effects, and those that its items pass on while worn and attuned."""
     effects = _list_at(actor, "effects")
     for item in _list_at(actor, "items"):
         unattuned = at(item, "system.attunement") in ("required", 1) and not at(
@@ -106,25 +108,26 @@ def _with_additions(
     """An export holds stored values. Apply the effects that plainly add to one."""
     names = {path: name for name, path in (wanted.values | wanted.formulas).items()}
     for change in changes:
-        name = names.get(text(change.get("key")).replace("data.", "system.", 1))
-        if (
-            name is None
-            or change.get("type", change.get("mode")) not in ADD
-            or is_conditional(change)
-        ):
+        path = text(change.get("key")).replace("data.", "system.", 1)
+        plainly_adds = change.get("type", change.get("mode")) in ADD and not is_conditional(change)
+        if path not in names or not plainly_adds:
             continue
-        added, stored = change.get("value"), values.get(name)
+        name = names[path]
+        added = change.get("value")
         if name in wanted.formulas:
-            values[name] = " + ".join(filter(None, (text(stored), text(added))))
-        elif isinstance(stored, list) or (
-            stored is None and number(added) is None and "traits" in change["key"]
-        ):
-            values[name] = [*(stored or []), text(added)]
-        elif (amount := number(added)) is not None and (
-            stored is None or number(stored) is not None
-        ):
-            values[name] = (number(stored) or 0) + amount
+            values[name] = " + ".join(filter(None, (text(values.get(name)), text(added))))
+        elif (total := _sum(path, values.get(name), added)) is not None:
+            values[name] = total
     return values
+
+
+def _sum(path: str, stored: Value, added: Value) -> Value:
+    amount = number(added)
+    starts_a_list = stored is None and amount is None and "traits" in path
+    if isinstance(stored, list) or starts_a_list:
+        return [*(stored or []), text(added)]
+    is_a_number = stored is None or number(stored) is not None
+    return (number(stored) or 0) + amount if amount is not None and is_a_number else None
 
 
 def _values(document: Mapping[str, Any], paths: Mapping[str, str]) -> dict[str, Value]:
@@ -143,7 +146,11 @@ def _list_at(document: Any, path: str) -> list[dict[str, Any]]:
 
 def at(document: Any, path: str) -> Any:
     """The value at a dotted path, or None."""
-    for key in path.split("."):
+    if path.endswith(COUNT):
+        entries = at(document, path.removesuffix(COUNT))
+        return len(entries) if isinstance(entries, list | dict) else None
+    # An export is all source.
+    for key in path.removeprefix("_source.").split("."):
         if not isinstance(document, dict):
             return None
         # Before Foundry 10, `system` was called `data`.

@@ -1,138 +1,124 @@
-"""What a creature's features say about turning, by name or by text."""
+"""What a creature's features and description say about turning, by name or by text."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple, get_args
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import get_args
 
 from turn_undead import words
-from turn_undead.rules.facts import Trait
+from turn_undead.rules.facts import OF_TURNING, Facts, Trait
+from turn_undead.systems import turning_prose
 from turn_undead.systems.prose import sentences_in
-from turn_undead.systems.sheet import Item, listed, text
-from turn_undead.systems.undead_signs import noun_of
+from turn_undead.systems.sheet import Item, Sheet, listed, text
+from turn_undead.systems.undead_signs import classic_named, denies, noun_of
 from turn_undead.words import fold
 
 KEYWORDS = (
     *words.spellings("prose", "undead"),
     *(word for word in words.spellings("prose", "turning") if word != "turn"),
     # Not "turn" alone, which is in every other feature.
-    "turned",
-    "turning",
-    "turn it",
-    "turn them",
+    *("turned", "turning", "turn it", "turn them", "turns it", "turns them"),
 )
+INCORPOREAL_KINDS = ("ghost", "wraith", "spectre", "banshee", "phantom", "allip")
 _TRAITS: dict[str, Trait] = {trait: trait for trait in get_args(Trait)}
-_ENGLISH_TURNING = re.compile(
-    r"\bturn(s|ing)? (the )?undead"
-    r"|\b(be|being|against|from) turned\b(?! (in)?to\b| against| aside| invisible| off| over)"
-    r"|\b(to|against|from|resists?|by) turning\b(?! (in)?to\b| invisible)|\bclerics?\b.*\bturn(ed| it| them)\b"
-    r"|\bturning (effects?|attempts?)"
-)
-_CANNOT_BE_TURNED = re.compile(r"\b(can ?not|can't|never|may not) be turned|\bno \w+ can turn\b")
-_CONDITION = re.compile(r"\b(while|unless|until|if|only|except|as long as|as an?|levels?)\b")
-_ITS_OWN_POWER = re.compile(
-    r"\b(can|may|to|uses?) (use )?turn undead|^turn undead|\bchannel divinity"
-)
-_POWERS = ("turn_undead", "turn_the_unholy", "channel_divinity")
-_EVERYONE = "*"
-OF_TURNING: frozenset[Trait] = frozenset({"turn_resistance", "turning_defiance", "turn_immunity"})
-"""Outside dnd5e only these count: another game's "Magic Resistance" is another rule."""
+_CLERICS_OWN = ("turn_undead", "turn_the_unholy", "channel_divinity", "destroy_undead")
+_NUMBERED = re.compile(r"\+ ?([0-9]{1,3})")
 
 
-class Features(NamedTuple):
-    traits: frozenset[Trait]
-    kin: frozenset[str]
-    unclear: str | None
+@dataclass
+class _Findings:
+    traits: set[Trait] = field(default_factory=set)
+    kin: set[str] = field(default_factory=set)
+    unclear: str | None = None
+    turned_as: str | None = None
+    turn_resistance: int | None = None
 
 
-def trait_named(name: str) -> Trait | None:
-    """Without a bracketed remark, as in "Legendary Resistance (3/Day)"."""
-    return _TRAITS.get(words.key_of(re.split("[(\uff08]", name)[0], "traits") or "")
+def named(name: str, kind: str | None = None) -> Facts:
+    """What a name alone says. `kind` is the classic undead that it is known to be."""
+    kind = kind or classic_named(name)
+    facts = Facts(name, kind=kind, nouns=_nouns_for(name, kind))
+    return replace(facts, incorporeal=(kind or facts.noun) in INCORPOREAL_KINDS)
 
 
-def read_features(items: Iterable[Item], owner: str) -> Features:
-    traits: set[Trait] = set()
-    kin: set[str] = set()
-    unclear = None
+def with_features(
+    facts: Facts, sheet: Sheet, items: Sequence[Item], only_of_turning: bool = True
+) -> Facts:
+    """Adds what these of its items, and its description, say."""
+    found = _Findings()
     for item in items:
-        name = text(item.get("name"))
-        sentences = [fold(each) for each in sentences_in(listed(item.get("excerpts")))]
-        about_turning = list(filter(_speaks_of_turning, sentences))
-        trait = trait_named(text(item.get("id"))) or trait_named(name)
-        is_the_power_itself = any(words.mentions(name, "items", key) for key in _POWERS)
-        if not trait and about_turning and not is_the_power_itself:
-            readings = set(map(_reading, about_turning))
-            trait = readings.pop() if len(readings) == 1 else None
-            unclear = unclear or (None if trait else name or "?")
-        if trait:
-            traits.add(trait)
-        if trait == "turning_defiance":
-            kin |= _kin_in(" ".join(about_turning), owner) or {"ghoul"}
-    return Features(frozenset(traits), frozenset(kin), unclear)
-
-
-def words_for(name: str, classic: str | None) -> frozenset[str]:
-    """What Turn Defiance might call a creature of this name."""
-    kinds = {kind for kind in words.keys("classics") if words.mentions(name, "classics", kind)}
-    return frozenset({_EVERYONE, noun_of(name).removesuffix("s"), classic or _EVERYONE} | kinds)
-
-
-def _speaks_of_turning(sentence: str) -> bool:
-    # A possessing ghost is safe from all effects "except those that turn undead", which changes nothing for us.
-    sentence = words.pattern("prose", "exception").split(sentence)[0]
-    if "turn" in sentence:
-        if re.search(r"\b(that use|in place) of turn undead", sentence):
-            return False
-        own_power = _ITS_OWN_POWER.search(sentence) and not re.search(
-            r"\b(against|immune|effects?|resist)", sentence
-        )
-        return bool(_ENGLISH_TURNING.search(sentence)) and not own_power
-    return words.mentions(sentence, "prose", "turning") and words.mentions(
-        sentence, "prose", "undead"
+        _read_feature(found, item, facts.name)
+    if not facts.character:
+        _read_text(found, facts.name, sheet.get("excerpts", []), facts.name)
+    names = (f"{text(item.get('name'))} {text(item.get('id'))}" for item in items)
+    is_incorporeal = any(words.mentions(name, "items", "incorporeal") for name in names)
+    traits = found.traits & OF_TURNING if only_of_turning else found.traits
+    return replace(
+        facts,
+        traits=facts.traits | traits,
+        kin=frozenset(found.kin),
+        unclear_feature=found.unclear,
+        turned_as=found.turned_as,
+        turn_resistance=found.turn_resistance,
+        incorporeal=facts.incorporeal or is_incorporeal,
     )
 
 
-def _reading(sentence: str) -> Trait | None:
-    def says(key: str) -> bool:
-        return words.mentions(sentence, "prose", key)
-
-    immune = says("immune") or bool(_CANNOT_BE_TURNED.search(sentence))
-    negated = re.search(r"\b(not|n't|no longer|loses?)\b( \w+){0,2} (immun|advantage)", sentence)
-    if says("disadvantage") or says("advantage") == immune or negated:
-        return None
-    if says("advantage") and says("others"):
-        return "turning_defiance"
-    if says("others") or _CONDITION.search(sentence):
-        return None
-    return "turn_immunity" if immune else "turn_resistance"
+def has_item(items: Iterable[Item], key: str) -> bool:
+    """Whether any is called by one of the names that the word files list under this key."""
+    return any(words.mentions(text(item.get("name")), "items", key) for item in items)
 
 
-def _kin_in(sentence: str, owner: str) -> set[str]:
-    """Whom the text names. In "the ghast and any ghouls within 30 feet", that is the ghouls."""
-    if named := re.search(
-        r"(\w+) (?:creatures? )?(?:of its choice |that are |that it can see )?(?:within|nearby)",
-        sentence,
-    ):
-        noun = named[1]
-        if noun in (
-            "undead",
-            "allies",
-            "ally",
-            "creatures",
-            "creature",
-            "minions",
-            "servants",
-            "others",
-        ):
-            return {_EVERYONE}
-        listed_before = re.split(r"\b(?:any|all|each|other)\b", sentence[: named.end()])[-1]
-        return {noun.removesuffix("s")} | _classics_in(listed_before)
-    others = _classics_in(sentence) - _classics_in(fold(owner))
-    # One mention of the undead is in "effects that turn undead". A second is whom it helps.
-    everyone = len(words.pattern("prose", "undead").findall(sentence)) > 1
-    return others or ({_EVERYONE} if everyone else set())
+def trait_named(name: str) -> Trait | None:
+    """Without a remark, as in "Legendary Resistance (3/Day)" or "Turn Resistance +2"."""
+    bare = re.split("[(\uff08]", _NUMBERED.sub("", name))[0]
+    return _TRAITS.get(words.key_of(bare, "traits") or "")
 
 
-def _classics_in(folded: str) -> set[str]:
-    return {
-        kind for kind in words.keys("classics") if words.pattern("classics", kind).search(folded)
-    }
+def _read_feature(found: _Findings, item: Item, owner: str) -> None:
+    name = text(item.get("name"))
+    excerpts = listed(item.get("excerpts"))
+    trait = trait_named(text(item.get("id"))) or trait_named(name)
+    if trait is None:
+        if not any(has_item([item], key) for key in _CLERICS_OWN):
+            _read_text(found, name or "?", excerpts, owner)
+        return
+    found.traits.add(trait)
+    if trait == "turn_resistance" and (number := _NUMBERED.search(name)):
+        found.turn_resistance = max(int(number[1]), found.turn_resistance or 0)
+    if trait == "turning_defiance":
+        found.kin |= turning_prose.kin_in(_about_turning(excerpts), owner)
+
+
+def _read_text(found: _Findings, source: str, excerpts: Sequence[str], owner: str) -> None:
+    telling = []
+    for sentence in _about_turning(excerpts):
+        if column := turning_prose.turned_as(sentence):
+            found.turned_as = found.turned_as or column
+        elif not (turning_prose.only_says_it_can_be(sentence) or denies(sentence)):
+            telling.append(sentence)
+    if found.turned_as:
+        # The rest of a text that gives a column is mostly advice on using it.
+        telling = list(filter(turning_prose.changes_the_odds, telling))
+    if not telling:
+        return
+    readings = set(map(turning_prose.trait_in, telling))
+    trait = readings.pop() if len(readings) == 1 else None
+    if trait is None:
+        found.unclear = found.unclear or source
+        return
+    found.traits.add(trait)
+    if trait == "turning_defiance":
+        found.kin |= turning_prose.kin_in(telling, owner)
+
+
+def _about_turning(excerpts: Sequence[str]) -> list[str]:
+    return list(filter(turning_prose.speaks_of_turning, map(fold, sentences_in(excerpts))))
+
+
+def _nouns_for(name: str, classic: str | None) -> frozenset[str]:
+    """What Turn Defiance might call a creature of this name."""
+    nouns = {turning_prose.EVERYONE, noun_of(name).removesuffix("s")}
+    return frozenset(
+        nouns | turning_prose.classics_in(fold(name)) | ({classic} if classic else set())
+    )

@@ -63,9 +63,8 @@ def _parse(formula: str) -> ast.expr:
     paired = re.sub(
         r"\b(\d*)d(\d+)\b", lambda dice: f"[{int(dice[1] or 1)}, {int(dice[2])}]", plain
     )
-    if re.search(
-        r"[0-9][a-z_.]*[a-z_]", paired
-    ):  # Python would read 1e3 and 0x1, and print a warning about 1if
+    # Python would read 1e3 and 0x1 as numbers, and print a warning about 1if.
+    if re.search(r"[0-9][a-z_.]*[a-z_]", paired):
         raise ValueError
     return ast.parse(paired, mode="eval").body
 
@@ -92,3 +91,12 @@ def _evaluate(node: ast.expr) -> float:
         case ast.Call(ast.Name(name), arguments, []) if name in _FUNCTIONS:
             return _FUNCTIONS[name](*map(_evaluate, arguments))
     raise ValueError
+
+
+def flat_value(formula: str) -> int:
+    """0 for a formula that has dice, or cannot be worked out."""
+    try:
+        bonus = parse_bonus(formula)
+    except ValueError:
+        return 0
+    return 0 if bonus.plus or bonus.minus else bonus.flat

@@ -1,12 +1,14 @@
 """What Old-School Essentials and Basic Fantasy share: free-text classes, and no undead field."""
 
+from dataclasses import replace
+
 from turn_undead import words
 from turn_undead.rules.facts import Facts, Source
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.systems.features import OF_TURNING, read_features, words_for
+from turn_undead.systems.features import has_item, named, with_features
 from turn_undead.systems.sheet import Sheet, hit_dice, hit_points, is_corpse, level, text, whole
 from turn_undead.systems.system import Wanted
-from turn_undead.systems.undead_signs import Sign, classic_named, monster_sign
+from turn_undead.systems.undead_signs import Sign, monster_sign
 
 ABILITY_TYPES = ("ability", "feature")
 _WISDOM_STEPS = (4, 6, 9, 13, 16, 18)
@@ -14,52 +16,44 @@ _WISDOM_STEPS = (4, 6, 9, 13, 16, 18)
 
 def read(sheet: Sheet, wanted: Wanted, monster_dice: HitDice | None, speed: float | None) -> Facts:
     """Expects the values `hd`, `hp`, `max_hp`, `asterisks`, `class`, `level`, `wis` and `move`."""
-    name, values, items = sheet.get("name", ""), sheet.get("values", {}), sheet.get("items", [])
-    paths, is_monster = wanted.values, sheet.get("type") == "monster"
+    facts = named(sheet.get("name", ""))
+    values = sheet.get("values", {})
+    items = sheet.get("items", [])
     abilities = [item for item in items if item.get("type") in ABILITY_TYPES]
-    features, kind = read_features(abilities, name), classic_named(name)
-    if is_monster:
-        names = [text(item.get("name")) for item in abilities]
-        sign = monster_sign(sheet, abilities)
-        # Stock ghouls are printed as 2*, but not every sheet has kept the asterisk.
-        paralyses = kind in ("ghoul", "ghast") or "paralysis" in map(str.lower, names)
-        dice = monster_dice
-        if dice and (
-            whole(values.get("asterisks")) or "*" in text(values.get("asterisks")) or paralyses
-        ):
-            dice = dice._replace(starred=True)
-    else:
-        sign, dice = Sign(False, "actor_type"), hit_dice(values.get("level"))
+    is_monster = sheet.get("type") == "monster"
+    sign = monster_sign(sheet, abilities) if is_monster else Sign(False, "actor_type")
+    dice = monster_dice if is_monster else hit_dice(values.get("level"))
+    if dice and is_monster and _has_an_asterisk(facts, sheet):
+        dice = dice._replace(starred=True)
 
+    is_cleric = words.mentions(text(values.get("class")), "classes", "cleric")
     wisdom = whole(values.get("wis"))
-    return Facts(
-        name=name,
+    facts = replace(
+        facts,
         character=sheet.get("type") == "character",
         undead=sign.undead,
         presumed_living=sign.presumed,
-        kind=kind,
-        words=words_for(name, kind),
         dead=is_corpse(values.get("hp"), values.get("max_hp")),
         hit_dice=dice,
         hit_points=hit_points(values.get("hp")),
         speed=speed,
-        traits=features.traits & OF_TURNING,
-        kin=features.kin,
-        unclear_feature=features.unclear,
-        level=level(values.get("level"))
-        if words.mentions(text(values.get("class")), "classes", "cleric")
-        else None,
-        wisdom_modifier=sum(wisdom >= step for step in _WISDOM_STEPS) - 3 if wisdom else None,
-        holy_symbol=any(
-            words.mentions(text(item.get("name")), "items", "holy_symbol") for item in items
-        ),
+        level=level(values.get("level")) if is_cleric else None,
+        abilities={"wisdom": sum(wisdom >= step for step in _WISDOM_STEPS) - 3 if wisdom else None},
+        holy_symbol=has_item(items, "holy_symbol"),
         sources={
             "undead": Source(sign.source),
-            "hit_dice": Source("sheet", paths["hd" if is_monster else "level"]),
-            "speed": Source("sheet", paths["move"]),
-            "immune": Source("features"),
-            "level": Source("classes", paths["level"]),
-            "wisdom_modifier": Source("abilities", paths["wis"]),
-            "holy_symbol": Source("items"),
+            "hit_dice": Source("sheet", wanted.values["hd" if is_monster else "level"]),
+            "speed": Source("sheet", wanted.values["move"]),
+            "level": Source("classes", wanted.values["level"]),
+            "wisdom_modifier": Source("abilities", wanted.values["wis"]),
         },
     )
+    return with_features(facts, sheet, abilities)
+
+
+def _has_an_asterisk(facts: Facts, sheet: Sheet) -> bool:
+    """Stock ghouls are printed as 2*, but not every sheet has kept the asterisk."""
+    asterisks = sheet.get("values", {}).get("asterisks")
+    names = [text(item.get("name")).lower() for item in sheet.get("items", [])]
+    paralyses = facts.kind in ("ghoul", "ghast") or "paralysis" in names
+    return bool(whole(asterisks)) or "*" in text(asterisks) or paralyses

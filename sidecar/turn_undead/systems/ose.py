@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from turn_undead import words
 from turn_undead.rules.facts import Facts
+from turn_undead.rules.fleeing.grid import FEET_PER_METRE
 from turn_undead.rules.limits import MAX_SPEED
 from turn_undead.systems import old_school
 from turn_undead.systems.features import KEYWORDS
 from turn_undead.systems.sheet import Sheet, Value, hit_dice, level, number, text
-from turn_undead.systems.speeds import best_speed
+from turn_undead.systems.speeds import best_speed, is_in_metres
 from turn_undead.systems.system import System, Turners, Wanted
 
 PATHS = {
@@ -29,31 +30,37 @@ WANTED = Wanted(
     values=PATHS,
     items={"ability": {}, "item": {}},
     descriptions={"ability": "system.description"},
-    biography="system.details.biography",
+    biography=("system.details.biography",),
     keywords=(*KEYWORDS, "hit dice"),
 )
+_STARRED = re.compile(r"hit dice:? [\d+-]+\*", re.IGNORECASE)
 PALADIN_LAG = 2
-"""In Advanced Fantasy a paladin turns from level 3. We take that for a cleric's level 1, as AD&D does."""
+"""The paladin's chart in Advanced Fantasy is the cleric's, this many levels later."""
 
 
 def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     values = sheet.get("values", {})
     dice = hit_dice(values.get("hd"))
     # Stock monsters have their asterisks only in the biography's stat block.
-    if dice and any(
-        re.search(r"hit dice:? [\d+-]+\*", each, re.I) for each in sheet.get("excerpts", [])
-    ):
+    is_starred = any(_STARRED.search(each) for each in sheet.get("excerpts", []))
+    if dice and is_starred:
         dice = dice._replace(starred=True)
-
-    flying = [
-        best_speed(values.get(key), bare_numbers=False) for key in ("other_move", "move_note")
-    ]
-    rates = [rate for rate in (number(values.get("move"), MAX_SPEED), *flying) if rate is not None]
-    # Sheets give the rate for exploring. The encounter rate is a third of it.
-    facts = old_school.read(sheet, WANTED, dice, max(0, *rates) / 3 if rates else None)
+    facts = old_school.read(sheet, WANTED, dice, _encounter_rate(values))
     if facts.level is None and words.mentions(text(values.get("class")), "classes", "paladin"):
-        return replace(facts, level=level((level(values.get("level")) or 0) - PALADIN_LAG))
+        levels = level(values.get("level")) or 0
+        return replace(facts, level=level(levels - PALADIN_LAG), paladin_levels=levels)
     return facts
+
+
+def _encounter_rate(values: Mapping[str, Value]) -> float | None:
+    """Sheets give the rate for exploring, and this is a third of it."""
+    notes = [values.get("other_move"), values.get("move_note")]
+    rates = [best_speed(note, bare_numbers=False) for note in notes]
+    walking = number(values.get("move"), MAX_SPEED)
+    if walking is not None:
+        rates.append(walking * FEET_PER_METRE if any(map(is_in_metres, notes)) else walking)
+    known = [rate for rate in rates if rate is not None]
+    return max(0, *known) / 3 if known else None
 
 
 SYSTEM = System(
@@ -65,4 +72,5 @@ SYSTEM = System(
     book_rules=("bx",),
     turners=Turners(PATHS["class"], tuple(words.spellings("classes", "cleric", "paladin"))),
     hit_points=PATHS["hp"],
+    expected_paths=(PATHS["hp"],),
 )

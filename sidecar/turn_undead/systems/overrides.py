@@ -10,14 +10,21 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from turn_undead.rules.dice import Bonus, Save
-from turn_undead.rules.facts import Facts, Source
+from turn_undead.rules.facts import Ability, Facts, Source
 from turn_undead.rules.hit_dice import parse_hit_dice
-from turn_undead.rules.limits import MAX_HIT_POINTS, MAX_LEVEL, MAX_MODIFIER, MAX_SPEED
+from turn_undead.rules.limits import (
+    MAX_HIT_DICE,
+    MAX_HIT_POINTS,
+    MAX_LEVEL,
+    MAX_MODIFIER,
+    MAX_SPEED,
+)
 from turn_undead.systems.formula import parse_bonus
 from turn_undead.systems.sheet import Sheet, Value, text
 
 AS_ON_THE_SHEET = "sheet"
-"""Stored on a token, this sets its actor's override aside."""
+"""Stored on a token, this sets the override of its kind aside."""
+ABILITIES: tuple[Ability, ...] = ("wisdom", "charisma")
 _CHALLENGES = {"1/8": 0.125, "1/4": 0.25, "1/2": 0.5}
 
 
@@ -40,9 +47,7 @@ def _bonus(written: str) -> str:
 
 
 def parse_challenge(written: str) -> Fraction:
-    plain = (
-        unicodedata.normalize("NFKC", written).replace("⁄", "/").replace(" ", "").replace(",", ".")
-    )
+    plain = unicodedata.normalize("NFKC", written).translate(str.maketrans("⁄,", "/.", " "))
     with suppress(ValueError):
         rating = _CHALLENGES.get(plain) or float(plain)
         if rating in _CHALLENGES.values() or (rating.is_integer() and 0 <= rating <= 100):
@@ -50,13 +55,16 @@ def parse_challenge(written: str) -> Fraction:
     raise ValueError('use a challenge rating such as 2, "1/2" or 0.25')
 
 
+def _challenge(written: str) -> str:
+    return str(parse_challenge(written))
+
+
 Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
-WrittenHitDice = Annotated[str, BeforeValidator(text), AfterValidator(_hit_dice)]
-WrittenBonus = Annotated[str, BeforeValidator(text), AfterValidator(_bonus)]
-WrittenChallenge = Annotated[
-    str, BeforeValidator(text), AfterValidator(lambda each: str(parse_challenge(each)))
-]
+Written = Annotated[str, BeforeValidator(text)]
+WrittenHitDice = Annotated[Written, AfterValidator(_hit_dice)]
+WrittenBonus = Annotated[Written, AfterValidator(_bonus)]
 Modifier = Annotated[Whole, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
+Level = Annotated[Whole, Field(ge=1, le=MAX_LEVEL)]
 
 
 class CreatureOverrides(BaseModel):
@@ -64,36 +72,44 @@ class CreatureOverrides(BaseModel):
 
     undead: bool | None = None
     hit_dice: WrittenHitDice | None = None
-    challenge: WrittenChallenge | None = None
+    column: Annotated[Written, Field(min_length=1)] | None = None
+    turn_resistance: Annotated[Whole, Field(ge=0, le=MAX_HIT_DICE)] | None = None
+    challenge: Annotated[Written, AfterValidator(_challenge)] | None = None
     hit_points: Annotated[Whole, Field(ge=1, le=MAX_HIT_POINTS)] | None = None
     save_modifier: WrittenBonus | None = None
     advantage: bool | None = None
     disadvantage: bool | None = None
     immune: bool | None = None
     speed: Annotated[Whole, Field(ge=0, le=MAX_SPEED)] | None = None
+    incorporeal: bool | None = None
 
 
 class ClericOverrides(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    level: Annotated[Whole, Field(ge=1, le=MAX_LEVEL)] | None = None
+    level: Level | None = None
     proficiency: Modifier | None = None
     wisdom_modifier: Modifier | None = None
+    charisma_modifier: Modifier | None = None
     casting: WrittenBonus | None = None
     dc: Modifier | None = None
     dc_bonus: Modifier | None = None
     holy_symbol: bool | None = None
+    evil: bool | None = None
 
 
 class Overrides(ClericOverrides, CreatureOverrides):
     """None leaves a fact as it was read."""
 
 
+FACTS = tuple(Overrides.model_fields)
+
+
 def valid_overrides(stored: Mapping[str, Value]) -> dict[str, Any]:
-    """From a flag, which its actor's owner can edit: a damaged value must not stop anyone else's turning."""
+    """From a flag, which an owner can edit: a damaged value must not stop anyone's turning."""
     fields = {}
     for name, value in stored.items():
-        if name in Overrides.model_fields and value is not None:
+        if name in FACTS and value is not None:
             with suppress(ValidationError):
                 fields[name] = getattr(Overrides.model_validate({name: value}), name)
     return fields
@@ -101,14 +117,13 @@ def valid_overrides(stored: Mapping[str, Value]) -> dict[str, Any]:
 
 def overridden(facts: Facts, overrides: Mapping[str, Any], source: str) -> Facts:
     """`overrides` are valid values by name. Other names, and None, are passed over."""
-    given = {
-        name: value
-        for name, value in overrides.items()
-        if name in Overrides.model_fields and value is not None
-    }
+    given = {name: each for name, each in overrides.items() if name in FACTS and each is not None}
     if not given:
         return facts
     sources = {**facts.sources, **dict.fromkeys(given, Source(source))}
+    abilities = dict(facts.abilities)
+    for ability in ABILITIES:
+        abilities[ability] = given.pop(f"{ability}_modifier", facts.modifier(ability))
     if "undead" in given:
         given["presumed_living"] = False
     if "hit_dice" in given:
@@ -119,31 +134,25 @@ def overridden(facts: Facts, overrides: Mapping[str, Any], source: str) -> Facts
         given["casting"] = Save(parse_bonus(given["casting"]))
     if "save_modifier" in given:
         bonus = parse_bonus(given.pop("save_modifier"))
-        given |= {
-            "save": _with_bonus(facts.save, bonus),
-            "charisma_check": _with_bonus(facts.charisma_check, bonus),
-        }
-    return replace(facts, **given, sources=sources)
+        given["saves"] = {each: _with_bonus(facts.save(each), bonus) for each in ABILITIES}
+    return replace(facts, **given, abilities=abilities, sources=sources)
 
 
 def _with_bonus(save: Save | None, bonus: Bonus) -> Save:
-    """The sheet's dice stay, so that Bane still counts against a creature with an overridden save."""
+    """The sheet's dice stay, so that Bane still counts against an overridden save."""
     save = save or Save()
-    return save._replace(
-        bonus=Bonus(bonus.flat, bonus.plus + save.bonus.plus, bonus.minus + save.bonus.minus)
-    )
+    plus = bonus.plus + save.bonus.plus
+    minus = bonus.minus + save.bonus.minus
+    return save._replace(bonus=Bonus(bonus.flat, plus, minus))
 
 
 def overrides_in_force(sheet: Sheet) -> dict[str, dict[str, Any]]:
-    """Under "actor" and "token", the overrides that count for this sheet. No fact is under both."""
+    """Under "actor" and "token", the overrides that count for this sheet. None is under both."""
     stored = sheet.get("token_overrides", {})
     own = valid_overrides(stored)
+    set_aside = {*own, *(name for name, value in stored.items() if value == AS_ON_THE_SHEET)}
     inherited = valid_overrides(sheet.get("actor_overrides", {}))
-    kept = {
-        name: value
-        for name, value in inherited.items()
-        if name not in own and stored.get(name) != AS_ON_THE_SHEET
-    }
+    kept = {name: value for name, value in inherited.items() if name not in set_aside}
     return {"actor": kept, "token": own}
 
 

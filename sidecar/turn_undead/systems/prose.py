@@ -1,4 +1,4 @@
-"""The few sentences of a description that concern us. The module cuts them out as `excerpts_of` does."""
+"""The few sentences of a description that concern us. The module cuts out the same ones."""
 
 import html
 import re
@@ -27,7 +27,7 @@ def excerpts_of(markup: object, keywords: Sequence[str]) -> list[str] | None:
 
 
 def sentences_in(excerpts: Iterable[object]) -> list[str]:
-    """Without repeats, and without the pieces of longer sentences that the edge of an excerpt has made."""
+    """Without repeats, and without the half sentences that the edge of an excerpt has made."""
     pieces = {
         piece.strip(): None
         for excerpt in excerpts

@@ -1,11 +1,12 @@
 """Shadowdark RPG, system version 4."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from turn_undead import words
 from turn_undead.rules.dice import Save
 from turn_undead.rules.facts import Facts, Source, Uses
-from turn_undead.systems.features import KEYWORDS, OF_TURNING, read_features, words_for
+from turn_undead.systems.features import KEYWORDS, has_item, named, with_features
 from turn_undead.systems.formula import parse_bonus
 from turn_undead.systems.sheet import (
     Item,
@@ -16,11 +17,12 @@ from turn_undead.systems.sheet import (
     is_conditional,
     is_corpse,
     level,
+    of_type,
     text,
     whole,
 )
 from turn_undead.systems.system import System, Turners, Wanted
-from turn_undead.systems.undead_signs import Sign, classic_named, monster_sign
+from turn_undead.systems.undead_signs import Sign, monster_sign
 
 PATHS = {
     "level": "system.level.value",
@@ -39,64 +41,57 @@ TURN_UNDEAD = tuple(words.spellings("items", "turn_undead"))
 
 
 def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
-    name, values, items = sheet.get("name", ""), sheet.get("values", {}), sheet.get("items", [])
-    is_player, kind = sheet.get("type") == "Player", classic_named(name)
-    abilities = [item for item in items if item.get("type") == "NPC Feature"]
-    features = read_features(abilities, name)
-    sign = Sign(False, "actor_type") if is_player else monster_sign(sheet, abilities)
-
-    powers = [
-        item for item in items if words.mentions(text(item.get("name")), "items", "turn_undead")
-    ]
-    spell = next((item for item in powers if item.get("type") == "Spell"), None)
-    is_priest = bool(spell) or (
-        is_player and (bool(powers) or text(values.get("class")).endswith(PRIEST))
-    )
-    wisdom, score = whole(values.get("wis")), whole(values.get("wis_score"))
-    if wisdom is None and score is not None:
-        wisdom = max(-4, min((score - 10) // 2, 4))
+    values = sheet.get("values", {})
     changes = sheet.get("changes", [])
+    is_player = sheet.get("type") == "Player"
+    abilities = of_type(sheet, "NPC Feature")
+    sign = Sign(False, "actor_type") if is_player else monster_sign(sheet, abilities)
+    spells = [item for item in of_type(sheet, "Spell") if has_item([item], "turn_undead")]
+    has_the_talent = has_item(sheet.get("items", []), "turn_undead")
+    has_the_class = text(values.get("class")).endswith(PRIEST)
+    is_priest = bool(spells) or (is_player and (has_the_talent or has_the_class))
     check = _roll(changes, "system.roll.stat", "cha")
-    return Facts(
-        name=name,
+    facts = replace(
+        named(sheet.get("name", "")),
         character=is_player,
         undead=sign.undead,
         presumed_living=sign.presumed,
-        kind=kind,
-        words=words_for(name, kind),
         dead=is_corpse(values.get("hp"), values.get("max_hp")),
         hit_dice=hit_dice(values.get("level")),
         hit_points=hit_points(values.get("hp")),
         speed=FEET.get(text(values.get("move"))),
-        charisma_check=check and check.plus(whole(values.get("cha")) or 0),
-        traits=features.traits & OF_TURNING,
-        kin=features.kin,
+        saves={"charisma": check and check.plus(whole(values.get("cha")) or 0)},
         level=level(values.get("level")) if is_priest else None,
-        wisdom_modifier=wisdom,
+        abilities={"wisdom": _wisdom(values)},
         casting=_roll(changes, "system.roll.spell", "turn-undead"),
-        holy_symbol=any(
-            words.mentions(text(item.get("name")), "items", "holy_symbol") for item in items
-        ),
-        resources={
-            "spell": Uses(int(not spell.get("lost")), "system.lost", None, text(spell.get("_id")))
-        }
-        if spell
-        else {},
+        holy_symbol=has_item(sheet.get("items", []), "holy_symbol"),
+        resources={"spell": _uses_of(spells[0])} if spells else {},
         sources={
             "undead": Source(sign.source),
             "hit_dice": Source("sheet", PATHS["level"]),
             "save_modifier": Source("abilities", PATHS["cha"]),
             "speed": Source("sheet", PATHS["move"]),
-            "immune": Source("features"),
             "level": Source("classes", PATHS["level"]),
             "wisdom_modifier": Source("abilities", PATHS["wis_score"]),
-            "holy_symbol": Source("items"),
         },
     )
+    return with_features(facts, sheet, abilities)
+
+
+def _wisdom(values: Mapping[str, Value]) -> int | None:
+    modifier = whole(values.get("wis"))
+    score = whole(values.get("wis_score"))
+    if modifier is None and score is not None:
+        return max(-4, min((score - 10) // 2, 4))
+    return modifier
+
+
+def _uses_of(spell: Item) -> Uses:
+    return Uses(0 if spell.get("lost") else 1, "system.lost", None, text(spell.get("_id")))
 
 
 def _roll(changes: list[Item], prefix: str, which: str) -> Save | None:
-    """The system looks bonuses and advantage up in the active effects when it rolls. None if one is unreadable."""
+    """The system finds bonuses in the active effects when it rolls. None if one is unreadable."""
 
     def values(part: str) -> list[str]:
         keys = (f"{prefix}.{part}", f"{prefix}.{part}.all", f"{prefix}.{part}.{which}")
@@ -124,7 +119,7 @@ SYSTEM = System(
             "Spell": {"_id": "_id", "lost": "system.lost"},
         },
         descriptions={"NPC Feature": "system.description"},
-        biography="system.notes",
+        biography=("system.notes",),
         keywords=KEYWORDS,
         changes=("system.roll.spell.", "system.roll.stat."),
         effect_values={"effect_conditions": "flags.shadowdark.situational"},
@@ -142,4 +137,5 @@ SYSTEM = System(
         PATHS["class"], (PRIEST.lower(),), {"Spell": TURN_UNDEAD, "Talent": TURN_UNDEAD}
     ),
     hit_points=PATHS["hp"],
+    expected_paths=(PATHS["hp"],),
 )

@@ -1,4 +1,4 @@
-"""The part of an actor that a game system asked for. People type anything into sheets: read it leniently."""
+"""The part of an actor that a game system asked for. People type anything, so read leniently."""
 
 import math
 from typing import Annotated, Any
@@ -28,6 +28,10 @@ class Sheet(TypedDict, total=False):
     """Absent when the biography is blank."""
     actor_overrides: dict[Line, Value]
     token_overrides: dict[Line, Value]
+
+
+def of_type(sheet: Sheet, *types: str) -> list[Item]:
+    return [item for item in sheet.get("items", []) if item.get("type") in types]
 
 
 def text(value: Value) -> str:
@@ -72,7 +76,7 @@ def hit_points(value: Value) -> int | None:
 
 
 def is_corpse(hit_points: Value, maximum: Value) -> bool:
-    """A summoned creature can be at 0 of 0, and a sheet can leave hit points blank: neither is dead."""
+    """A summoned creature can be at 0 of 0, and hit points can be blank: neither is dead."""
     left = number(hit_points)
     return left is not None and left <= 0 and number(maximum) != 0
 

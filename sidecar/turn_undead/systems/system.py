@@ -1,4 +1,4 @@
-"""What a game system is to the rest of the sidecar: the fields that it wants, and a reader for them."""
+"""What a game system is to the rest of the sidecar: the fields that it wants, and their reader."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -8,6 +8,11 @@ from typing import NamedTuple
 from turn_undead.rules.facts import Facts
 from turn_undead.systems.prose import AROUND, MAX_EXCERPTS
 from turn_undead.systems.sheet import Sheet, Value
+
+ANY_TYPE = "*"
+"""Among item types, this stands for every other."""
+COUNT = ".#"
+"""At the end of a data path, this asks how many entries are there."""
 
 Reader = Callable[[Sheet, Mapping[str, Value]], Facts]
 """From a sheet and the game system's own settings."""
@@ -25,26 +30,30 @@ class Wanted:
     """By item type, the paths to copy besides the name and the type."""
     descriptions: dict[str, str] = field(default_factory=dict)
     """By item type, the path of the text to take excerpts from."""
-    biography: str | None = None
+    biography: tuple[str, ...] = ()
+    """Paths, of which the first that has text is used. Text may also be under `value`."""
     keywords: tuple[str, ...] = ()
     """Only the text around these is copied from a biography or a description."""
     around: int = AROUND
     excerpts: int = MAX_EXCERPTS
     changes: tuple[str, ...] = ()
-    """How the keys begin of those changes of active effects that the system does not apply to the actor."""
+    """How the keys begin of those changes of active effects that never reach the actor's data."""
     effect_values: dict[str, str] = field(default_factory=dict)
     """Paths on an active effect, to copy into each of those changes."""
     settings: tuple[str, ...] = ()
     """World settings of the game system."""
+    live_only: tuple[str, ...] = ()
+    """Values that a live actor works out, and that an export holds out of date."""
 
 
 @dataclass(frozen=True)
 class Feature:
-    """A sheet's own Turn Undead: an item, and which of its activities (by id or by name) if not all."""
+    """A sheet's own Turn Undead: an item, and which of its activities (by id or name) if not all."""
 
     item: str
     activities: tuple[str, ...] = ()
-    unholy: bool = False
+    power: str | None = None
+    """The one that it starts, where a cleric has several."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +62,11 @@ class Turners:
 
     class_path: str | None = None
     cleric_words: tuple[str, ...] = ()
-    """The button shows where the text at `class_path` has one of these words, or is yet to be filled in."""
+    """The button shows where the text at `class_path` has one of these words, or is blank."""
     items: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By item type: it also shows where an item's identifier or name has one of these words."""
+    level_path: str | None = None
+    """It also shows where the number here is above 0."""
 
 
 class System(NamedTuple):
@@ -63,7 +74,7 @@ class System(NamedTuple):
     wanted: Wanted
     read: Reader
     signature: tuple[str, ...] = ()
-    """Data paths that only this system's actors all have, for exports that do not name their system."""
+    """Data paths that only this system's actors all have, for an export that names no system."""
     foreign: tuple[str, ...] = ()
     """Data paths that they never have, and the actors of a similar system do."""
     rule_sets: tuple[str, ...] = ("save", "potency", "bx")
@@ -71,13 +82,31 @@ class System(NamedTuple):
     book_rules: tuple[str, ...] = ()
     editions: Mapping[str, str] = MappingProxyType({})
     """Of several books, the one that a value among its settings points to."""
+    unread_before_format: int = 0
+    """A world stored in an earlier format played this system under a house rule."""
     turners: Turners = Turners()
-    unholy_turners: Turners = Turners()
-    """Where the rule set has Turn the Unholy."""
+    granting_items: Mapping[str, dict[str, tuple[str, ...]]] = MappingProxyType({})
+    """By power: the items that grant it, as in `Turners.items`."""
     features: tuple[Feature, ...] = ()
     hit_points: str | None = None
     temporary_hit_points: str | None = None
+    expected_paths: tuple[str, ...] = ()
+    """For the self-check: each should lead to a value on at least one actor."""
+    characters_die_at: int | None = 0
+    """In hit points. None if only a status says so."""
+    opportunity_attacks: bool = False
     quiet_update: Mapping[str, bool] = MappingProxyType({})
     """Options that keep it from prompting anyone when hit points change."""
-    deletes_expired_effects_from: int | None = None
-    """The major version from which it deletes an effect whose time is up."""
+
+    @property
+    def health_paths(self) -> list[str]:
+        return [path for path in (self.hit_points, self.temporary_hit_points) if path]
+
+    def book_for(self, settings: Mapping[str, Value]) -> str | None:
+        """The rule set of the edition that the world is set to."""
+        editions = (self.editions.get(str(value)) for value in settings.values())
+        return next(filter(None, (*editions, *self.book_rules)), None)
+
+    def automatic_rules(self, settings: Mapping[str, Value]) -> str:
+        follows_the_book = self.rule_sets[0] in self.book_rules
+        return (follows_the_book and self.book_for(settings)) or self.rule_sets[0]

@@ -1,4 +1,4 @@
-"""Telling the undead from the living where a game system has no field for it. A guess is never "yes"."""
+"""Telling undead from living where a game system has no field for it. A guess is never "yes"."""
 
 import re
 from collections.abc import Sequence
@@ -10,19 +10,26 @@ from turn_undead.systems.sheet import Item, Sheet, listed, text
 from turn_undead.words import fold
 
 _SUGGESTIVE = re.compile(
-    r"\b(spectral|skeletal|vampiri|mummi|ghostly|ghoulish|zombified|banshee|revenant|phantom|draug|bones?\b(?! golem))"
+    r"\b(spectral|skeletal|vampiri|mummi|ghostly|ghoulish|zombified|banshee|revenant|phantom|draug"
+    r"|bones?\b(?! golem))"
+)
+_NAMED_FOR_ITS_LOOKS = re.compile(
+    r"\b(ghost|vampire|phantom) (crab|moth|spider|squid|fish|shark|eel|frog|slug|beetle|vine)s?$"
 )
 _ENGLISH_DENIAL = re.compile(r"(\bnot|n't|\bnon|\bnever|\bneither|\bnor|\bno) (\w+,? ){0,3}undead")
+_DISGUISE = re.compile(r"\b(register|detect|appear|look|seem|show|recogni[sz])\w* [\w ]*undead")
 _ABOUT_OTHERS = re.compile(
-    r"\b(to|by|of|against|with|from|near|unlike|like|create|control|raise|animate|summon|command|turn|turning|detect"
-    r"|hunt|hate|affect|harm|destroy)s? (\w+ )?undead|undead( \w+)?(,| and| or) constructs"
+    r"\b(to|by|of|against|with|from|near|unlike|like|create|control|raise|animate|summon|command"
+    r"|turn|turning|detect|hunt|hate|affect|harm|destroy)s? (\w+ )?undead"
+    r"|undead( \w+)?(,| and| or) (constructs|golems)"
+    r"|(^|\band |\bor )(the )?undead( creatures)? are (immune|unaffected|not affected)"
 )
-_BECAME = re.compile(
-    r"\b(became|become|becomes|becoming|rose as|rise as|returned as) (an? )?undead"
-)
+_BECAME = re.compile(r"\b(became|becomes?|becoming|rose as|rise as|returned as) (an? )?undead")
 _OF_VICTIMS = re.compile(r"\b(victims?|killed|slain|drained|dies?|corpses?)\b")
 _NOT_ITS_OWN_NATURE = r"(?! (hunt|slay|kill|master|bane|control|command))"
 _LINKING_WORDS = r"of|by|to|against|with|from|for|that|who|which|in|not|near|and|or|\w+ing"
+_PLAIN_WORD = rf"(?!({_LINKING_WORDS})\b)\w+"
+_ADJECTIVES = rf"({_PLAIN_WORD},? |(rotting|shambling|walking|flying),? ){{0,4}}"
 
 
 class Sign(NamedTuple):
@@ -44,7 +51,7 @@ def noun_of(name: str) -> str:
 
 
 def classic_named(name: str) -> str | None:
-    """Which classic undead a name makes it: "Giant Skeleton" and "Squelette géant" do, "Vampire Bat" does not."""
+    """The classic undead that it is: "Giant Skeleton" is a skeleton, and "Vampire Bat" is none."""
     phrase = noun_phrase(name)
     if kind := words.key_of(phrase, "classics"):
         return kind
@@ -65,11 +72,8 @@ def _is_english(noun: str) -> bool:
 
 def suggests_undeath(name: str) -> bool:
     folded = fold(name)
-    if (
-        re.search(r"\bbat\b", folded)
-        and "vampire" in folded
-        and not re.search("skelet|zombie|undead", folded)
-    ):
+    is_a_vampire_bat = re.search(r"\bbat\b", folded) and "vampire" in folded
+    if is_a_vampire_bat and not re.search("skelet|zombie|undead", folded):
         return False
     classic = any(words.pattern("classics", kind).search(folded) for kind in words.keys("classics"))
     return classic or bool(_SUGGESTIVE.search(folded)) or words.mentions(name, "prose", "undead")
@@ -82,47 +86,47 @@ def names_undeath(ability: str) -> bool:
 
 
 def denies(sentence: str) -> bool:
+    """Whether it says that something is not undead."""
     folded = fold(sentence)
     if "undead" in folded:
-        return bool(_ENGLISH_DENIAL.search(folded))
-    rest, found = words.pattern("prose", "undead").subn("", folded)
-    return bool(found) and bool(words.pattern("prose", "denial").search(rest))
+        return bool(_ENGLISH_DENIAL.search(folded)) and not _DISGUISE.search(folded)
+    before, *after = words.pattern("prose", "undead").split(folded, maxsplit=1)
+    if not after:
+        return False
+    # A denial stands just before the word, or in Japanese straight after it.
+    denial = words.pattern("prose", "denial")
+    return bool(denial.search(" ".join(before.split()[-4:])) or denial.match(after[0]))
 
 
 def undead_sign(
     name: str, abilities: Sequence[str] = (), sentences: Sequence[str] | None = None
 ) -> Sign:
-    """Weigh a monster's name, its abilities' names, and what its texts say. `sentences` is None if it has none."""
-    kind, noun = classic_named(name), noun_of(name)
-    mentions = [
-        fold(each)
-        for each in (*(sentences or ()), *abilities)
-        if words.mentions(each, "prose", "undead")
-    ]
+    """Weigh a monster's name, its abilities' names, and its sentences: None if it has no text."""
+    texts = (*(sentences or ()), *abilities)
+    mentions = [fold(each) for each in texts if words.mentions(each, "prose", "undead")]
     denied = any(map(denies, mentions))
     if any(map(names_undeath, abilities)):
         return Sign(None if denied else True, "features")
-    affirmed = any(_affirms(mention, noun) for mention in mentions)
+    is_a_classic = classic_named(name) is not None
+    affirmed = any(_affirms(mention, noun_of(name)) for mention in mentions)
     if denied:
         # "Not unlike other undead" is no denial, so a classic name keeps the question open.
-        return (
-            Sign(None, "description")
-            if kind or affirmed
-            else Sign(False, "description", presumed=True)
-        )
-    if kind:
-        return Sign(True, "name")
-    if affirmed:
-        return Sign(True, "description")
-    if suggests_undeath(name):
+        is_open = is_a_classic or affirmed
+        return Sign(None, "description") if is_open else Sign(False, "description", presumed=True)
+    if is_a_classic or affirmed:
+        return Sign(True, "name" if is_a_classic else "description")
+    return _without_a_plain_sign(
+        name, mentions, is_described=bool(abilities) or sentences is not None
+    )
+
+
+def _without_a_plain_sign(name: str, mentions: Sequence[str], is_described: bool) -> Sign:
+    is_a_look_alike = is_described and _NAMED_FOR_ITS_LOOKS.search(noun_phrase(name))
+    if suggests_undeath(name) and not is_a_look_alike:
         return Sign(None, "name")
     if any(map(_leaves_doubt, mentions)):
         return Sign(None, "description")
-    return (
-        Sign(False, "silence", presumed=True)
-        if abilities or sentences is not None
-        else Sign(None, "silence")
-    )
+    return Sign(False, "silence", presumed=True) if is_described else Sign(None, "silence")
 
 
 def monster_sign(sheet: Sheet, abilities: Sequence[Item]) -> Sign:
@@ -139,15 +143,17 @@ def monster_sign(sheet: Sheet, abilities: Sequence[Item]) -> Sign:
 
 def _affirms(mention: str, noun: str) -> bool:
     """Only a sentence about the creature itself: "it is undead" may as well be about its victim."""
-    adjectives = rf"((?!({_LINKING_WORDS})\b)\w+,? |(rotting|shambling|walking|flying),? ){{0,4}}"
-    subject = rf"((the|an?|these|this) )?((?!({_LINKING_WORDS})\b)\w+ ){{0,3}}{re.escape(noun.removesuffix('s'))}(e?s)?"
-    by_name = rf"{subject} (is|are) {adjectives}undead{_NOT_ITS_OWN_NATURE}"
-    by_kinship = (
-        r"(like|as with|as) (all |other |all other )undead( \w+)?, (they|it|he|she|"
-        + subject
-        + r")\b"
+    itself = rf"{re.escape(noun.removesuffix('s'))}(e?s)?"
+    subject = rf"((the|an?|these|this) )?({_PLAIN_WORD} ){{0,3}}{itself}"
+    by_name = rf"{subject} (is|are) {_ADJECTIVES}undead{_NOT_ITS_OWN_NATURE}"
+    by_origin = (
+        rf"{subject} (is|are) [\w ]+ (that|who|which) "
+        r"(became|ha(s|ve) become|(ha(s|ve) chosen|chose) to become) undead"
     )
-    return bool(noun) and bool(re.match(f"{by_name}|{by_kinship}", mention))
+    by_kinship = (
+        rf"(like|as with|as) (all |other ){{1,2}}undead( \w+)?, (they|it|he|she|{subject})\b"
+    )
+    return bool(noun) and bool(re.match(f"{by_name}|{by_origin}|{by_kinship}", mention))
 
 
 def _leaves_doubt(mention: str) -> bool:

@@ -5,19 +5,21 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from turn_undead.rules import eligibility, traits
+from turn_undead.rules.catalogue import catalogue, powers_for, powers_of
 from turn_undead.rules.dice import Dice
-from turn_undead.rules.eligibility import Presence, Reason
+from turn_undead.rules.eligibility import Reason
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.limits import MAX_BONUS_DICE, MAX_CREATURES, MAX_LEVEL
+from turn_undead.rules.powers import Power
+from turn_undead.rules.presence import Presence
 from turn_undead.rules.rule_set import Lack, RuleSet
 from turn_undead.rules.verdict import Cleric, Creature
 from turn_undead.systems.export import Export
-from turn_undead.systems.features import words_for
+from turn_undead.systems.features import named
 from turn_undead.systems.overrides import overridden
-from turn_undead.systems.undead_signs import classic_named
 from turn_undead.terminal.encounter_file import ClericSection, UndeadSection, read_encounter_file
 from turn_undead.terminal.errors import BadInput
-from turn_undead.terminal.files import read_actor, unknown_system_note
+from turn_undead.terminal.files import read_actor, read_chart_file, unknown_system_note
 
 _NEEDS_A_LEVEL = ("cleric.level", f"{{name}} needs a cleric level from 1 to {MAX_LEVEL}")
 _NEEDS_A_SYMBOL = (
@@ -35,6 +37,7 @@ LACKS: dict[Lack, tuple[str, str]] = {
         "cleric.wisdom_modifier",
         f"the {{rules}} rules need it, up to {MAX_BONUS_DICE}",
     ),
+    "charisma_modifier": ("cleric.charisma_modifier", "the {rules} rules need it"),
     "casting": (
         "cleric.casting",
         'the spellcasting bonus of {name} cannot be read; give one such as "1 + 1d4"',
@@ -42,6 +45,8 @@ LACKS: dict[Lack, tuple[str, str]] = {
 }
 MISSING = {
     "hit_dice": ("hit_dice", '{name} needs hit dice, such as 2, "2+1" or "5d8+5"'),
+    "column": ("column", "{name} fits no column of the chart; give one of {columns}"),
+    "turn_resistance": ("turn_resistance", "{name} has turn resistance; give it in hit dice"),
     "challenge": ("challenge", '{name} needs a challenge rating, such as 2 or "1/2"'),
     "hit_points": ("hit_points", "{name} needs hit points, as this turning does damage"),
     "save_modifier": ("save_modifier", "the save of {name} cannot be read; give a number"),
@@ -59,120 +64,148 @@ class Entry(NamedTuple):
     section: UndeadSection
     field: str
 
+    @property
+    def kind_name(self) -> str:
+        return self.section.name or self.facts.name
+
+    @property
+    def presence(self) -> Presence:
+        section = self.section
+        return Presence(
+            self.id,
+            self.facts,
+            section.distance,
+            fleeing=section.fleeing,
+            tried_before=section.resisted,
+            bolstered=section.bolstered,
+            turned_by=section.turned_by,
+        )
+
 
 class Encounter:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.file = read_encounter_file(path)
+        self.rules = self._read_rules()
         self._exports: dict[str, Export] = {}
-        self.cleric_facts = self._facts(
-            self.file.cleric, "cleric", Facts("The cleric", holy_symbol=True)
-        )
+        blank_cleric = Facts("The cleric", holy_symbol=True)
+        self.cleric_facts = self._facts(self.file.cleric, "cleric", blank_cleric)
+        self.cleric_name = self.file.cleric.name or self.cleric_facts.name
         if sum(section.count for section in self.file.undead) > MAX_CREATURES:
             self.refuse("undead", f"the limit is {MAX_CREATURES} creatures in all")
-
         self.entries: list[Entry] = []
         for number, section in enumerate(self.file.undead, start=1):
-            field, kind = f"undead[{number}]", classic_named(section.name or "")
-            blank = Facts(
-                "Undead", undead=True, kind=kind, words=words_for(section.name or "", kind)
-            )
-            facts = self._facts(section, field, blank)
-            if section.radiant:
-                facts = replace(facts, radiant=frozenset({section.radiant}))
-            for copy in range(1, section.count + 1):
-                name = f"{facts.name} {copy}" if section.count > 1 else facts.name
-                self.entries.append(Entry(str(len(self.entries)), name, facts, section, field))
+            self._enter(section, f"undead[{number}]")
 
     def refuse(self, field: str, message: str) -> NoReturn:
         raise BadInput(f"{self.path}: {field}: {message}")
 
-    def cleric(self, rules: RuleSet) -> Cleric:
-        facts = self.cleric_facts
-        cleric = rules.cleric(facts, self.file.modifier)
+    def power(self, rules: RuleSet) -> Power:
+        """The one that the file names, or else the first that the cleric has."""
+        powers = powers_of(rules)
+        name = self.file.cleric.power
+        if name is None:
+            known = powers_for(rules, self.cleric_facts, bool(self.cleric_facts.evil), False)
+            name = known[0].name if known else "evil"
+        if name not in powers:
+            self.refuse("cleric.power", f"the {rules.name} rules have only {', '.join(powers)}")
+        return powers[name]
+
+    def cleric(self, power: Power) -> Cleric:
+        cleric = power.cleric(self.cleric_facts, self.file.modifier)
         if not isinstance(cleric, Cleric):
             field, message = LACKS[cleric]
-            self.refuse(field, message.format(name=facts.name, rules=rules.name))
-        if facts.dead:
-            self.refuse("cleric.actor", f"{facts.name} is at 0 hit points, and cannot turn undead")
-        return cleric
+            self.refuse(field, message.format(name=self.cleric_name, rules=power.rules.name))
+        if self.cleric_facts.dead:
+            fallen = f"{self.cleric_name} is at 0 hit points, and cannot turn undead"
+            self.refuse("cleric.actor", fallen)
+        return cleric._replace(commanding=self.file.cleric.commanding)
 
-    def muster(self, rules: RuleSet) -> tuple[list[Creature], dict[str, Reason]]:
+    def muster(self, power: Power) -> tuple[list[Creature], dict[str, Reason]]:
         """The creatures that may be targeted, and by id why others are ineligible."""
-        named, entries = self._named_targets(rules), {entry.id: entry for entry in self.entries}
-        present = (
-            Presence(
-                id,
-                facts,
-                section.distance,
-                fleeing=section.fleeing,
-                resisted_before=section.resisted,
-            )
-            for id, _, facts, section, _ in self.entries
-        )
-        mustered = eligibility.muster(rules, self.cleric(rules), present, self.file.options)
+        targets = self._named_targets(power.rules)
+        entries = {entry.id: entry for entry in self.entries}
+        present = (entry.presence for entry in self.entries)
+        mustered = eligibility.muster(power, self.cleric(power), present, self.file.options)
         for id, (fact, *_) in mustered.missing.items():
-            (key, message), facts = MISSING[fact], entries[id].facts
-            self.refuse(
-                f"{entries[id].field}.{key}",
-                message.format(name=facts.name, feature=facts.unclear_feature),
-            )
+            self._refuse_for_want_of(fact, entries[id], power.rules)
         for id, reason in mustered.left_out.items():
-            if named and id in named:
-                self.refuse(
-                    "targets", f"{entries[id].name} cannot be targeted: {reason.replace('_', ' ')}"
-                )
-        creatures = [
-            creature._replace(
-                legendary_uses=int(
-                    rules.legendary_resistance and entries[creature.id].section.spend_legendary
-                )
+            if targets and id in targets:
+                why = reason.replace("_", " ")
+                self.refuse("targets", f"{entries[id].name} cannot be targeted: {why}")
+
+        def as_the_file_says(creature: Creature) -> Creature:
+            spends = entries[creature.id].section.spend_legendary
+            return creature._replace(
+                legendary_uses=int(spends and power.rules.legendary_resistance)
             )
-            for creature in mustered.creatures
-            if named is None or creature.id in named
-        ]
-        return creatures, mustered.left_out
+
+        wanted = (each for each in mustered.creatures if targets is None or each.id in targets)
+        return list(map(as_the_file_says, wanted)), mustered.left_out
 
     def checked(self, field: str, total: int, dice: Dice) -> int:
         if total not in dice.totals:
-            self.refuse(
-                f"rolls.{field}",
-                f"{dice} cannot show {total}; use {dice.totals[0]} to {dice.totals[-1]}",
-            )
+            allowed = f"{dice.totals[0]} to {dice.totals[-1]}"
+            self.refuse(f"rolls.{field}", f"{dice} cannot show {total}; use {allowed}")
         return total
 
     def notes(self, rules: RuleSet) -> list[str]:
         """What a file has no way to settle by itself."""
-        kinds = {entry.field: entry for entry in self.entries}.values()
+        kinds = [
+            each for each in {e.field: e for e in self.entries}.values() if not each.facts.dead
+        ]
         notes = [note for export in self._exports.values() for note in unknown_system_note(export)]
         notes += [
-            f"{each.facts.name} may or may not be undead: say so with undead = true or false."
+            f"{each.kind_name} may or may not be undead: say so with undead = true or false."
             for each in kinds
-            if each.facts.undead is None and not each.facts.dead
+            if rules.can_affect(each.facts) is None
         ]
-        undead = [
-            each
-            for each in kinds
-            if each.facts.undead and not each.facts.dead and not each.facts.is_immune
+        undead = [each for each in kinds if each.facts.undead and not each.facts.is_immune]
+        legendary = [
+            each for each in undead if rules.legendary_resistance and each.facts.legendary_uses
         ]
         notes += [
-            f"{each.facts.name} has Legendary Resistance: to use it, set spend_legendary = true."
-            for each in undead
-            if rules.legendary_resistance
-            and each.facts.legendary_uses
-            and not each.section.spend_legendary
+            f"{each.kind_name} has Legendary Resistance: to use it, set spend_legendary = true."
+            for each in legendary
+            if not each.section.spend_legendary
         ]
-        leaders = {each.facts.name: each.facts for each in kinds if each.facts.kin}
-        notes += [
-            f"A file has no map: give {each.facts.name} advantage = true if it is within 30 feet of {name}."
+        leaders = {each.kind_name: each.facts for each in kinds if each.facts.kin}
+        return notes + [
+            f"A file has no map: give {each.kind_name} advantage = true "
+            f"if it is within 30 feet of {name}."
             for name, leader in leaders.items()
             for each in undead
-            if traits.defies_for(leader, each.facts)
-            and rules.helping_traits(each.facts, self.file.options, True)
-            != rules.helping_traits(each.facts, self.file.options, False)
-            and each.facts.advantage is None
+            if self._would_be_helped(rules, leader, each.facts)
         ]
-        return notes
+
+    def _would_be_helped(self, rules: RuleSet, leader: Facts, facts: Facts) -> bool:
+        if facts.advantage is not None or not traits.defies_for(leader, facts):
+            return False
+        near, far = (rules.helping_traits(facts, self.file.options, each) for each in (True, False))
+        return near != far
+
+    def _read_rules(self) -> RuleSet:
+        if rules := catalogue().get(self.file.rules):
+            return rules
+        return read_chart_file(self.path.parent / self.file.rules)
+
+    def _enter(self, section: UndeadSection, field: str) -> None:
+        blank = replace(named(section.name or "Undead"), undead=True)
+        facts = self._facts(section, field, blank)
+        if section.radiant:
+            facts = replace(facts, radiant=frozenset({section.radiant}))
+        kind_name = section.name or facts.name
+        for copy in range(1, section.count + 1):
+            name = f"{kind_name} {copy}" if section.count > 1 else kind_name
+            self.entries.append(Entry(str(len(self.entries)), name, facts, section, field))
+
+    def _refuse_for_want_of(self, fact: str, entry: Entry, rules: RuleSet) -> NoReturn:
+        key, message = MISSING[fact]
+        blanks = {
+            "feature": entry.facts.unclear_feature,
+            "columns": ", ".join(rules.column_names()),
+        }
+        self.refuse(f"{entry.field}.{key}", message.format(name=entry.kind_name, **blanks))
 
     def _named_targets(self, rules: RuleSet) -> set[str] | None:
         if self.file.targets is None:
@@ -184,9 +217,9 @@ class Encounter:
             by_name.setdefault(entry.name.casefold(), []).append(entry.id)
         for name in self.file.targets:
             if len(by_name.get(name.casefold(), [])) != 1:
+                example = self.entries[0].name
                 self.refuse(
-                    "targets",
-                    f'"{name}" must name exactly one creature, such as "{self.entries[0].name}"',
+                    "targets", f'"{name}" must name exactly one creature, such as "{example}"'
                 )
         return {by_name[name.casefold()][0] for name in self.file.targets}
 
@@ -197,4 +230,4 @@ class Encounter:
             except BadInput as error:
                 self.refuse(f"{field}.actor", str(error))
         facts = self._exports[section.actor].facts if section.actor else blank
-        return replace(overridden(facts, dict(section), "file"), name=section.name or facts.name)
+        return overridden(facts, dict(section), "file")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, get_args
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -15,15 +16,16 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from turn_undead.rules.catalogue import DEFAULT_RULES, catalogue
 from turn_undead.rules.facts import Radiant
-from turn_undead.rules.limits import MAX_CREATURES, MAX_TEXT
+from turn_undead.rules.limits import MAX_CREATURES, MAX_HIT_DICE, MAX_TEXT
 from turn_undead.rules.options import Options
-from turn_undead.rules.sets import RULE_SETS
 from turn_undead.systems.overrides import ClericOverrides, CreatureOverrides, Modifier, Whole
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.files import read_toml
 
 Name = Annotated[str, Field(max_length=MAX_TEXT)]
+HitDiceCount = Annotated[Whole, Field(ge=0, le=MAX_HIT_DICE)]
 
 
 class FilePart(BaseModel):
@@ -46,6 +48,8 @@ class FilePart(BaseModel):
 class ClericSection(FilePart, ClericOverrides):
     name: Name | None = None
     actor: str | None = None
+    power: Annotated[Name, AfterValidator(str.lower)] | None = None
+    commanding: HitDiceCount = 0
 
 
 class UndeadSection(FilePart, CreatureOverrides):
@@ -59,6 +63,8 @@ class UndeadSection(FilePart, CreatureOverrides):
     fleeing: bool = False
     resisted: bool = False
     spend_legendary: bool = False
+    bolstered: HitDiceCount = 0
+    turned_by: Modifier | None = None
 
 
 class RollsSection(FilePart):
@@ -69,6 +75,9 @@ class RollsSection(FilePart):
     minutes: list[Whole] = []
     damage: Whole | None = None
     turns: Whole | None = None
+    pools: list[Whole] = []
+    extras: list[Whole] = []
+    duration: Whole | None = None
 
 
 class OptionsSection(FilePart, Options):
@@ -76,7 +85,8 @@ class OptionsSection(FilePart, Options):
 
 
 class EncounterFile(FilePart):
-    rules: str = "save"
+    rules: Name = DEFAULT_RULES
+    """The name of a rule set, or of a chart file."""
     modifier: Modifier = 0
     targets: list[Name] | None = None
     cleric: ClericSection
@@ -89,9 +99,13 @@ class EncounterFile(FilePart):
     @field_validator("rules")
     @classmethod
     def _known_rules(cls, name: str) -> str:
+        if name.lower().endswith(".toml"):
+            return name
         tidied = re.sub(r"[ _–]", "-", name.lower())
-        if tidied not in RULE_SETS:
-            raise ValueError(f"use one of {', '.join(RULE_SETS)}")
+        if tidied not in catalogue():
+            raise ValueError(
+                f"use one of {', '.join(catalogue())}, or a chart file such as barrow.toml"
+            )
         return tidied
 
 

@@ -8,6 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from turn_undead.english import english
+from turn_undead.rules.catalogue import own_rules
+from turn_undead.rules.charts.problems import ChartProblem
+from turn_undead.rules.rule_set import RuleSet
 from turn_undead.systems.export import Export, read_export
 from turn_undead.terminal.errors import BadInput
 
@@ -32,12 +36,22 @@ def read_toml(path: Path) -> Any:
     return _read(path, "an encounter file (TOML)", MAX_TOML_MIB, _parse_toml)
 
 
+def read_chart_file(path: Path) -> RuleSet:
+    def parse(data: bytes) -> RuleSet:
+        try:
+            return own_rules(data.decode("utf-8-sig"), path.name)
+        except ChartProblem as problem:
+            raise BadInput(f"{path}: {english(problem.phrase)}") from None
+
+    return _read(path, "a chart (TOML)", 1, parse)
+
+
 def unknown_system_note(export: Export) -> list[str]:
     if export.unknown_system is None:
         return []
     named = f" ({export.unknown_system})" if export.unknown_system else ""
     return [
-        f"{export.facts.name} is from a game system that we do not know{named}: only the name was read."
+        f"{export.facts.name} is from a game system that we do not know{named}: no number was read."
     ]
 
 

@@ -3,11 +3,14 @@
 from argparse import Namespace
 from typing import Any
 
+from turn_undead.english import english
+from turn_undead.rules.catalogue import catalogue, is_evil, powers_for
 from turn_undead.rules.dice import Save
-from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.rule_set import RuleSet
+from turn_undead.rules.turn_resistance import turn_resistance
 from turn_undead.systems.export import Export
 from turn_undead.terminal.files import read_actor, unknown_system_note
-from turn_undead.terminal.output import english, print_json, print_lines, print_table
+from turn_undead.terminal.output import print_json, print_lines, print_table
 
 
 def run(options: Namespace) -> None:
@@ -20,17 +23,30 @@ def run(options: Namespace) -> None:
             _print(export)
 
 
+def _rules(export: Export) -> RuleSet:
+    return catalogue()[export.system.automatic_rules({})]
+
+
+def _powers(export: Export) -> list[str] | None:
+    """None if the GM must say whether the cleric is evil."""
+    evil = is_evil(_rules(export), export.facts, hostile=False)
+    if evil is None:
+        return None
+    return [power.name for power in powers_for(_rules(export), export.facts, evil, False)]
+
+
 def _save(export: Export) -> Save | None:
     """The one that its own game's turning calls for."""
-    return RULE_SETS[export.system.rule_sets[0]].save_of(export.facts)
+    return _rules(export).save_of(export.facts)
 
 
 def _report(export: Export) -> dict[str, Any]:
-    facts, save = export.facts, _save(export)
+    facts = export.facts
+    save = _save(export)
     cleric = {
         "level": facts.level,
         "proficiency": facts.proficiency,
-        "wisdom_modifier": facts.wisdom_modifier,
+        "wisdom_modifier": facts.modifier("wisdom"),
         "holy_symbol": facts.holy_symbol,
     }
     return {
@@ -48,6 +64,11 @@ def _report(export: Export) -> dict[str, Any]:
         "challenge": None if facts.challenge is None else str(facts.challenge),
         "hit_points": facts.hit_points,
         "speed": facts.speed,
+        "turn_resistance": turn_resistance(facts),
+        "incorporeal": facts.incorporeal,
+        "turned_as": facts.turned_as,
+        "charisma_modifier": facts.modifier("charisma"),
+        "powers": _powers(export) if facts.level else [],
         "notes": _notes(export),
     }
 
@@ -63,7 +84,8 @@ def _notes(export: Export) -> list[str]:
 
 
 def _print(export: Export) -> None:
-    facts, report = export.facts, _report(export)
+    facts = export.facts
+    report = _report(export)
     readable = {
         "undead": facts.undead,
         "hit_dice": facts.hit_dice,
@@ -72,10 +94,13 @@ def _print(export: Export) -> None:
     }
     readable |= {key: report[key] for key in ("challenge", "hit_points") if report[key] is not None}
     readable |= {} if facts.speed is None else {"speed": f"{facts.speed:.3g} feet"}
+    special = ("turn_resistance", "incorporeal", "turned_as")
+    readable |= {key: report[key] for key in special if report[key]}
+    readable |= {"powers": report["powers"] and ", ".join(report["powers"])} if facts.level else {}
     readable |= report["cleric"] or {"level": "not a cleric"}
     rows = []
     for name, value in readable.items():
-        source = facts.sources.get(name)
+        source = facts.source_of(name)
         rows.append(
             [
                 name.replace("_", " "),

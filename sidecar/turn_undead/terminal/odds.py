@@ -5,89 +5,93 @@ from argparse import Namespace
 from fractions import Fraction
 from typing import Any
 
+from turn_undead.rules.catalogue import catalogue
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.odds import Odds
-from turn_undead.rules.rule_set import RuleSet
-from turn_undead.rules.sets import RULE_SETS
-from turn_undead.rules.verdict import Chances, Outcome
+from turn_undead.rules.outcomes import MEANINGS, PASSED_OVER, Outcome
+from turn_undead.rules.powers import Power
+from turn_undead.rules.verdict import Chances, Creature
 from turn_undead.terminal.encounter import Encounter
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.output import print_json, print_lines, print_table, progress_bar
 
 BAR_WIDTH = 40
 TOO_RARE_TO_DRAW = Fraction(1, 2000)
+KINDS_ACROSS = 3
+"""A comparison has a column for each kind of creature, and more than this make another table."""
 
 
 def run(options: Namespace) -> None:
     sys.set_int_max_str_digits(0)  # an exact fraction for a horde has thousands of digits
     encounter = Encounter(options.file)
-    rules = RULE_SETS[encounter.file.rules]
+    rules = encounter.rules
+    power = encounter.power(rules)
     # A pool belongs to one rule set, so a comparison is made before any is rolled.
-    pool = (
-        None
-        if options.compare or not rules.pool(encounter.cleric(rules))
-        else encounter.file.rolls.pool
-    )
-    found = _odds(encounter, rules, pool)
-
-    compared: dict[str, Odds] = {}
-    notes = encounter.notes(rules)
-    for other in RULE_SETS.values() if options.compare else ():
-        try:
-            compared[other.name] = found if other is rules else _odds(encounter, other, None)
-        except BadInput as error:
-            notes.append(f"No odds for {other.name}. {error}")
+    takes_a_pool = power.pool(encounter.cleric(power)) and not options.compare
+    pool = encounter.file.rolls.pool if takes_a_pool else None
+    found = _odds(encounter, power, pool)
+    compared, failures = _compared(encounter, found) if options.compare else ({}, [])
+    notes = encounter.notes(rules) + failures
 
     if options.json:
-        side_by_side = {
-            name: _report(encounter, RULE_SETS[name], each) for name, each in compared.items()
-        }
-        report = (side_by_side.get(rules.name) or _report(encounter, rules, found)) | {"pool": pool}
-        print_json(
-            report | {"notes": notes} | ({"compare": side_by_side} if options.compare else {})
-        )
+        side_by_side = {name: _report(encounter, name, each) for name, each in compared.items()}
+        report = side_by_side.get(rules.name) or _report(encounter, rules.name, found)
+        report = report | {"power": power.name, "pool": pool, "notes": notes}
+        print_json(report | ({"compare": side_by_side} if options.compare else {}))
         return
     if options.compare:
         _print_comparison(encounter, compared)
     else:
-        _print_odds(encounter, rules, found, pool)
+        _print_odds(encounter, found, pool)
     print_lines(*notes)
 
 
-def _odds(encounter: Encounter, rules: RuleSet, pool: int | None) -> Odds:
-    cleric = encounter.cleric(rules)
-    if pool is not None and (roll := rules.pool(cleric)):
+def _compared(encounter: Encounter, own: Odds) -> tuple[dict[str, Odds], list[str]]:
+    """By rule set, and a note for each that lacks a fact or the power."""
+    compared = {}
+    failures = []
+    for name, rules in (catalogue() | {encounter.rules.name: encounter.rules}).items():
+        try:
+            is_own = name == encounter.rules.name
+            compared[name] = own if is_own else _odds(encounter, encounter.power(rules), None)
+        except BadInput as error:
+            cause = str(error).removeprefix(f"{encounter.path}: ")
+            failures.append(f"No odds for {name}. {cause}")
+    return compared, failures
+
+
+def _odds(encounter: Encounter, power: Power, pool: int | None) -> Odds:
+    cleric = encounter.cleric(power)
+    roll = power.pool(cleric)
+    if pool is not None and roll and roll.public:
         encounter.checked("pool", pool, roll.dice)
-    named = encounter.file.targets is not None
-    creatures, barred = encounter.muster(rules)
-    creatures = [
-        creature._replace(
-            fleeing=creature.fleeing and not named,
-            save=creature.save._replace(certain=True) if creature.legendary_uses else creature.save,
-        )
-        for creature in creatures
-    ]
+
+    def as_played(creature: Creature) -> Creature:
+        """One that the file names is a target even if it flees, and a legend always saves."""
+        is_skipped = creature.fleeing and encounter.file.targets is None
+        save = creature.save._replace(certain=True) if creature.legendary_uses else creature.save
+        return creature._replace(fleeing=is_skipped, save=save)
+
+    creatures, barred = encounter.muster(power)
     try:
-        with progress_bar(f"Counting the ways ({rules.name})") as report:
-            found = rules.odds(cleric, creatures, encounter.file.options, pool, report)
+        with progress_bar(f"Counting the ways ({power.rules.name})") as report:
+            played = list(map(as_played, creatures))
+            found = power.odds(cleric, played, encounter.file.options, pool, report)
     except BeyondLimit as error:
         encounter.refuse("undead", str(error))
     for entry in encounter.entries:
-        found.creatures.setdefault(
-            entry.id, {"ineligible" if entry.id in barred else "untargeted": Fraction(1)}
-        )
+        outcome: Outcome = "ineligible" if entry.id in barred else PASSED_OVER
+        found.creatures.setdefault(entry.id, {outcome: Fraction(1)})
     return found
 
 
-def _report(encounter: Encounter, rules: RuleSet, found: Odds) -> dict[str, Any]:
+def _report(encounter: Encounter, rules_name: str, found: Odds) -> dict[str, Any]:
     def exact(chances: Chances) -> dict[Outcome, str]:
-        return {
-            outcome: str(chance)
-            for outcome, chance in (dict.fromkeys(found.counts, 0) | {**chances}).items()
-        }
+        with_zeros = dict.fromkeys(found.counts, 0) | {**chances}
+        return {outcome: str(chance) for outcome, chance in with_zeros.items()}
 
     return {
-        "rules": rules.name,
+        "rules": rules_name,
         "expected": {outcome: str(found.expected(outcome)) for outcome in found.counts},
         "creatures": [
             {"name": entry.name, **exact(found.creatures[entry.id])} for entry in encounter.entries
@@ -99,20 +103,15 @@ def _report(encounter: Encounter, rules: RuleSet, found: Odds) -> dict[str, Any]
     }
 
 
-def _print_odds(encounter: Encounter, rules: RuleSet, found: Odds, pool: int | None) -> None:
+def _print_odds(encounter: Encounter, found: Odds, pool: int | None) -> None:
     when = "before any roll" if pool is None else f"with a pool of {pool}"
-    print_lines(f"{encounter.cleric_facts.name}, by the {rules.name} rules, {when}")
+    print_lines(f"{encounter.cleric_name}, by the {encounter.rules.name} rules, {when}")
     rows: list[list[object]] = []
     for entry in encounter.entries:
         chances = [found.creatures[entry.id].get(outcome, Fraction(0)) for outcome in found.counts]
         rows.append([entry.name, *map(_percent, chances), _percent(Fraction(1) - sum(chances))])
-    rows.append(
-        [
-            "Expected number",
-            *(f"{float(found.expected(outcome)):.2f}" for outcome in found.counts),
-            "",
-        ]
-    )
+    expected = (f"{float(found.expected(outcome)):.2f}" for outcome in found.counts)
+    rows.append(["Expected number", *expected, ""])
     print_table(["Creature", *map(str.capitalize, found.counts), "Untouched"], rows)
 
     for outcome, counts in found.counts.items():
@@ -120,32 +119,36 @@ def _print_odds(encounter: Encounter, rules: RuleSet, found: Odds, pool: int | N
         tallest = max(counts.values())
         for number, chance in counts.items():
             if chance >= TOO_RARE_TO_DRAW:
-                print_lines(
-                    f"{number:>5} {_percent(chance):>7} {'#' * round(BAR_WIDTH * chance / tallest)}"
-                )
+                bar = "#" * round(BAR_WIDTH * chance / tallest)
+                print_lines(f"{number:>5} {_percent(chance):>7} {bar}")
 
 
 def _print_comparison(encounter: Encounter, compared: dict[str, Odds]) -> None:
-    print_lines(
-        f"{encounter.cleric_facts.name}, before any roll: each creature's chance to be turned or destroyed"
-    )
-
-    def falls(chances: Chances) -> str:
-        return _percent(chances.get("destroyed", Fraction(0)) + chances.get("turned", 0))
-
+    """A row for each rule set, since there are more of them than a screen has room for across."""
+    print_lines(f"{encounter.cleric_name}, before any roll: how many to expect")
+    counted = {outcome for found in compared.values() for outcome in found.counts}
+    outcomes = [each for each in MEANINGS if each in counted and MEANINGS[each].is_visible]
     rows = [
-        [entry.name, *(falls(each.creatures[entry.id]) for each in compared.values())]
-        for entry in encounter.entries
+        [name, *(f"{float(found.expected(outcome)):.2f}" for outcome in outcomes)]
+        for name, found in compared.items()
     ]
-    outcomes: tuple[Outcome, ...] = ("destroyed", "turned", "resisted")
-    for outcome in outcomes:
-        rows.append(
-            [
-                f"Expected {outcome}",
-                *(f"{float(each.expected(outcome)):.2f}" for each in compared.values()),
-            ]
-        )
-    print_table(["", *compared], rows)
+    print_table(["Rules", *map(str.capitalize, outcomes)], rows)
+
+    def affected(found: Odds, ids: list[str]) -> str:
+        chances = (found.creatures[id].get(outcome, 0) for id in ids for outcome in outcomes)
+        return _percent(Fraction(sum(chances)) / len(ids))
+
+    kinds: dict[tuple[str, str], list[str]] = {}
+    for entry in encounter.entries:
+        kinds.setdefault((entry.field, entry.kind_name), []).append(entry.id)
+    print_lines("The share of each kind that is affected")
+    for start in range(0, len(kinds), KINDS_ACROSS):
+        some = list(kinds)[start : start + KINDS_ACROSS]
+        rows = [
+            [name, *(affected(found, kinds[kind]) for kind in some)]
+            for name, found in compared.items()
+        ]
+        print_table(["Rules", *(name for _, name in some)], rows)
 
 
 def _percent(chance: Fraction) -> str:

@@ -7,23 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich import box
+from rich import table as rich_table
 from rich.console import Console
 from rich.progress import Progress
-from rich.table import Table
 from rich.text import Text
 
-from turn_undead import module_files
-from turn_undead.rules import phrases
 from turn_undead.terminal.errors import printable
-
-
-def english(text: phrases.Text) -> str:
-    """A rule set's note, in the words of the module's own language file."""
-    if not isinstance(text, dict):
-        return str(text)
-    group, name = text["key"].split(".")
-    texts = json.loads((module_files.FOLDER / "lang" / "en.json").read_bytes())["TURNUNDEAD"]
-    return str(texts[group][name]).format_map(text.get("args", {}))
 
 
 def print_json(data: object) -> None:
@@ -37,7 +26,7 @@ def print_lines(*lines: str) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=(0, 1, 0, 0))
+    table = rich_table.Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=(0, 1, 0, 0))
     for heading in headings:
         table.add_column(heading, overflow="fold", min_width=len(heading))
     for row in rows:
@@ -48,7 +37,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with the fraction done. The bar shows after a second, and only on a terminal."""
+    """Gives a function to call with the fraction done. A terminal shows a bar after a second."""
     progress = Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     )

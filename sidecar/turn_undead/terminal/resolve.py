@@ -4,96 +4,115 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any
 
+from turn_undead.english import english
 from turn_undead.rules import picks
-from turn_undead.rules.rule_set import RuleSet
-from turn_undead.rules.sets import RULE_SETS
+from turn_undead.rules.outcomes import MEANINGS, PASSED_OVER
+from turn_undead.rules.phrases import say
+from turn_undead.rules.powers import Power
 from turn_undead.rules.verdict import Creature, PickNeeded, Result, RollsNeeded, SoFar, Verdict
 from turn_undead.terminal.encounter import Encounter, Entry
-from turn_undead.terminal.output import english, print_json, print_lines, print_table
+from turn_undead.terminal.output import print_json, print_lines, print_table
 from turn_undead.terminal.roller import Roller
 
 HEADLINES = {
     "dc": "DC {}",
-    "turning": "rolled {}",
+    "roll": "rolled {}",
     "total": "{} in all",
     "pool": "pool {} HD",
+    "creatures": "{} creatures",
+    "pools": "by column {}",
+    "extras": "and {} more",
     "unspent": "{} unspent",
     "damage": "{} damage",
 }
-COLUMNS = {"hit_dice": "HD", "save": "Save", "needed": "Needed", "damage": "Damage"}
+COLUMNS = {
+    "hit_dice": "HD",
+    "column": "Column",
+    "save": "Save",
+    "needed": "Needed",
+    "damage": "Damage",
+}
 
 
 def run(options: Namespace) -> None:
     encounter = Encounter(options.file)
-    rules = RULE_SETS[encounter.file.rules]
-    creatures, barred = encounter.muster(rules)
+    power = encounter.power(encounter.rules)
+    creatures, barred = encounter.muster(power)
     roller = Roller(encounter, options.seed)
-    verdict = _play(encounter, rules, creatures, roller)
+    verdict = _play(encounter, power, creatures, roller)
 
     results = {result.creature.id: result for result in verdict.results}
     report = {
-        "rules": rules.name,
-        "cleric": encounter.cleric_facts.name,
+        "rules": encounter.rules.name,
+        "power": power.name,
+        "cleric": encounter.cleric_name,
         "dc": verdict.dc,
         "turning": verdict.roll,
         "total": verdict.total,
         "pool": verdict.pool,
+        "pools": verdict.pools,
+        "extras": verdict.extras,
         "unspent": verdict.unspent,
         "damage": verdict.damage,
         "creatures": [
-            _row(entry, results.get(entry.id), barred.get(entry.id)) for entry in encounter.entries
+            _row(power, entry, results.get(entry.id), barred.get(entry.id))
+            for entry in encounter.entries
         ],
         "unused_rolls": roller.leftovers(),
-        "notes": [*map(english, rules.notes(verdict)), *encounter.notes(rules)],
+        "notes": [*map(english, power.rules.notes(verdict)), *encounter.notes(power.rules)],
     }
     if options.json:
         print_json(report)
     else:
-        _print(report)
+        _print(report, power, verdict)
 
 
 def _play(
-    encounter: Encounter, rules: RuleSet, creatures: Sequence[Creature], roller: Roller
+    encounter: Encounter, power: Power, creatures: Sequence[Creature], roller: Roller
 ) -> Verdict:
-    cleric, file = encounter.cleric(rules), encounter.file
-    answers = SoFar(legendary={creature.id: True for creature in creatures})
-    named = file.targets is not None
-    if (
-        named
-        and rules.area.choice == "pick"
-        and file.rolls.pool is not None
-        and (roll := rules.pool(cleric))
-    ):
-        pool = encounter.checked("pool", file.rolls.pool, roll.dice)
-        if picks.cost(creatures) > pool:
-            encounter.refuse(
-                "targets", f"they cost {picks.cost(creatures)} HD, but the pool is {pool}"
-            )
-
+    cleric = encounter.cleric(power)
+    _check_the_price(encounter, power, creatures)
+    so_far = SoFar(legendary={creature.id: True for creature in creatures})
     while True:
-        match rules.resolve(cleric, creatures, answers, file.options):
+        match power.resolve(cleric, creatures, so_far, encounter.file.options):
             case Verdict() as verdict:
                 return verdict
             case RollsNeeded(rolls):
-                answers.rolls |= {roll.key: roller.roll(roll) for roll in rolls}
+                so_far.rolls |= {roll.key: roller.roll(roll) for roll in rolls}
             case PickNeeded(pool):
-                # A creature that the file names is a target even if it already flees.
-                wanted = [
-                    creature._replace(fleeing=creature.fleeing and not named)
-                    for creature in creatures
-                ]
-                answers.pick = [creature.id for creature in picks.most_creatures(wanted, pool)]
+                wanted = creatures
+                if encounter.file.targets is not None:
+                    # A creature that the file names is a target even if it already flees.
+                    wanted = [creature._replace(fleeing=False) for creature in creatures]
+                so_far.pick = [creature.id for creature in picks.most_creatures(wanted, pool)]
 
 
-def _row(entry: Entry, result: Result | None, reason: str | None) -> dict[str, Any]:
-    traits = list(result.creature.traits) if result and result.outcome != "untargeted" else []
+def _check_the_price(encounter: Encounter, power: Power, creatures: Sequence[Creature]) -> None:
+    """Named targets must fit in a pool that the file gives."""
+    roll = power.pool(encounter.cleric(power))
+    pool = encounter.file.rolls.pool
+    picks_by_name = encounter.file.targets is not None and power.rules.area.choice == "pick"
+    if roll is None or pool is None or not picks_by_name:
+        return
+    if picks.cost(creatures) > encounter.checked("pool", pool, roll.dice):
+        encounter.refuse("targets", f"they cost {picks.cost(creatures)} HD, but the pool is {pool}")
+
+
+def _row(power: Power, entry: Entry, result: Result | None, reason: str | None) -> dict[str, Any]:
+    took_part = result is not None and result.outcome != PASSED_OVER
+    traits = list(result.creature.traits) if result and took_part else []
+    placement = result.creature.placement if result else None
+    columns = dict(enumerate(power.rules.column_names()))
     return {
         "name": entry.name,
-        "outcome": result.outcome if result else "ineligible" if reason else "untargeted",
+        "outcome": result.outcome if result else "ineligible" if reason else PASSED_OVER,
         "minutes": result and result.minutes,
         "rounds": result and result.rounds,
         "damage": result and result.damage,
         "hit_dice": entry.facts.hit_dice and entry.facts.hit_dice.number,
+        "column": columns.get(placement.column)
+        if placement and placement.column is not None
+        else None,
         "save": result and result.total,
         "needed": result and result.needed,
         "reason": reason,
@@ -103,34 +122,28 @@ def _row(entry: Entry, result: Result | None, reason: str | None) -> dict[str, A
     }
 
 
-def _print(report: dict[str, Any]) -> None:
-    headline = ", ".join(
-        words.format(report[key]) for key, words in HEADLINES.items() if report[key] is not None
-    )
-    print_lines(f"{report['cleric']} turns undead: {headline}")
-    columns = [
-        key for key in COLUMNS if any(creature[key] is not None for creature in report["creatures"])
+def _print(report: dict[str, Any], power: Power, verdict: Verdict) -> None:
+    figures = power.rules.figures(verdict)
+    shown = (key for key in HEADLINES if figures.get(key) is not None)
+    headline = ", ".join(HEADLINES[key].format(figures[key]) for key in shown)
+    print_lines(f"{english(say(f'Deed.{power.name}', name=report['cleric']))}: {headline}")
+    creatures = report["creatures"]
+    columns = [key for key in COLUMNS if any(each[key] is not None for each in creatures)]
+    rows = [
+        [each["name"], *(each[key] for key in columns), each["outcome"], _remarks(each)]
+        for each in creatures
     ]
-    rows = []
-    for creature in report["creatures"]:
-        remarks = [
-            remark.replace("_", " ")
-            for remark in (creature["reason"], *creature["traits"])
-            if remark
-        ]
-        for unit in ("minutes", "rounds"):
-            if length := creature[unit]:
-                remarks.insert(0, f"flees for {length} {unit if length > 1 else unit[:-1]}")
-        rows.append(
-            [
-                creature["name"],
-                *(creature[key] for key in columns),
-                creature["outcome"],
-                ", ".join(remarks),
-            ]
-        )
     print_table(["Creature", *(COLUMNS[key] for key in columns), "Result", ""], rows)
-    print_lines(
-        *(f"Not used: rolls.{field} {totals}" for field, totals in report["unused_rolls"].items())
-    )
+    for field, totals in report["unused_rolls"].items():
+        print_lines(f"Not used: rolls.{field} {totals}")
     print_lines(*report["notes"])
+
+
+def _remarks(row: dict[str, Any]) -> str:
+    remarks = [remark.replace("_", " ") for remark in (row["reason"], *row["traits"]) if remark]
+    kind = MEANINGS[row["outcome"]].starts
+    verb = "flees for" if kind and kind.moves else "for"
+    for unit in ("minutes", "rounds"):
+        if length := row[unit]:
+            remarks.insert(0, f"{verb} {length} {unit if length > 1 else unit[:-1]}")
+    return ", ".join(remarks)

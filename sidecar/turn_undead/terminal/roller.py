@@ -13,8 +13,7 @@ LISTS = {"save": "saves", "bonus": "bonuses"}
 
 
 def roll_dice(dice: Dice, generator: random.Random) -> int:
-    faces = [generator.randint(1, dice.faces) for _ in range(dice.number)]
-    return {"": sum(faces), "kh": max(faces), "kl": min(faces)}[dice.keep]
+    return dice.total_of([generator.randint(1, dice.faces) for _ in range(dice.number)])
 
 
 class Roller:

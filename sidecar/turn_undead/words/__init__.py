@@ -1,17 +1,18 @@
-"""The words that sheets use, in each language that we read. A language is one TOML file in this folder.
+"""The words that sheets use, in each language that we read. A language is one TOML file here.
 
-All languages are tried on every sheet, as one world often mixes them. Letter case, accents and hyphens are
-ignored, and a word that ends in `*` stands for any word that begins so.
+All languages are tried on every sheet, as one world often mixes them. Letter case, accents and
+hyphens are ignored, and a word that ends in `*` stands for any word that begins so.
 """
 
 import re
 import tomllib
 import unicodedata
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
+_NUMBERING = re.compile(r"(?:[ #]+[0-9]+| [a-z]| ?[(\[](?:[0-9 +*/]+(?:hd)?|[a-z])[)\]]){1,3}$")
 _SEPARATORS = re.compile(r"[\s\-_\u2010-\u2015]+")
 
 
@@ -22,31 +23,33 @@ def fold(text: str) -> str:
 
 @cache
 def _languages(language: str = "") -> dict[str, dict[str, list[str]]]:
-    """By table and key, the words of one language, or of all together with English first."""
+    """By section and key, the words of one language, or of all together with English first."""
     merged: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for file in sorted(
         files(__name__).iterdir(), key=lambda file: (file.name != "en.toml", file.name)
     ):
         if file.name.endswith(f"{language}.toml"):
-            for table, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            for section, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
                 for key, written in entries.items():
-                    merged[table][key] += written
+                    merged[section][key] += written
     return merged
 
 
-def keys(table: str) -> list[str]:
-    return list(_languages()[table])
+def keys(section: str) -> list[str]:
+    return list(_languages()[section])
 
 
-def spellings(table: str, *keys: str) -> list[str]:
+def spellings(section: str, *keys: str) -> list[str]:
     """As written, in lower case, for the module to look for."""
     return list(
-        dict.fromkeys(word.lower().rstrip("*") for key in keys for word in _languages()[table][key])
+        dict.fromkeys(
+            word.lower().rstrip("*") for key in keys for word in _languages()[section][key]
+        )
     )
 
 
 @cache
-def pattern(table: str, key: str, language: str = "") -> re.Pattern[str]:
+def pattern(section: str, key: str, language: str = "") -> re.Pattern[str]:
     """Finds any of the words in folded text."""
 
     def one(word: str) -> str:
@@ -61,17 +64,40 @@ def pattern(table: str, key: str, language: str = "") -> re.Pattern[str]:
         )
 
     return re.compile(
-        "|".join(map(one, sorted(set(_languages(language)[table][key]), key=len, reverse=True)))
+        "|".join(map(one, sorted(set(_languages(language)[section][key]), key=len, reverse=True)))
     )
 
 
-def mentions(text: str, table: str, key: str) -> bool:
-    return bool(pattern(table, key).search(fold(text)))
+def mentions(text: str, section: str, key: str) -> bool:
+    return bool(pattern(section, key).search(fold(text)))
 
 
-def key_of(name: str, table: str, language: str = "") -> str | None:
-    """Which entry of a table the whole of a name is."""
+def key_of(name: str, section: str, language: str = "") -> str | None:
+    """Which entry of a section the whole of a name is."""
     folded = fold(name)
     return next(
-        (key for key in keys(table) if pattern(table, key, language).fullmatch(folded)), None
+        (key for key in keys(section) if pattern(section, key, language).fullmatch(folded)), None
     )
+
+
+@lru_cache(maxsize=4096)
+def in_english(name: str) -> str:
+    """Folded, with each kind of undead that it names put into English and the singular."""
+    spelt = [
+        (found.start(), -found.end(), key)
+        for section in ("classics", "others")
+        for key in keys(section)
+        for found in pattern(section, key).finditer(fold(name))
+    ]
+    pieces, done = [], 0
+    # Where two begin together the longer counts: a "necrófago hediondo" is no "necrófago".
+    for start, minus_end, key in sorted(spelt):
+        if start >= done:
+            pieces += [fold(name)[done:start], f" {key} "]
+            done = -minus_end
+    return " ".join("".join([*pieces, fold(name)[done:]]).split())
+
+
+def without_numbering(name: str) -> str:
+    """Without what only tells one of a kind from the next, as in "ghoul 3" or "vampire (8 hd)"."""
+    return _NUMBERING.sub("", name).strip()

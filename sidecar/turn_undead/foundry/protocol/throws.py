@@ -8,7 +8,6 @@ from turn_undead.rules.verdict import Roll
 
 
 def throw_of(rolls: Sequence[Roll]) -> Throw:
-    purpose = rolls[0].purpose
     return {
         "dice": [
             {
@@ -19,8 +18,8 @@ def throw_of(rolls: Sequence[Roll]) -> Throw:
             }
             for roll in rolls
         ],
-        "by_hand": purpose not in ("minutes", "turns"),
-        "public": purpose in ("pool", "turning"),
+        "by_hand": rolls[0].by_hand,
+        "public": rolls[0].public,
     }
 
 

@@ -5,10 +5,10 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from turn_undead.foundry.record.record import Lapse, Listed, Stored
+from turn_undead.rules.catalogue import catalogue
 from turn_undead.rules.effects import FlightRule
 from turn_undead.rules.fleeing.grid import Body
 from turn_undead.rules.phrases import Text
-from turn_undead.rules.sets import RULE_SETS
 
 
 class Watch(Stored):
@@ -60,7 +60,7 @@ class Flight(Stored):
     @property
     def rule(self) -> FlightRule:
         """Format 1 named no rule set, and a later version may name one that we do not have."""
-        rules = RULE_SETS.get(self.rules or "")
+        rules = catalogue().get(self.rules or "")
         return rules.flight if rules else FlightRule()
 
     @classmethod

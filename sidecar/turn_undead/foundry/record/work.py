@@ -8,9 +8,9 @@ from turn_undead.foundry.protocol.requests import Fleeing, Place, Reading, Reque
 from turn_undead.foundry.protocol.views import Card
 from turn_undead.foundry.record.flight import Flight
 from turn_undead.foundry.record.record import Record, id_for
+from turn_undead.rules.catalogue import catalogue
 from turn_undead.rules.phrases import Phrase, Text, say
 from turn_undead.rules.rule_set import RuleSet
-from turn_undead.rules.sets import RULE_SETS
 from turn_undead.systems import SYSTEMS
 from turn_undead.systems.generic import generic_system
 from turn_undead.systems.system import System
@@ -41,7 +41,9 @@ def system_of(world: World) -> System:
 
 def rules_of(world: World) -> RuleSet | None:
     name = world.settings.rule_set
-    return RULE_SETS.get(system_of(world).rule_sets[0] if name == "auto" else name)
+    return catalogue().get(
+        system_of(world).automatic_rules(world.system_settings) if name == "auto" else name
+    )
 
 
 class Work:
@@ -56,7 +58,7 @@ class Work:
 
     def rules(self, name: str | None = None) -> RuleSet:
         """By default the world's."""
-        if rules := RULE_SETS.get(name) if name else rules_of(self.request):
+        if rules := catalogue().get(name) if name else rules_of(self.request):
             return rules
         raise Refusal("unknown_rules")
 

@@ -219,7 +219,7 @@ def _as_read(work: Work, rules: RuleSet, facts: Facts) -> dict[str, object]:
         "speed": None if facts.speed is None else f"{facts.speed:.3g}",
         "level": facts.level,
         "proficiency": facts.proficiency,
-        "wisdom_modifier": facts.wisdom_modifier,
+        "wisdom_modifier": facts.modifier("wisdom"),
         "holy_symbol": facts.holy_symbol,
     }
 

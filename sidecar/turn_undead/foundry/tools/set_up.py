@@ -11,8 +11,8 @@ from turn_undead.foundry.protocol.views import Choice, Input
 from turn_undead.foundry.record.record import FORMAT
 from turn_undead.foundry.record.work import Refusal, Work, rules_of, system_of
 from turn_undead.foundry.scene.board import Board
+from turn_undead.rules.catalogue import catalogue
 from turn_undead.rules.phrases import say
-from turn_undead.rules.sets import RULE_SETS
 from turn_undead.systems.overrides import Modifier
 from turn_undead.systems.sheet import text
 from turn_undead.systems.system import Feature, Turners, Wanted
@@ -41,18 +41,18 @@ class ModifierForm(BaseModel, defer_build=True):
 
 def describe(world: World) -> Description:
     system, rules = system_of(world), rules_of(world)
-    unholy = bool(rules and rules.allows_the_unholy)
+    unholy = bool(rules and "unholy" in rules.powers)
     turners = system.turners
     if unholy:
-        turners = replace(turners, items=turners.items | system.unholy_turners.items)
-    features = tuple(feature for feature in system.features if unholy or not feature.unholy)
+        turners = replace(turners, items=turners.items | system.granting_items.get("unholy", {}))
+    features = tuple(feature for feature in system.features if unholy or feature.power != "unholy")
     # Of an unknown system we read what the GM has named, and a guess at where the maximum is.
     named = [
         path
         for name, path in system.wanted.values.items()
         if name == "hp" or (not system.ids and name != "max_hp")
     ]
-    return Description(system.wanted, Hint(turners, features, tuple(RULE_SETS)), tuple(named))
+    return Description(system.wanted, Hint(turners, features, tuple(catalogue())), tuple(named))
 
 
 def welcome(work: Work) -> Step:
@@ -61,7 +61,7 @@ def welcome(work: Work) -> Step:
     offered = request.offered.split()
     if answer and answer.key not in offered and request.given.follow_up.phase is None:
         _set(work, "offered", " ".join([*offered, answer.key]))
-        if answer.key == "rules" and answer.button and answer.values.get("rule_set") in RULE_SETS:
+        if answer.key == "rules" and answer.button and answer.values.get("rule_set") in catalogue():
             _set(work, "rule_set", answer.values["rule_set"])
         if answer.button == "use_feature":
             _set(work, "sheet_feature", True)
@@ -113,13 +113,13 @@ def _rules_input(work: Work) -> Input:
             "book"
             if name in system.book_rules
             else "house"
-            if RULE_SETS[name].house_rule
+            if catalogue()[name].house_rule
             else "other_book"
         )
         return {
             "value": name,
-            "label": say(f"Origin.{kind}", name=say(f"RuleSet.{name}")),
-            "hint": say(f"About.{name}"),
+            "label": say(f"Origin.{kind}", name=catalogue()[name].title),
+            "hint": catalogue()[name].about,
         }
 
     names = list(dict.fromkeys([*system.book_rules, *system.rule_sets]))

@@ -177,5 +177,5 @@ class Plan:
             }
             if combat
             else None,
-            system_deletes=major >= (system.deletes_expired_effects_from or major + 1),
+            system_deletes=bool(system.quiet_update) and major >= 6,
         ).model_copy(update=endings(self._work, situation.attempt, rule, end))

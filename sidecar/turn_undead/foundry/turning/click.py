@@ -116,7 +116,7 @@ def _take_up(work: Work, attempt: Attempt) -> None:
 
 
 def _advance(situation: Situation) -> Step:
-    work, attempt, rules = situation.work, situation.attempt, situation.rules
+    work, attempt = situation.work, situation.attempt
     cleric = questions.who_may_try(situation)
     if not isinstance(cleric, Cleric):
         return _ask(situation, cleric)
@@ -135,7 +135,7 @@ def _advance(situation: Situation) -> Step:
     if is_new_and_empty and not (work.event.answer and work.event.answer.button == "waste"):
         pick = None
     answers = SoFar(attempt.rolls, pick, attempt.legendary)
-    progress = rules.resolve(cleric, mustered.creatures, answers, work.request.settings)
+    progress = situation.power.resolve(cleric, mustered.creatures, answers, work.request.settings)
     attempt.pick = None if isinstance(progress, PickNeeded) or not attempt.rolls else pick
 
     match progress:
@@ -220,13 +220,12 @@ def _apply(situation: Situation, cleric: Cleric, mustered: Muster, verdict: Verd
     if not writing.has_room_for(work, plan.changes, posts):
         attempt.pick = None
         raise Refusal("too_many")
+    rest = situation.rules.rest_minutes(verdict)
     attempt.round = situation.combat.round if situation.combat else None
     attempt.resisted = [
         tokens[each.creature.id].key for each in touched if each.outcome == "resisted"
     ]
-    attempt.rests_until = (
-        work.request.world_time + 60 * verdict.rest_minutes if verdict.rest_minutes else None
-    )
+    attempt.rests_until = work.request.world_time + 60 * rest if rest else None
     attempt.changes, attempt.effects, attempt.posts, attempt.gm_card = (
         plan.changes,
         plan.effects,

@@ -34,7 +34,7 @@ FEATURE_READINGS = {
 def who_may_try(situation: Situation) -> Cleric | Form:
     """The cleric, or a question about them. Raises Refusal."""
     token, facts, attempt = situation.token, situation.facts, situation.attempt
-    cleric = situation.rules.cleric(facts, situation.table.modifier, attempt.unholy)
+    cleric = situation.power.cleric(facts, situation.table.modifier)
     if cleric in ("no_level", "low_level"):
         raise Refusal(str(cleric), True, name=token.name)
     if cleric == "level_too_high":

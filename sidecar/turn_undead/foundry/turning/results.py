@@ -14,8 +14,9 @@ from turn_undead.foundry.record.work import Refusal
 from turn_undead.foundry.turning.changes import Plan
 from turn_undead.foundry.turning.situation import Situation
 from turn_undead.rules.eligibility import Muster, Reason
+from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.verdict import Cleric, Outcome, Result, Verdict
+from turn_undead.rules.verdict import Cleric, Result, Verdict
 
 LISTED: tuple[Outcome, ...] = ("destroyed", "turned", "resisted", "unaffected", "untargeted")
 AFFECTED = ("destroyed", "turned")
@@ -96,7 +97,7 @@ class Results:
         rows: list[Row] = []
         for result in self._verdict.results:
             token = self._tokens[result.creature.id]
-            details = [say(f"Outcome.{result.outcome}"), *rules.explain(cleric, result)]
+            details = [say(f"Outcome.{result.outcome}"), *situation.power.explain(cleric, result)]
             if result.damage is not None:
                 details.append(
                     say(
@@ -138,7 +139,7 @@ class Results:
             figures,
             notes,
             [
-                {"style": "working", "title": say(f"RuleSet.{rules.name}"), "rows": rows},
+                {"style": "working", "title": rules.title, "rows": rows},
                 left_out_section(situation, _worth_telling(situation, self._mustered)),
                 remembered_section(situation.attempt),
             ],

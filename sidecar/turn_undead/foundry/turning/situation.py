@@ -11,9 +11,11 @@ from turn_undead.foundry.record.work import Work
 from turn_undead.foundry.scene.board import Board
 from turn_undead.foundry.scene.secrets import Secrets
 from turn_undead.rules import eligibility, traits
-from turn_undead.rules.eligibility import ROUNDING, Muster, Presence
+from turn_undead.rules.catalogue import powers_for
+from turn_undead.rules.eligibility import ROUNDING, Muster
 from turn_undead.rules.facts import Uses
 from turn_undead.rules.phrases import Text
+from turn_undead.rules.presence import Presence
 from turn_undead.rules.verdict import Cleric
 
 
@@ -26,6 +28,8 @@ class Situation:
         facts = self.table.facts[self.token.id]
         self.facts = replace(facts, level=attempt.level) if attempt.level else facts
         """The cleric's. A level gained since the dice were rolled does not count yet."""
+        powers = powers_for(self.rules, self.facts, False, False)
+        self.power = powers[-1 if attempt.unholy else 0]
         self.secrets = Secrets(
             work, self.table, self.token, attempt.aim, attempt.gm_aimed, attempt.user, attempt.mode
         )
@@ -53,7 +57,7 @@ class Situation:
     @cached_property
     def feet(self) -> dict[str, float]:
         """From the cleric to each token, as the rule set measures."""
-        nearest_spaces, origin = self.rules.area.feet is not None, self.token.body
+        nearest_spaces, origin = self.rules.area.by_nearest_spaces, self.token.body
         return {
             token.id: self.table.grid.feet_between(origin, token.body, nearest_spaces)
             for token in self.table.scene.tokens
@@ -91,7 +95,7 @@ class Situation:
                 hidden=token.hidden,
                 chosen=token.id in chosen,
                 fleeing=token.key in fleeing,
-                resisted_before=token.key in resisted,
+                tried_before=token.key in resisted,
                 near_leader=token.id in led,
             )
             for token in sorted(self.table.scene.tokens, key=lambda token: self.feet[token.id])
@@ -99,7 +103,7 @@ class Situation:
         ]
         range_feet = settings.range * self.table.grid.feet_per_unit
         return eligibility.muster(
-            self.rules, cleric, present, settings, range_feet, by_gm=self.attempt.gm_aimed
+            self.power, cleric, present, settings, range_feet, by_gm=self.attempt.gm_aimed
         )
 
     def _near_a_leader(self, public_only: bool) -> set[str]:

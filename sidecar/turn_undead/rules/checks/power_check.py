@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import Literal
 
-from turn_undead.rules.charts.procedure import beats
 from turn_undead.rules.dice import TWO_D6
 from turn_undead.rules.odds import ways_of
 from turn_undead.rules.verdict import Cell
@@ -18,6 +17,10 @@ def needed(power: int, against: int) -> Cell:
     if difference < 0:
         return "T"
     return "-" if difference >= 3 else 7 + 2 * difference
+
+
+def beats(roll: int, cell: Cell) -> bool:
+    return roll >= cell if isinstance(cell, int) else cell != "-"
 
 
 def power_check(power: int, against: int, roll: int) -> PowerOutcome:

@@ -1,16 +1,20 @@
-"""The `basic-fantasy` rules. The chart is from Basic Fantasy Role-Playing Game, 4th edition, by Chris Gonnerman."""
+"""The `basic-fantasy` rules, from Chris Gonnerman's Basic Fantasy Role-Playing Game, 4th edition."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 
-from turn_undead.rules.charts.procedure import POOL, Chart, ChartRules, grouped, spend
-from turn_undead.rules.dice import D20, Dice
-from turn_undead.rules.effects import FlightRule
+from turn_undead.rules.charts.chart import Chart
+from turn_undead.rules.charts.grid import read_grid
+from turn_undead.rules.charts.procedure import ChartRules
+from turn_undead.rules.dice import D20, TWO_D6, Dice
+from turn_undead.rules.effects import MINUTES_A_TURN, FlightRule, Span
 from turn_undead.rules.facts import Facts
-from turn_undead.rules.odds import ways_of
+from turn_undead.rules.odds import Odds, Report, grouped, ways_of
 from turn_undead.rules.options import Options
+from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.rule_set import RuleSet
 from turn_undead.rules.verdict import (
-    Cell,
     Cleric,
     Creature,
     Progress,
@@ -20,114 +24,126 @@ from turn_undead.rules.verdict import (
     SoFar,
     Verdict,
 )
+from turn_undead.rules.ways import Group, Way, tally
 
-CHART = Chart.read("""
-    level  skeleton zombie ghoul wight wraith mummy spectre vampire ghost
-    1      13       17     19    -     -      -     -       -       -
-    2      11       15     18    20    -      -     -       -       -
-    3      9        13     17    19    -      -     -       -       -
-    4      7        11     15    18    20     -     -       -       -
-    5      5        9      13    17    19     -     -       -       -
-    6      3        7      11    15    18     20    -       -       -
-    7      2        5      9     13    17     19    -       -       -
-    8      T        3      7     11    15     18    20      -       -
-    9      T        2      5     9     13     17    19      -       -
-    10     T        T      3     7     11     15    18      20      -
-    11     D        T      2     5     9      13    17      19      -
-    12     D        T      T     3     7      11    15      18      20
-    13     D        D      T     2     5      9     13      17      19
-    14     D        D      T     T     3      7     11      15      18
-    15     D        D      D     T     2      5     9       13      17
-    16     D        D      D     T     T      3     7       11      15
-    17     D        D      D     D     T      2     5       9       13
-    18     D        D      D     D     T      T     3       7       11
-    19     D        D      D     D     D      T     2       5       9
-    20     D        D      D     D     D      T     T       3       7
-""")
-NAMED_COLUMNS = {kind: n for n, kind in enumerate(CHART.columns)} | {
-    "ghast": CHART.columns.index("ghoul")
-}
-TURNS = Roll("turns", Dice(2, 4))
-MINUTES_A_TURN = 10
+GRID = """
+level skeleton/1 zombie/2 ghoul/ghast/3 wight/4 wraith/5 mummy/6 spectre/7 vampire/8 ghost/9+
+1     13         17       19            -       -        -       -         -         -
+2     11         15       18            20      -        -       -         -         -
+3     9          13       17            19      -        -       -         -         -
+4     7          11       15            18      20       -       -         -         -
+5     5          9        13            17      19       -       -         -         -
+6     3          7        11            15      18       20      -         -         -
+7     2          5        9             13      17       19      -         -         -
+8     T          3        7             11      15       18      20        -         -
+9     T          2        5             9       13       17      19        -         -
+10    T          T        3             7       11       15      18        20        -
+11    D          T        2             5       9        13      17        19        -
+12    D          T        T             3       7        11      15        18        20
+13    D          D        T             2       5        9       13        17        19
+14    D          D        T             T       3        7       11        15        18
+15    D          D        D             T       2        5       9         13        17
+16    D          D        D             T       T        3       7         11        15
+17    D          D        D             D       T        2       5         9         13
+18    D          D        D             D       T        T       3         7         11
+19    D          D        D             D       D        T       2         5         9
+20+   D          D        D             D       D        T       T         3         7
+"""
+LASTS = Span(Dice(2, 4), "turns", purpose="turns")
 
 
-def column_of(creature: Creature) -> int:
-    return NAMED_COLUMNS.get(
-        creature.kind or "", min(creature.hit_dice.number, len(CHART.columns)) - 1
-    )
+def damage_roll(cleric: Cleric) -> Roll:
+    return Roll("damage", Dice(cleric.level, 8))
+
+
+def after(damage: int, creature: Creature, outcome: Outcome) -> Outcome:
+    """On this chart a D is damage, which destroys only what it brings to 0 hit points."""
+    survives = outcome == "destroyed" and damage < creature.hit_points
+    return "turned" if survives else outcome
 
 
 class BasicFantasy(ChartRules):
-    name = "basic-fantasy"
-    turning = Roll("turning", D20)
-    flight = FlightRule("run", pace=2)
+    title = RuleSet.title
+    about = RuleSet.about
 
-    def cell(self, level: int, creature: Creature) -> Cell:
-        return CHART.cell(level, column_of(creature))
+    def __init__(self) -> None:
+        chart = Chart("Basic Fantasy", D20, TWO_D6, read_grid(GRID), lasts=LASTS)
+        super().__init__("basic-fantasy", chart)
+        self.flight = FlightRule("run", pace=2)
 
-    def pool_order(self, creature: Creature) -> tuple[int, ...]:
-        return column_of(creature), creature.hit_dice.number, creature.kind == "ghast"
+    def order(self, creature: Creature) -> tuple[int, ...]:
+        return *super().order(creature), creature.kind == "ghast"
 
-    def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
-        if facts.hit_dice is None:
-            return ["hit_dice"]
-        damaged = self.cell(cleric.level, Creature("", facts.hit_dice, kind=facts.kind)) == "D"
-        return ["hit_points"] if damaged and facts.hit_points is None else []
+    def missing_for_damage(self, cleric: Cleric, facts: Facts) -> list[str]:
+        if facts.hit_points is not None:
+            return []
+        is_damaged = self.cell(cleric.level, self.creature("", facts, Options())) == "D"
+        return ["hit_points"] if is_damaged else []
 
-    def resolve(
-        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
-    ) -> Progress:
-        verdict = super().resolve(cleric, creatures, answers, options)
-        if not isinstance(verdict, Verdict):
+    def with_damage(self, cleric: Cleric, verdict: Verdict, so_far: SoFar) -> Progress:
+        if all(result.outcome != "destroyed" for result in verdict.results):
             return verdict
-        results, damage = verdict.results, None
-        # On this chart a D is damage, which destroys only what it brings to 0 hit points.
-        if any(result.outcome == "destroyed" for result in results):
-            roll = Roll("damage", Dice(cleric.level, 8))
-            if answers.missing(roll):
-                return RollsNeeded([roll])
-            damage = answers[roll]
-            results = [
-                _damaged(each, damage) if each.outcome == "destroyed" else each for each in results
-            ]
-        if any(result.outcome == "turned" for result in results):
-            if answers.missing(TURNS):
-                return RollsNeeded([TURNS])
-            minutes = MINUTES_A_TURN * answers[TURNS]
-            results = [
-                each._replace(minutes=minutes) if each.outcome == "turned" else each
-                for each in results
-            ]
-        failed = any(result.outcome == "unaffected" for result in results)
-        return verdict._replace(
-            results=results, damage=damage, rest_minutes=MINUTES_A_TURN if failed else 0
-        )
+        if missing := so_far.missing(damage_roll(cleric)):
+            return RollsNeeded(missing)
+        damage = so_far[damage_roll(cleric)]
+        results = [
+            each._replace(outcome=after(damage, each.creature, each.outcome), damage=damage)
+            if each.outcome == "destroyed"
+            else each
+            for each in verdict.results
+        ]
+        return verdict._replace(results=results, damage=damage)
 
-    def distinct_totals(
-        self, cleric: Cleric, creatures: Sequence[Creature], roll: Roll
-    ) -> dict[int, int]:
-        if roll == TURNS:
-            return {roll.dice.number: 1}
-        if roll.purpose == "damage":
-            reachable = spend(POOL.dice.totals[-1], sorted(creatures, key=self.pool_order))
-            return grouped(
-                ways_of(roll.dice),
-                lambda total: sum(total >= each.hit_points for each in reachable),
-            )
-        return super().distinct_totals(cleric, creatures, roll)
+    def rest_minutes(self, verdict: Verdict) -> int:
+        failed = any(each.outcome == "unaffected" and not each.remark for each in verdict.results)
+        return MINUTES_A_TURN if failed else 0
+
+    def odds(
+        self,
+        cleric: Cleric,
+        creatures: Sequence[Creature],
+        options: Options,
+        pool: int | None,
+        report: Report,
+    ) -> Odds:
+        ways = self.ways(cleric, creatures, options, pool)
+        damages = ways_of(damage_roll(cleric).dice)
+        damaged = (each for way in ways for each in _by_damage(way, damages))
+        return tally(damaged, creatures, self.outcomes, report)
 
     def notes(self, verdict: Verdict) -> list[Text]:
-        return [say("Note.rest", minutes=verdict.rest_minutes)] if verdict.rest_minutes else []
+        minutes = self.rest_minutes(verdict)
+        return super().notes(verdict) + ([say("Note.rest", minutes=minutes)] if minutes else [])
 
-    def explain(self, cleric: Cleric, result: Result) -> list[Text]:
-        column = say(f"Column.{CHART.columns[column_of(result.creature)]}")
-        return [column, *super().explain(cleric, result)]
+    def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:
+        seen = super().as_seen(verdict, is_public)
+        is_seen_to_hurt = any(result.damage for result in seen.results)
+        return seen if is_seen_to_hurt else seen._replace(damage=None)
 
     def explain_cell(self, result: Result) -> Text:
-        return say("Needed.damaged") if result.needed == "D" else super().explain_cell(result)
+        is_damaged = result.damage is not None
+        return say("Needed.damaged") if is_damaged else super().explain_cell(result)
 
 
-def _damaged(result: Result, damage: int) -> Result:
-    return result._replace(
-        outcome="destroyed" if damage >= result.creature.hit_points else "turned", damage=damage
-    )
+def _by_damage(way: Way, damages: dict[int, int]) -> Iterator[Way]:
+    """The same way, split by how many of those that it reaches the damage destroys."""
+    hit = {
+        creature.hit_points
+        for group in way.groups
+        for fate in group.fates
+        for creature, outcome in zip(group.creatures, fate, strict=True)
+        if outcome == "destroyed"
+    }
+    distinct = grouped(damages, lambda damage: sum(damage >= each for each in hit))
+    for damage, ways in distinct.items():
+        groups = [_damaged(group, damage) for group in way.groups]
+        yield Way(way.chance * Fraction(ways, sum(distinct.values())), groups)
+
+
+def _damaged(group: Group, damage: int) -> Group:
+    fates: dict[tuple[Outcome, ...], int] = {}
+    for fate, ways in group.fates.items():
+        pairs = zip(group.creatures, fate, strict=True)
+        outcomes = tuple(after(damage, creature, outcome) for creature, outcome in pairs)
+        fates[outcomes] = fates.get(outcomes, 0) + ways
+    return Group(group.creatures, fates)

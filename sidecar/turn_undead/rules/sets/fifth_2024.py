@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from turn_undead.rules.charts.procedure import grouped
 from turn_undead.rules.dice import Dice
-from turn_undead.rules.effects import FlightRule, radiant_damage
+from turn_undead.rules.effects import radiant_damage
 from turn_undead.rules.facts import Facts
-from turn_undead.rules.fifth_edition import DESTROYING_LEVEL, RANGE_FEET, FifthEdition
+from turn_undead.rules.fifth_edition import AREA, FLIGHT, FifthEdition
 from turn_undead.rules.limits import MAX_BONUS_DICE
-from turn_undead.rules.odds import Case, Odds, Report, odds_of_cases, save_chances, ways_of
+from turn_undead.rules.odds import Case, Odds, Report, grouped, odds_of_cases, save_chances, ways_of
 from turn_undead.rules.options import Options
+from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.rule_set import Area, Lack
+from turn_undead.rules.rule_set import Lack
 from turn_undead.rules.verdict import (
     Chances,
     Cleric,
@@ -26,58 +26,67 @@ from turn_undead.rules.verdict import (
     Verdict,
 )
 
+SEARING_LEVEL = 5
+
 
 def sear_roll(cleric: Cleric) -> Roll | None:
-    return (
-        Roll("damage", Dice(max(cleric.wisdom_modifier, 1), 8))
-        if cleric.level >= DESTROYING_LEVEL
-        else None
-    )
+    if cleric.level < SEARING_LEVEL:
+        return None
+    return Roll("damage", Dice(max(cleric.ability_modifier, 1), 8), public=True)
 
 
 def seared(result: Result, rolled: int) -> Result:
     damage = radiant_damage(rolled, result.creature.radiant)
     if damage >= result.creature.hit_points:
-        return result._replace(outcome="destroyed", minutes=None, damage=damage)
+        return result._replace(outcome="destroyed", damage=damage)
     return result._replace(damage=damage)
 
 
 class Fifth2024(FifthEdition):
     name = "5e-2024"
-    area = Area(RANGE_FEET, needs_sight=False, friends="if_chosen")
-    flight = FlightRule(
-        "cower", ("frightened", "incapacitated"), ends_on_damage=True, ends_if_cleric_falls=True
+    area = AREA._replace(friends="if_chosen")
+    flight = FLIGHT._replace(
+        conduct="cower", conditions=("frightened", "incapacitated"), ends_if_cleric_falls=True
     )
 
-    def cleric(self, facts: Facts, modifier: int = 0, unholy: bool = False) -> Cleric | Lack:
+    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
         cleric = super().cleric(facts, modifier)
         if not isinstance(cleric, Cleric) or not sear_roll(cleric):
             return cleric
-        if facts.wisdom_modifier is None or facts.wisdom_modifier > MAX_BONUS_DICE:
+        wisdom = facts.modifier("wisdom")
+        if wisdom is None or wisdom > MAX_BONUS_DICE:
             return "wisdom_modifier"
-        return cleric._replace(wisdom_modifier=facts.wisdom_modifier)
+        return cleric._replace(ability_modifier=wisdom)
 
-    def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
-        unknown = sear_roll(cleric) and facts.hit_points is None
-        return super().missing(cleric, facts) + (["hit_points"] if unknown else [])
+    def missing_for_damage(self, cleric: Cleric, facts: Facts) -> list[str]:
+        return ["hit_points"] if sear_roll(cleric) and facts.hit_points is None else []
 
     def resolve(
-        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+        self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
     ) -> Progress:
-        verdict, roll = super().resolve(cleric, creatures, answers, options), sear_roll(cleric)
-        if (
-            not isinstance(verdict, Verdict)
-            or not roll
-            or all(each.outcome != "turned" for each in verdict.results)
-        ):
-            return verdict
-        if answers.missing(roll):
-            return RollsNeeded([roll])
+        progress = super().resolve(cleric, creatures, so_far, options)
+        roll = sear_roll(cleric)
+        if roll is None:
+            return progress
+        # It is rolled whether or not anyone fails, so that it gives no unseen creature away.
+        if so_far.missing(roll):
+            saves = progress.rolls if isinstance(progress, RollsNeeded) else []
+            return RollsNeeded([*saves, roll])
+        if not isinstance(progress, Verdict):
+            return progress
         results = [
-            seared(each, answers[roll]) if each.outcome == "turned" else each
-            for each in verdict.results
+            seared(each, so_far[roll]) if each.outcome == "turned" else each
+            for each in progress.results
         ]
-        return verdict._replace(results=results, damage=answers[roll])
+        return progress._replace(results=results, damage=so_far[roll])
+
+    def overrule(self, verdict: Verdict, result: Result, outcome: Outcome) -> Result:
+        ruled = super().overrule(verdict, result, outcome)
+        if outcome != "turned" or verdict.damage is None:
+            return ruled
+        # One that the GM says is turned is seared, but survives it.
+        damage = radiant_damage(verdict.damage, result.creature.radiant)
+        return ruled._replace(damage=min(damage, result.creature.hit_points - 1))
 
     def odds(
         self,
@@ -92,10 +101,8 @@ class Fifth2024(FifthEdition):
 
         def chances_of(rolled: int, creature: Creature) -> Chances:
             resists = save_chances(creature, partial(self.judge, cleric))["resisted"]
-            return {
-                "resisted": resists,
-                seared(Result(creature, "turned"), rolled).outcome: 1 - resists,
-            }
+            failure = seared(Result(creature, "turned"), rolled).outcome
+            return {"resisted": resists, failure: 1 - resists}
 
         failures = {Result(creature._replace(id=""), "turned") for creature in creatures}
         totals = grouped(

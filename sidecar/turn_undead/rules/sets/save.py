@@ -2,24 +2,26 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import accumulate
+from math import lcm
 
 from turn_undead.rules.dice import Dice, Save
+from turn_undead.rules.effects import Span
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.odds import Odds, Report, counts_in_a_queue, save_chances, ways_of
 from turn_undead.rules.options import Options
+from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.picks import cost, most_creatures
 from turn_undead.rules.rule_set import Area, Bar, Lack
-from turn_undead.rules.saves import WisdomSaves, difficulty, explain_save, make_saves
+from turn_undead.rules.saves import Saves, difficulty, explain_save, make_saves
 from turn_undead.rules.verdict import (
     Chances,
     Cleric,
     Creature,
-    Outcome,
     PickNeeded,
     Progress,
     Result,
@@ -28,6 +30,7 @@ from turn_undead.rules.verdict import (
     SoFar,
     Verdict,
 )
+from turn_undead.rules.ways import Group, Way
 
 MINUTES = Dice(6, 6)
 DESTROYING_MARGIN = 10
@@ -47,21 +50,12 @@ def chances_against(dc: int) -> Callable[[Creature], Chances]:
     return lambda creature: of_save(creature.save)
 
 
-class PoolAndSaves(WisdomSaves):
+class PoolAndSaves(Saves):
     name = "save"
     house_rule = True
     area = Area(choice="pick")
-    creature_facts = (
-        "undead",
-        "hit_dice",
-        "save_modifier",
-        "advantage",
-        "disadvantage",
-        "immune",
-        "speed",
-    )
 
-    def cleric(self, facts: Facts, modifier: int = 0, unholy: bool = False) -> Cleric | Lack:
+    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
         cleric = super().cleric(facts, modifier)
         if not isinstance(cleric, Cleric):
             return cleric
@@ -72,43 +66,38 @@ class PoolAndSaves(WisdomSaves):
 
     def base_dc(self, facts: Facts) -> int | None:
         return (
-            difficulty(facts.proficiency, facts.wisdom_modifier) if facts.dc is None else facts.dc
+            difficulty(facts.proficiency, facts.modifier("wisdom"))
+            if facts.dc is None
+            else facts.dc
         )
 
-    def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
-        return super().missing(cleric, facts) + self.unread_save(facts)
+    def bar(self, cleric: Cleric, creature: Creature, tried_before: bool) -> Bar | None:
+        return "resisted_before" if tried_before else None
 
-    def bar(self, cleric: Cleric, creature: Creature, resisted_before: bool) -> Bar | None:
-        return "resisted_before" if resisted_before else None
+    def bars_another_try(self, result: Result) -> bool:
+        return result.outcome == "resisted"
+
+    def span(self, options: Options) -> Span:
+        return Span(MINUTES, "minutes", purpose="minutes", for_each=not options.shared_duration)
 
     def pool(self, cleric: Cleric) -> Roll:
-        return Roll("pool", Dice(2 * cleric.level, 6))
+        return Roll("pool", Dice(2 * cleric.level, 6), public=True)
 
     def resolve(
-        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+        self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
     ) -> Progress:
-        if missing := answers.missing(self.pool(cleric)):
+        if missing := so_far.missing(self.pool(cleric)):
             return RollsNeeded(missing)
-        pool = answers[self.pool(cleric)]
+        pool = so_far[self.pool(cleric)]
 
-        targets = _targets(creatures, answers.pick, pool)
+        targets = _targets(creatures, so_far.pick, pool)
         if targets is None:
             return PickNeeded(pool, chances_against(cleric.dc))
-        saves = make_saves(targets, answers, partial(judge, cleric.dc))
+        saves = make_saves(targets, so_far, partial(judge, cleric.dc))
         if not isinstance(saves, list):
             return saves
 
         results = {result.creature.id: result for result in saves}
-        durations = {
-            id: Roll("minutes", MINUTES, "" if options.shared_duration else id)
-            for id, result in results.items()
-            if result.outcome == "turned"
-        }
-        if missing := answers.missing(*dict.fromkeys(durations.values())):
-            return RollsNeeded(missing)
-        for id, roll in durations.items():
-            results[id] = results[id]._replace(minutes=answers[roll])
-
         everyone = [
             results.get(creature.id) or Result(creature, "untargeted") for creature in creatures
         ]
@@ -122,14 +111,7 @@ class PoolAndSaves(WisdomSaves):
         pool: int | None,
         report: Report,
     ) -> Odds:
-        pools = ways_of(self.pool(cleric).dice) if pool is None else {pool: 1}
-        # Fewest hit dice first means that every pool buys the front of one queue.
-        queue = most_creatures(creatures, max(pools))
-        prices = list(accumulate(creature.hit_dice.number for creature in queue))
-        lengths: Counter[int] = Counter()
-        for total, ways in pools.items():
-            lengths[bisect_right(prices, total)] += ways
-
+        queue, lengths = self._queue(cleric, creatures, pool)
         chances = list(map(chances_against(cleric.dc), queue))
         counts = counts_in_a_queue(chances, lengths, report)
         each: dict[str, Chances] = {
@@ -144,6 +126,28 @@ class PoolAndSaves(WisdomSaves):
             }
         return Odds(each, counts)
 
+    def ways(
+        self, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None
+    ) -> Iterable[Way]:
+        queue, lengths = self._queue(cleric, creatures, pool)
+        chances_of = chances_against(cleric.dc)
+        for length, ways in lengths.items():
+            picked = {creature.id for creature in queue[:length]}
+            groups = [_saving(each, chances_of(each)) for each in creatures if each.id in picked]
+            yield Way(Fraction(ways, lengths.total()), groups)
+
+    def _queue(
+        self, cleric: Cleric, creatures: Sequence[Creature], pool: int | None
+    ) -> tuple[list[Creature], Counter[int]]:
+        """Every pool buys the front of one queue. Gives it, and the ways to buy each length."""
+        pools = ways_of(self.pool(cleric).dice) if pool is None else {pool: 1}
+        queue = most_creatures(creatures, max(pools))
+        prices = list(accumulate(creature.hit_dice.number for creature in queue))
+        lengths: Counter[int] = Counter()
+        for total, ways in pools.items():
+            lengths[bisect_right(prices, total)] += ways
+        return queue, lengths
+
     def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:
         seen = super().as_seen(verdict, is_public)
         spent = cost(result.creature for result in seen.results if result.outcome != "untargeted")
@@ -155,6 +159,14 @@ class PoolAndSaves(WisdomSaves):
 
     def explain(self, cleric: Cleric, result: Result) -> list[Text]:
         return super().explain(cleric, result) + explain_save(result, "Detail.save")
+
+
+def _saving(creature: Creature, chances: Chances) -> Group:
+    every = lcm(*(chance.denominator for chance in chances.values()))
+    fates: dict[tuple[Outcome, ...], int] = {
+        (outcome,): int(chance * every) for outcome, chance in chances.items() if chance
+    }
+    return Group([creature], fates)
 
 
 def _targets(

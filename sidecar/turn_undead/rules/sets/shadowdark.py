@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from turn_undead.rules.dice import Save
-from turn_undead.rules.effects import FlightRule
-from turn_undead.rules.facts import Facts
+from turn_undead.rules.dice import Dice
+from turn_undead.rules.effects import FlightRule, Span
+from turn_undead.rules.facts import OF_TURNING, Facts, Trait
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.odds import (
     Case,
@@ -19,13 +19,13 @@ from turn_undead.rules.odds import (
     ways_of,
 )
 from turn_undead.rules.options import Options
+from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.rule_set import Area, Lack, RuleSet
-from turn_undead.rules.saves import explain_save, make_saves, rolls_for, total_of
+from turn_undead.rules.rule_set import Area, Figures, Lack, RuleSet
+from turn_undead.rules.saves import Saves, explain_save, make_saves, rolls_for, total_of
 from turn_undead.rules.verdict import (
     Cleric,
     Creature,
-    Outcome,
     Progress,
     Result,
     RollsNeeded,
@@ -51,50 +51,46 @@ def judge(level: int, casting_total: int, creature: Creature, total: int) -> Out
     return "destroyed" if crushed else "turned"
 
 
-class Shadowdark(RuleSet):
+class Shadowdark(Saves):
     name = "shadowdark"
-    area = Area(NEAR_FEET, needs_sight=False)
-    flight = FlightRule("run", pace=2)
+    area = Area(NEAR_FEET, by_nearest_spaces=True, shelter="unseen_and_unheard")
+    # The game system's clock runs in real time, in which a round of crawling is six minutes.
+    flight = FlightRule("run", pace=2, round_seconds=360)
     resource = "spell"
-    cleric_facts = ("level", "wisdom_modifier", "dc_bonus", "holy_symbol")
-    creature_facts = (
-        "undead",
-        "hit_dice",
-        "save_modifier",
-        "advantage",
-        "disadvantage",
-        "immune",
-        "speed",
-    )
+    powers = ("turn",)
+    saves_with = "charisma"
+    legendary_resistance = False
+    cleric_facts = (*RuleSet.cleric_facts, "wisdom_modifier")
 
-    def cleric(self, facts: Facts, modifier: int = 0, unholy: bool = False) -> Cleric | Lack:
+    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
         cleric = super().cleric(facts, modifier)
         if not isinstance(cleric, Cleric):
             return cleric
-        if facts.wisdom_modifier is None:
+        wisdom = facts.modifier("wisdom")
+        if wisdom is None:
             return "wisdom_modifier"
         if facts.casting is None:
             return "casting"
-        return cleric._replace(casting=facts.casting.plus(facts.wisdom_modifier + cleric.bonus))
+        return cleric._replace(casting=facts.casting.plus(wisdom + cleric.bonus))
 
-    def save_of(self, facts: Facts) -> Save | None:
-        return facts.charisma_check
+    def helping_traits(self, facts: Facts, options: Options, near_leader: bool) -> list[Trait]:
+        helping = super().helping_traits(facts, options, near_leader)
+        return [trait for trait in helping if trait in OF_TURNING]
 
-    def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
-        return super().missing(cleric, facts) + (
-            ["save_modifier"] if facts.charisma_check is None else []
-        )
+    def span(self, options: Options) -> Span:
+        return Span(Dice.fixed(ROUNDS), "rounds")
+
+    def figures(self, verdict: Verdict) -> Figures:
+        return super().figures(verdict) | {"needed": CASTING_DC if verdict.spends else None}
 
     def resolve(
-        self, cleric: Cleric, creatures: Sequence[Creature], answers: SoFar, options: Options
+        self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
     ) -> Progress:
-        rolls = rolls_for(cleric.casting, "turning")
-        if missing := answers.missing(*rolls):
+        rolls = rolls_for(cleric.casting, "turning", public=True)
+        if missing := so_far.missing(*rolls):
             return RollsNeeded(missing)
-        natural, total = (
-            answers[rolls[0]],
-            total_of(cleric.casting, [answers[roll] for roll in rolls]),
-        )
+        natural = so_far[rolls[0]]
+        total = total_of(cleric.casting, [so_far[roll] for roll in rolls])
         if not is_cast(natural, total):
             return Verdict(
                 [Result(each, "unaffected") for each in creatures],
@@ -103,13 +99,10 @@ class Shadowdark(RuleSet):
                 spends=True,
             )
 
-        checks = make_saves(creatures, answers, partial(judge, cleric.level, total))
+        checks = make_saves(creatures, so_far, partial(judge, cleric.level, total))
         if not isinstance(checks, list):
             return checks
-        results = [
-            each._replace(rounds=ROUNDS) if each.outcome == "turned" else each for each in checks
-        ]
-        return Verdict(results, roll=natural, total=total)
+        return Verdict(checks, roll=natural, total=total)
 
     def odds(
         self,

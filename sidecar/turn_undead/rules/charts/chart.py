@@ -1,0 +1,243 @@
+"""A chart as a validated value, read from the file that a book or a GM's form gives."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
+
+from turn_undead import words
+from turn_undead.rules.charts.grid import MAX_CHARACTERS, ChartGrid, read_grid
+from turn_undead.rules.charts.problems import ChartProblem
+from turn_undead.rules.dice import Dice, parse_dice
+from turn_undead.rules.effects import Span, Unit
+from turn_undead.rules.limits import MAX_LEVEL
+from turn_undead.rules.phrases import say
+
+MAX_FILE = MAX_CHARACTERS + 5000
+MAX_NAME = 80
+COUNTINGS = ("hit dice", "creatures")
+AGAINS = ("always", "until it fails", "never")
+REQUIRED = ("name", "roll", "affects", "grid")
+_UNITS: dict[str, Unit] = {"round": "rounds", "minute": "minutes", "turn": "turns"}
+Read = TypeVar("Read")
+
+
+class Mark(NamedTuple):
+    """A sign of the chart's own. It destroys, as D does."""
+
+    affects: Dice | None = None
+    """In place of the chart's amount."""
+    extra: Dice | None = None
+    """Afterwards, so many more of that column are turned."""
+
+
+class Chart(NamedTuple):
+    name: str
+    roll: Dice
+    affects: Dice
+    grid: ChartGrid
+    roll_under: bool = False
+    counting: str = COUNTINGS[0]
+    each_column: bool = False
+    lasts: Span | None = None
+    round_seconds: int | None = None
+    range: int | None = None
+    again: str = AGAINS[0]
+    damage_ends_it: bool | None = None
+    paladin_levels_lower: int | None = None
+    marks: Mapping[str, Mark] = MappingProxyType({})
+    column_amounts: Mapping[int, Dice] = MappingProxyType({})
+    """By the column's number, in place of any other amount."""
+
+    @property
+    def counts_creatures(self) -> bool:
+        return self.counting == "creatures"
+
+    @property
+    def amounts_vary(self) -> bool:
+        """Whether the amounts' dice, or their number, would tell which columns were beaten."""
+        return self.each_column or any(mark.affects for mark in self.marks.values())
+
+
+def read_chart(text: str) -> Chart:
+    """Raises ChartProblem."""
+    return chart_from(read_keys(text))
+
+
+def read_keys(text: str) -> dict[str, Any]:
+    """A chart file's keys, whatever their letter case. Raises ChartProblem."""
+    if len(text) > MAX_FILE:
+        raise ChartProblem("too_long", limit=MAX_FILE)
+    plain = text.removeprefix("\ufeff").replace("\N{NO-BREAK SPACE}", " ")
+    try:
+        return _tidied(tomllib.loads("\n".join(plain.splitlines())))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ChartProblem("not_a_file", detail=str(error)[:100]) from None
+
+
+def chart_from(keys: Mapping[str, Any]) -> Chart:
+    """Raises ChartProblem."""
+    _refuse_unknown(keys, [*_READERS, "marks", "columns"])
+    for key in REQUIRED:
+        if key not in keys:
+            raise ChartProblem("required", field=say(f"ChartField.{key}"), key=key)
+    values = {key: _read(key, keys[key], read) for key, read in _READERS.items() if key in keys}
+    chart = Chart(**values)
+    marks = _marks(keys.get("marks", {}), chart.grid)
+    return chart._replace(marks=marks, column_amounts=_amounts(keys.get("columns", {}), chart))
+
+
+def write_chart(keys: Mapping[str, Any]) -> str:
+    """The file that `read_keys` reads as these keys."""
+
+    def quoted(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "")
+
+    def lines_of(section: Mapping[str, Any]) -> list[str]:
+        plain = (key for key in section if key not in ("grid", "marks", "columns"))
+        return [f"{key} = {quoted(section[key])}" for key in plain]
+
+    grid = [quoted(line)[1:-1].replace("\\t", "\t") for line in keys["grid"].splitlines()]
+    lines = [*lines_of(keys), "", 'grid = """', *grid, '"""']
+    for kind in ("marks", "columns"):
+        for name, section in keys.get(kind, {}).items():
+            lines += ["", f"[{kind}.{quoted(name)}]", *lines_of(section)]
+    return "\n".join(lines) + "\n"
+
+
+def _tidied(section: Mapping[str, Any]) -> dict[str, Any]:
+    tidied = {re.sub("[ -]", "_", key.strip().lower()): value for key, value in section.items()}
+    if len(tidied) < len(section):
+        raise ChartProblem("key_twice")
+    return tidied
+
+
+def _refuse_unknown(section: Mapping[str, Any], known: list[str]) -> None:
+    for key in section:
+        if key not in known:
+            raise ChartProblem("unknown_key", key=key[:MAX_NAME], keys=", ".join(known))
+
+
+def _read(key: str, value: Any, read: Callable[[Any], Read]) -> Read:
+    try:
+        return read(value)
+    except ChartProblem:
+        raise
+    except ValueError:
+        field, allowed = say(f"ChartField.{key}"), say(f"ChartAllowed.{key}")
+        raise ChartProblem("value", field=field, key=key, allowed=allowed) from None
+
+
+def _text(value: Any) -> str:
+    if type(value) not in (str, int):
+        raise ValueError
+    return " ".join(str(value).split())
+
+
+def _name(value: Any) -> str:
+    if not 0 < len(_text(value)) <= MAX_NAME:
+        raise ValueError
+    return _text(value)
+
+
+def _amount(value: Any) -> Dice:
+    return parse_dice(_text(value))
+
+
+def _roll(value: Any) -> Dice:
+    if not _amount(value).number:
+        raise ValueError
+    return _amount(value)
+
+
+def _grid(value: Any) -> ChartGrid:
+    if not isinstance(value, str):
+        raise ValueError
+    return read_grid(value)
+
+
+def _yes_or_no(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError
+    return value
+
+
+def _one_of(choices: tuple[str, ...]) -> Callable[[Any], str]:
+    return lambda value: choices[choices.index(words.fold(_text(value)))]
+
+
+def _between(lowest: int, highest: int) -> Callable[[Any], int]:
+    def whole_number(value: Any) -> int:
+        if not lowest <= int(_text(value)) <= highest:
+            raise ValueError
+        return int(_text(value))
+
+    return whole_number
+
+
+def _lasts(value: Any) -> Span | None:
+    written = _text(value).lower()
+    if written == "encounter":
+        return None
+    length, _, unit = written.rpartition(" ")
+    with suppress(KeyError):
+        return Span(parse_dice(length), _UNITS[unit.removesuffix("s")])
+    raise ValueError
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "name": _name,
+    "grid": _grid,
+    "roll": _roll,
+    "roll_under": _yes_or_no,
+    "affects": _amount,
+    "counting": _one_of(COUNTINGS),
+    "each_column": _yes_or_no,
+    "lasts": _lasts,
+    "round_seconds": _between(1, 86_400),
+    "range": _between(1, 100_000),
+    "again": _one_of(AGAINS),
+    "damage_ends_it": _yes_or_no,
+    "paladin_levels_lower": _between(0, MAX_LEVEL),
+}
+
+
+def _sections(value: Any, kind: str, known: list[str]) -> dict[str, dict[str, Dice]]:
+    if not isinstance(value, dict) or not all(isinstance(each, dict) for each in value.values()):
+        raise ChartProblem("sections", kind=kind)
+    sections = {name: _tidied(section) for name, section in value.items()}
+    for section in sections.values():
+        _refuse_unknown(section, known)
+    return {
+        name: {key: _read(key, written, _amount) for key, written in section.items()}
+        for name, section in sections.items()
+    }
+
+
+def _marks(value: Any, grid: ChartGrid) -> dict[str, Mark]:
+    sections = _sections(value, "marks", ["affects", "extra"])
+    marks = {sign.strip().upper(): Mark(**section) for sign, section in sections.items()}
+    for sign, (row, column) in grid.marks().items():
+        if sign not in marks:
+            raise ChartProblem("mark", mark=sign, row=row.heading, column=column.name)
+    return {sign: mark for sign, mark in marks.items() if sign in grid.marks() or sign == "D"}
+
+
+def _amounts(value: Any, chart: Chart) -> dict[int, Dice]:
+    numbers = {
+        name: number
+        for number, column in enumerate(chart.grid.columns)
+        for name in (words.in_english(column.name), *column.names)
+    }
+    amounts = {}
+    for name, section in _sections(value, "columns", ["affects"]).items():
+        if words.in_english(name) not in numbers:
+            raise ChartProblem("no_such_column", column=name[:MAX_NAME])
+        if not chart.each_column:
+            raise ChartProblem("needs_each_column", column=name)
+        if "affects" in section:
+            amounts[numbers[words.in_english(name)]] = section["affects"]
+    return amounts

@@ -1,0 +1,92 @@
+"""Which column of a chart a creature is in."""
+
+import re
+from collections.abc import Sequence
+
+from turn_undead import words
+from turn_undead.rules.charts.grid import Column
+from turn_undead.rules.facts import Facts
+from turn_undead.rules.hit_dice import HitDice
+from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.verdict import Placement
+
+_HIT_DICE = re.compile(r"(?:^|(?<= ))(\d{1,4})(\*?)[-+\d ]*(?:hd|hit di[ec]+|$)")
+
+
+def place(columns: Sequence[Column], facts: Facts) -> Placement | str:
+    """By the first step that applies. Otherwise, the fact that the GM must give."""
+    if facts.column:
+        ruled = _described(columns, facts.column)
+        return Placement(ruled.column, "ruling") if ruled else "column"
+    if facts.turned_as:
+        stated = _described(columns, facts.turned_as)
+        return Placement(stated.column, "sheet") if stated else "column"
+    own_names = (facts.english_name, words.without_numbering(facts.english_name))
+    for number, column in enumerate(columns):
+        if any(name in own_names for name in column.names):
+            return Placement(number, "name")
+    return _by_part_of_name_and_hit_dice(columns, facts)
+
+
+def _by_part_of_name_and_hit_dice(columns: Sequence[Column], facts: Facts) -> Placement | str:
+    named = _last_named_in(columns, facts.english_name)
+    gives_hit_dice = any(column.fewest is not None for column in columns)
+    if gives_hit_dice and facts.hit_dice is None:
+        return "hit_dice"
+    sized = by_hit_dice(columns, facts.hit_dice) if gives_hit_dice and facts.hit_dice else None
+    if named is None:
+        return sized or "column"
+    if sized and (sized.column is None or sized.column > named):
+        return Placement(sized.column, "outgrown")
+    return Placement(named, "part_of_name")
+
+
+def by_hit_dice(columns: Sequence[Column], hit_dice: HitDice) -> Placement | None:
+    """None if the chart has no column for them, and they are not past its end."""
+    holding = [number for number, column in enumerate(columns) if column.holds(hit_dice.number)]
+    if holding:
+        # 2* has a column of its own where the chart has one, and otherwise shares that of 2.
+        exact = [number for number in holding if columns[number].starred == hit_dice.starred]
+        return Placement((exact or holding)[0], "hit_dice")
+    limits = [column.most for column in columns if column.fewest is not None]
+    is_past_the_end = limits and all(most is not None and hit_dice.number > most for most in limits)
+    return Placement(None, "hit_dice") if is_past_the_end else None
+
+
+def _described(columns: Sequence[Column], description: str) -> Placement | None:
+    """The column that "wight", "7-9" or "a 4 HD undead" stands for."""
+    for number, column in enumerate(columns):
+        if words.fold(description) == words.fold(column.name):
+            return Placement(number, "name")
+    english = words.in_english(description)
+    if (named := _last_named_in(columns, english)) is not None:
+        return Placement(named, "name")
+    if found := _HIT_DICE.search(english):
+        return by_hit_dice(columns, HitDice(max(int(found[1]), 1), starred=bool(found[2])))
+    return None
+
+
+def _last_named_in(columns: Sequence[Column], english: str) -> int | None:
+    padded = " " + re.sub(r"[^\w']+", " ", english) + " "
+    named = [
+        number
+        for number, column in enumerate(columns)
+        if any(f" {name} " in padded or f" {name}s " in padded for name in column.names)
+    ]
+    return max(named, default=None)
+
+
+def explain(columns: Sequence[Column], placement: Placement | None) -> list[Text]:
+    """For the GM. Where a chart goes by hit dice alone, they say it all."""
+    if placement is None or placement.column is None:
+        return []
+    column = columns[placement.column]
+    if placement.reason == "hit_dice" and not column.names:
+        return []
+    return [say(f"Placed.{placement.reason}", column=title_of(column.name))]
+
+
+def title_of(name: str) -> Text:
+    """The names that the books share are shown in the reader's language."""
+    known = words.key_of(name, "classics") or words.key_of(name, "others")
+    return say(f"Column.{known}") if known else name

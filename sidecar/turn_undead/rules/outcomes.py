@@ -1,0 +1,74 @@
+"""What each outcome does to a creature, as data. The table carries it out without knowing which."""
+
+from typing import Literal, NamedTuple
+
+Outcome = Literal[
+    "destroyed",
+    "turned",
+    "commanded",
+    "rebuked",
+    "freed",
+    "bolstered",
+    "resisted",
+    "unaffected",
+    "untargeted",
+    "ineligible",
+]
+
+
+class Kind(NamedTuple):
+    """A kind of lasting effect."""
+
+    name: str
+    status: str
+    """The outcome for which its status, its icon and its texts are named."""
+    moves: bool = False
+    """The creature runs from the cleric."""
+    hinders: bool = False
+    """It takes a flight's duration and endings, and the GM is reminded on the creature's turn."""
+    serves: bool = False
+    """The creature changes sides, until it is released or the cleric dies."""
+
+
+FLIGHT = Kind("flight", "turned", moves=True, hinders=True)
+COWERING = Kind("cowering", "rebuked", hinders=True)
+COMMAND = Kind("command", "commanded", serves=True)
+BOLSTERING = Kind("bolstering", "bolstered")
+KINDS = {kind.name: kind for kind in (FLIGHT, COWERING, COMMAND, BOLSTERING)}
+
+
+class Meaning(NamedTuple):
+    style: Literal["grave", "lasting", "relief", "none"] = "none"
+    """How cards and bars are drawn."""
+    starts: Kind | None = None
+    ends: tuple[Kind, ...] = ()
+    """Whoever began them."""
+    destroys: bool = False
+    hook: str | None = None
+    """What the `turn-undead.turned` hook calls it."""
+
+    @property
+    def is_visible(self) -> bool:
+        """Whether anyone watching would see something happen."""
+        return bool(self.starts or self.ends)
+
+    @property
+    def is_timed(self) -> bool:
+        return self.starts is not None and not self.starts.serves
+
+
+MEANINGS: dict[Outcome, Meaning] = {
+    "destroyed": Meaning("grave", ends=tuple(KINDS.values()), destroys=True, hook="destroy"),
+    "commanded": Meaning("grave", COMMAND, ends=(FLIGHT, COWERING, COMMAND), hook="command"),
+    "turned": Meaning("lasting", FLIGHT, ends=(COWERING,), hook="turn"),
+    "rebuked": Meaning("lasting", COWERING, ends=(FLIGHT,), hook="rebuke"),
+    "freed": Meaning("relief", ends=(FLIGHT,), hook="free"),
+    "bolstered": Meaning("relief", BOLSTERING, hook="bolster"),
+    "resisted": Meaning(),
+    "unaffected": Meaning(),
+    "untargeted": Meaning(),
+    "ineligible": Meaning(),
+}
+"""In the order in which cards list them."""
+PASSED_OVER: Outcome = "untargeted"
+UNMOVED: Outcome = "unaffected"

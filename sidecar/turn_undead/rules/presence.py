@@ -1,0 +1,34 @@
+"""A creature, and how it stands to the cleric."""
+
+from typing import NamedTuple
+
+from turn_undead.rules.facts import Facts
+
+
+class Presence(NamedTuple):
+    id: str
+    facts: Facts
+    feet: float = 0
+    hostile: bool = True
+    """To the players."""
+    unmasked: bool = False
+    """It is under a lasting effect, so everyone can tell that it is undead."""
+    seen: bool = True
+    exposed: bool = True
+    """No wall between it and the cleric stops both sight and sound."""
+    unwalled: bool = True
+    """No wall between it and the cleric stops movement."""
+    senseless: bool = False
+    """It is both blind and deaf."""
+    hidden: bool = False
+    chosen: bool = False
+    """Selected or targeted by whoever clicked, or named in a file."""
+    tried_before: bool = False
+    """An attempt in this encounter, by this cleric and with this power, bars another."""
+    near_leader: bool = False
+    fleeing: bool = False
+    turned_by: int | None = None
+    cowering: bool = False
+    serves: bool = False
+    """This cleric commands it."""
+    bolstered: int = 0

@@ -1,0 +1,240 @@
+"""The `d20` rules, from the d20 System Reference Document 3.5."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from turn_undead.rules.dice import D20, TWO_D6, Dice, Save
+from turn_undead.rules.effects import FlightRule, Span
+from turn_undead.rules.facts import Facts
+from turn_undead.rules.odds import Odds, Report, ways_of
+from turn_undead.rules.options import Options
+from turn_undead.rules.outcomes import Outcome
+from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.powers import Dispel, EvilPower
+from turn_undead.rules.rule_set import Area, Bar, Lack, RuleSet, without_hints_at_hit_dice
+from turn_undead.rules.turn_resistance import turn_resistance
+from turn_undead.rules.verdict import (
+    Cleric,
+    Creature,
+    Progress,
+    Result,
+    Roll,
+    RollsNeeded,
+    SoFar,
+    Verdict,
+)
+from turn_undead.rules.ways import Group, Way, settled, tally
+
+CHECK = Roll("turning", D20, public=True)
+POOL = Roll("pool", TWO_D6, public=True)
+TEN_ROUNDS = Span(Dice.fixed(10), "rounds")
+PALADIN_LAG = 3
+SYNERGY_RANKS = 5
+"""In Knowledge (religion). They add 2 to the check."""
+
+
+def strength(creature: Creature) -> int:
+    """The hit dice that it counts as."""
+    return max(creature.hit_dice.number + creature.turn_resistance, creature.bolstered)
+
+
+def most_hit_dice(level: int, check: int) -> int:
+    return level + max(-4, min((check - 10) // 3, 4))
+
+
+def check_total(cleric: Cleric, d20: int) -> int:
+    return d20 + cleric.casting.bonus.flat
+
+
+def pool_total(cleric: Cleric, rolled: int) -> int:
+    return max(rolled + cleric.level + cleric.ability_modifier, 0)
+
+
+class D20Rules(RuleSet):
+    name = "d20"
+    area = Area(60, by_nearest_spaces=True, shelter="walled_off", nearest_first=True)
+    flight = FlightRule(
+        "bolt", ends_on_damage=False, ends_within_feet=10, round_seconds=6, provokes=True
+    )
+    resource = "turnings"
+    cleric_facts = ("level", "charisma_modifier", "dc_bonus", "holy_symbol", "evil")
+    creature_facts = (*RuleSet.creature_facts, "turn_resistance")
+    powers = ("turn", "rebuke", "dispel by check", "bolster")
+    follows_alignment = True
+    commands_per_level = 1
+
+    def level_of(self, facts: Facts) -> int | None:
+        if not facts.turns_as_a_paladin:
+            return facts.level
+        return facts.cleric_levels + max(facts.paladin_levels - PALADIN_LAG, 0) or None
+
+    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
+        cleric = super().cleric(facts, modifier)
+        if not isinstance(cleric, Cleric):
+            return cleric
+        if not facts.holy_symbol:
+            return "holy_symbol"
+        charisma = facts.modifier("charisma")
+        if charisma is None:
+            return "charisma_modifier"
+        synergy = 2 if facts.religion_ranks >= SYNERGY_RANKS else 0
+        check = Save().plus(charisma + synergy + cleric.bonus)
+        return cleric._replace(ability_modifier=charisma, casting=check)
+
+    def missing(self, cleric: Cleric, facts: Facts) -> list[str]:
+        has_the_trait = "turn_resistance" in facts.traits
+        is_unnumbered = facts.turn_resistance is None and not turn_resistance(facts)
+        unread = ["turn_resistance"] if has_the_trait and is_unnumbered else []
+        return super().missing(cleric, facts) + unread
+
+    def creature(
+        self, id: str, facts: Facts, options: Options, near_leader: bool = False
+    ) -> Creature:
+        resistance = turn_resistance(facts)
+        by_the_book = bool(resistance) and facts.turn_resistance is None
+        creature = super().creature(id, facts, options)
+        return creature._replace(turn_resistance=resistance, resistance_by_the_book=by_the_book)
+
+    def bar(self, cleric: Cleric, creature: Creature, tried_before: bool) -> Bar | None:
+        is_skipped = creature.fleeing and self.success(cleric, creature) != "destroyed"
+        return "already_fleeing" if is_skipped else None
+
+    def pool(self, cleric: Cleric) -> Roll:
+        return POOL
+
+    def is_within_reach(self, cleric: Cleric, check: int, creature: Creature) -> bool:
+        return strength(creature) <= most_hit_dice(cleric.level, check)
+
+    def success(self, cleric: Cleric, creature: Creature) -> Outcome:
+        return "destroyed" if cleric.level >= 2 * strength(creature) else "turned"
+
+    def resolve(
+        self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
+    ) -> Progress:
+        if missing := so_far.missing(CHECK, POOL):
+            return RollsNeeded(missing)
+        check = check_total(cleric, so_far[CHECK])
+        pool = pool_total(cleric, so_far[POOL])
+        outcomes, unspent = self._spend(cleric, creatures, check, pool)
+        results = [
+            Result(creature, outcome, remark="pool_ran_out" if outcome == "untargeted" else None)
+            for creature, outcome in zip(creatures, outcomes, strict=True)
+        ]
+        reach = self.reach(cleric, check)
+        return Verdict(
+            results, pool, unspent, roll=so_far[CHECK], total=check, reach=reach, spends=True
+        )
+
+    def reach(self, cleric: Cleric, check: int) -> str | None:
+        return str(max(most_hit_dice(cleric.level, check), 0))
+
+    def _spend(
+        self, cleric: Cleric, creatures: Sequence[Creature], check: int, pool: int
+    ) -> tuple[tuple[Outcome, ...], int]:
+        """The outcomes, and what is left of the pool."""
+        outcomes: list[Outcome] = []
+        for creature in creatures:
+            if not self.is_within_reach(cleric, check, creature):
+                outcomes.append("unaffected")
+            elif strength(creature) > pool:
+                outcomes.append("untargeted")
+            else:
+                pool -= strength(creature)
+                outcomes.append(self.success(cleric, creature))
+        return tuple(outcomes), pool
+
+    def span(self, options: Options) -> Span:
+        return TEN_ROUNDS
+
+    def ways(
+        self, cleric: Cleric, creatures: Sequence[Creature], options: Options, pool: int | None
+    ) -> Iterable[Way]:
+        pools = ways_of(POOL.dice) if pool is None else {pool: 1}
+        fates: dict[tuple[Outcome, ...], int] = {}
+        for d20 in CHECK.dice.totals:
+            for rolled, ways in pools.items():
+                check = check_total(cleric, d20)
+                fate, _ = self._spend(cleric, creatures, check, pool_total(cleric, rolled))
+                fates[fate] = fates.get(fate, 0) + ways
+        return [Way(Fraction(1), [Group(creatures, fates)])]
+
+    def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:
+        return without_hints_at_hit_dice(super().as_seen(verdict, is_public))
+
+    def notes(self, verdict: Verdict) -> list[Text]:
+        some_stand = any(result.outcome == "unaffected" for result in verdict.results)
+        return [say("Note.nearest_first")] if some_stand and verdict.pool is not None else []
+
+    def explain(self, cleric: Cleric, result: Result) -> list[Text]:
+        creature = result.creature
+        details = super().explain(cleric, result)
+        if creature.turn_resistance:
+            key = "resistance_by_the_book" if creature.resistance_by_the_book else "resistance"
+            details.append(say(f"Detail.{key}", hit_dice=creature.turn_resistance))
+        if creature.bolstered:
+            details.append(say("Detail.bolstered", hit_dice=creature.bolstered))
+        return details
+
+
+class _AgainstTheTurning(D20Rules):
+    """To dispel, the check is set against the one that turned the creature."""
+
+    def is_within_reach(self, cleric: Cleric, check: int, creature: Creature) -> bool:
+        return creature.turned_by is None or check >= creature.turned_by
+
+    def reach(self, cleric: Cleric, check: int) -> None:
+        return None
+
+    def explain(self, cleric: Cleric, result: Result) -> list[Text]:
+        check = result.creature.turned_by
+        needed = [] if check is None else [say("Needed.roll", roll=check)]
+        return [*super().explain(cleric, result), *needed]
+
+
+class DispelByCheck(Dispel):
+    def __init__(self, rules: RuleSet) -> None:
+        super().__init__(_AgainstTheTurning())
+
+
+class Bolster(EvilPower):
+    name = "bolster"
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return "bolstered", "unaffected"
+
+    def pool(self, cleric: Cleric) -> None:
+        return None
+
+    def counts_as_fleeing(self, presence: object) -> bool:
+        return False
+
+    def decide(
+        self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
+    ) -> Progress:
+        if missing := so_far.missing(CHECK):
+            return RollsNeeded(missing)
+        check = check_total(cleric, so_far[CHECK])
+        most = most_hit_dice(cleric.level, check)
+        results = list(map(Result, creatures, _bolstered(creatures, most)))
+        reach = str(max(most, 0))
+        return Verdict(results, roll=so_far[CHECK], total=check, reach=reach, spends=True)
+
+    def odds(
+        self,
+        cleric: Cleric,
+        creatures: Sequence[Creature],
+        options: Options,
+        pool: int | None,
+        report: Report,
+    ) -> Odds:
+        def way(d20: int) -> Way:
+            most = most_hit_dice(cleric.level, check_total(cleric, d20))
+            return Way(Fraction(1, 20), [settled(creatures, _bolstered(creatures, most))])
+
+        return tally(map(way, CHECK.dice.totals), creatures, self.outcomes, report)
+
+
+def _bolstered(creatures: Sequence[Creature], most: int) -> Iterator[Outcome]:
+    for creature in creatures:
+        yield "bolstered" if most > strength(creature) else "unaffected"

@@ -1,0 +1,96 @@
+"""Grids as GMs really have them."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests import shared
+from turn_undead.english import english
+from turn_undead.rules.charts.grid import read_grid
+from turn_undead.rules.charts.problems import ChartProblem
+
+MEANT = (
+    [(("crawler",), 1, 1), (("bog wight",), 2, 3), (("lich",), 4, None)],
+    [(1, (8, "-", "-")), (2, ("T", 8, "-")), (4, ("D*", "T", 11))],
+)
+WAYS = {
+    "spreadsheet": "Level\tCrawler or 1 HD\tBog wight or 2–3 HD\tLich or 4+ HD\n"
+    "1\t8\n2–3\tT\t8\t\n\t\t\t\n4+\tD*\tT\t11\n* Twice as many.\t\t\t",
+    "csv": '\ufeff"Turning, revised",,,\r\n,Crawler (1 HD),"Bog wight (2-3 HD)",Lich (4+ HD)\r\n'
+    "1,8,No,no\r\n2-3,t,8,NO\r\n4+,d*,t,11\r\n",
+    "markdown": "# Turning\n\n| Level | Crawler/1 | Bog wight/2-3 | Lich/4+ |\n|:--|:-:|---|---|\n"
+    "| **1** | 8 | — | |\n| 2 - 3 | T | 8 | − |\n| 4+ | D* | T | 11 |\n\nT = turned, D = destroyed",
+    "across": "Undead;1st;2nd-3rd;4th+\nCrawler 1 HD;8;T;D*\nBog wight 2-3 HD;;8;T\nLich 4+ HD;;;11",
+    "book": "Table 4: Turning\nCleric Level\nUndead 1 2–3 4+\nCrawler or 1 HD 8 T D*\n"
+    "Bog wight or 2–3 HD — 8 T\nLich or 4+ HD — — 11\n* See page 12.",
+    "aligned": "Cleric level   Crawler or 1 HD   Bog wight or 2-3 HD   Lich or 4+ HD\n"
+    "1  8  -  -\n2-3  T  8  -\n4+  D*  T  11",
+}
+
+
+def gist(text):
+    grid = read_grid(text)
+    columns = [(each.names, each.fewest, each.most) for each in grid.columns]
+    return columns, [(row.first, row.cells) for row in grid.rows]
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_one_chart_reads_the_same_however_it_was_copied(way):
+    assert gist(WAYS[way]) == MEANT
+
+
+@shared.needed
+def test_the_four_pasted_charts_read_the_same():
+    paths = [each for each in (shared.FOLDER / "pasted-charts").iterdir() if each.stem != "README"]
+    first, *others = (gist(path.read_text(encoding="utf-8")) for path in paths)
+    assert (others, first[1][0], len(first[0])) == ([first] * 3, (1, (7, 9, 11, "-", "-")), 5)
+
+
+def test_numbers_on_both_sides_go_by_the_corner():
+    assert gist("Level,1,2\n1,7,9\n2,T,7")[1] == [(1, (7, 9)), (2, ("T", 7))]
+    assert gist("HD,1,2\n1,7,T\n2,9,7")[1] == [(1, (7, 9)), (2, ("T", 7))]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "No chart was found"),
+        (",1,2\n1,7,9\n2,T,7", "either way round"),
+        ("level a b\n1 7 9\n3 T 7", "Level 2 is missing, before “3”"),
+        ("level a b\n2 7 9", "Level 1 is missing"),
+        ("level a b\n1-2 7 9\n2 T 7", "“2” repeats a level"),
+        ("level a b\n1+ 7 9\n2 T 7", "“2” repeats a level"),
+        ("level,a,b\n1,7,9\n02-Mar,T,7\n4,D,T", "“02-Mar” is not a level"),
+        ("level,a,b\n1,7,9\n02-Mar,T,7", "“02-Mar” is not a level"),
+        ("level a b\n1 7 9\nz-3 T 7", "“z-3” is not a level"),
+        ("level a b\n1 7\n2 T 7", "Row “1” has 1 cells"),
+        ("level,a,b\n1,7,9,11", "Row “1” has 3 cells"),
+        ("level,a,b,c\n1,7,9,1l1", "Level 1, column “c”: “1l1” is not"),
+        ("level bog wight lich\n1 7 9", "could not be told apart"),
+        ("Type 1 2 3\nGhoul or 2 HD 7 9\nLich 7 9 11", "Row “Ghoul or 2 HD” has 2 cells"),
+        ("level a/1-2 b/2\n1 7 9", "“a” and “b” share"),
+        ("level,a,,c\n1,7,9,11", "Heading 2"),
+        ("x" * 20_001, "limit of 20000"),
+        ("level " + " ".join(f"k{'x' * n}" for n in range(41)) + "\n1" + " 7" * 41, "up to 40"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_what_is_ambiguous_or_wrong_is_named(text, cause):
+    with pytest.raises(ChartProblem) as raised:
+        read_grid(text)
+    assert cause in english(raised.value.phrase)
+
+
+@given(
+    st.sampled_from(list(WAYS.values())),
+    st.integers(0, 150),
+    st.integers(0, 9),
+    st.text(max_size=4),
+)
+def test_a_damaged_grid_is_refused_or_has_a_cell_for_every_level(text, at, length, slip):
+    try:
+        grid = read_grid(text[:at] + slip + text[at + length :])
+    except ChartProblem as problem:
+        assert english(problem.phrase)  # noqa: PT017 - either ending is right
+    else:
+        assert all(grid.cell(level, len(grid.columns) - 1) is not None for level in (1, 100))

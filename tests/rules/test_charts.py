@@ -1,0 +1,235 @@
+"""A chart is a file: its procedure, its columns, and the books that we ship."""
+
+import csv
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests import shared
+from tests.rules.enumeration import assert_odds_are_exact
+from tests.rules.playing import RULE_SETS, initials, play, power_of
+from turn_undead.english import english
+from turn_undead.rules.catalogue import books, own_rules
+from turn_undead.rules.charts.chart import read_chart, read_keys, write_chart
+from turn_undead.rules.charts.problems import ChartProblem
+from turn_undead.rules.facts import Facts
+from turn_undead.rules.hit_dice import parse_hit_dice
+from turn_undead.rules.options import Options
+from turn_undead.rules.verdict import Cleric, Result
+
+GRID = """
+level  skeleton/1  zombie  ghoul/2  shadow/3-4  lich/5+
+1      10          13      16       19          -
+2-3    T           7       10       13          20
+4+     D*          D       T        4           13
+"""
+LADDER = [20, 19, 16, 13, 10, 7, 4]
+CHARTS = shared.FOLDER / "reference/charts"
+
+
+def chart(grid=GRID, **keys):
+    basics = {"name": "Barrow", "roll": "1d20", "affects": "2d6", "marks": {"D*": {}}}
+    return own_rules(write_chart(basics | keys | {"grid": grid}))
+
+
+def undead(rules, *described):
+    """Each is a name and hit dice, such as "Ghoul 2"."""
+    pairs = (each.rsplit(" ", 1) for each in described)
+    return [
+        rules.creature(str(number), Facts(name, hit_dice=parse_hit_dice(dice)), Options())
+        for number, (name, dice) in enumerate(pairs)
+    ]
+
+
+def cells(rules, level):
+    grid = RULE_SETS[rules].chart.grid
+    return [grid.cell(level, column) for column in range(len(grid.columns))]
+
+
+@pytest.mark.parametrize("level", range(1, 21))
+def test_every_cell_of_adnd_2e(level):
+    """Each row is the one before, moved a column on."""
+    row = level if level < 10 else min(10 + (level - 10) // 2, 12)
+    ladder = [*["D*"] * 9, "D", "D", "T", "T", *reversed(LADDER), *["-"] * 13]
+    assert cells("adnd-2e", level) == ladder[16 - row :][:13]
+
+
+@pytest.mark.parametrize("level", range(1, 22))
+def test_every_cell_of_osric(level):
+    """By how many of each automatic result a row has, and the first number after them."""
+    rows = [
+        (19, (4, 4, 1), 4),
+        (14, (3, 3, 3), 7),
+        (9, (2, 3, 2), 4),
+        (8, (1, 3, 2), 4),
+        (7, (0, 3, 2), 4),
+        (6, (0, 2, 2), 4),
+        (5, (0, 0, 3), 4),
+        (4, (0, 0, 2), 4),
+        *((number, (0, 0, 0), 13 - 3 * number) for number in (3, 2, 1)),
+    ]
+    (starred, destroyed, turned), first = next(row[1:] for row in rows if level >= row[0])
+    numbers = [number for number in reversed(LADDER) if number >= first]
+    row = ["D*"] * starred + ["D"] * destroyed + ["T"] * turned + numbers + ["-"] * 13
+    assert cells("osric", level) == row[:13]
+
+
+@shared.needed
+@pytest.mark.parametrize(("rules", "file"), [("osric", "osric-3"), ("adnd-2e", "adnd-2e")])
+def test_the_shipped_charts_equal_the_transcriptions(rules, file):
+    _, *rows = csv.reader((CHARTS / f"{file}.csv").read_text().splitlines())
+    shipped = RULE_SETS[rules].chart.grid.rows
+    assert [[row.heading, *map(str, row.cells)] for row in shipped] == rows
+
+
+@shared.needed
+def test_becmi_and_hyperborea_are_playable_as_a_gms_own():
+    marks = {"D+": {"affects": "3d6"}, "D#": {"affects": "4d6"}}
+    becmi = chart((CHARTS / "becmi.csv").read_text(), roll="2d6", marks=marks)
+    verdict, asked = play(becmi, Cleric(26), undead(becmi, "Skeleton 1", "Lich 20"), [2, 20])
+    assert (initials(verdict), asked) == ("d.", [["2d6"], ["4d6"]])
+
+    grid = (CHARTS / "hyperborea-3e.csv").read_text()
+    keys = {"roll": "1d12", "roll_under": True, "counting": "creatures"}
+    hyperborea = chart(grid, marks={"UD": {"affects": "1d6+6"}}, **keys)
+    ruled = [Facts("Thing", column=f"Type {number}") for number in (1, 2, 10)]
+    creatures = [hyperborea.creature(each.column, each, Options()) for each in ruled]
+    assert initials(play(hyperborea, Cleric(1), creatures, [5, 7])[0]) == "t--"
+
+
+@pytest.mark.parametrize(
+    ("facts", "column", "reason"),
+    [
+        ({"name": "Lich", "column": "Zombie", "turned_as": "ghoul"}, 1, "ruling"),
+        ({"name": "Lich", "turned_as": "ghouls"}, 2, "sheet"),
+        ({"name": "Lich", "turned_as": "4 hd undead"}, 3, "sheet"),
+        ({"name": "Ghoul 3"}, 2, "name"),
+        ({"name": "Ghul (8 HD)"}, 2, "name"),
+        ({"name": "Squelette"}, 0, "name"),
+        ({"name": "Dragon Skeleton"}, 4, "outgrown"),
+        ({"name": "Ghoul Zombie", "hit_dice": "1"}, 2, "part_of_name"),
+        ({"name": "Ghoulish Thing", "hit_dice": "1"}, 0, "hit_dice"),
+        ({"name": "Thing", "hit_dice": "4+1"}, 3, "hit_dice"),
+    ],
+)
+def test_the_five_steps_to_a_column(facts, column, reason):
+    facts = Facts(**facts | {"hit_dice": parse_hit_dice(facts.get("hit_dice", "9"))})
+    assert chart().place(facts) == (column, reason)
+
+
+def test_what_cannot_be_placed_is_asked_and_what_is_too_strong_is_unaffected():
+    named_only = chart("level skeleton ghoul\n1 7 9")
+    short = chart("level skeleton/1 ghoul/3\n1 7 9")
+    nine, two = parse_hit_dice(9), parse_hit_dice(2)
+    assert named_only.place(Facts("Dragon Skeleton", hit_dice=nine)) == (0, "part_of_name")
+    assert named_only.place(Facts("Thing", hit_dice=two)) == "column"
+    assert short.place(Facts("Thing", hit_dice=two)) == "column"
+    assert short.place(Facts("Thing", hit_dice=two, turned_as="wraith")) == "column"
+    assert short.place(Facts("Thing")) == "hit_dice"
+    assert short.place(Facts("Dragon Skeleton", hit_dice=nine)).column is None
+
+
+def test_a_column_from_the_gm_or_the_sheet_makes_the_living_turnable():
+    ruled = [{}, {"column": "ghoul"}, {"turned_as": "ghoul"}]
+    assert [chart().can_affect(Facts("", undead=False, **each)) for each in ruled] == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_one_amount_takes_the_dice_of_the_first_column_and_a_mark_turns_more():
+    rules = chart(counting="creatures", marks={"D*": {"affects": "1d2+1", "extra": "1d4"}})
+    creatures = undead(rules, "Ghoul 2", *["Skeleton 1"] * 6)
+    verdict, asked = play(rules, Cleric(4), creatures, [1, 2, 3])
+    assert (initials(verdict), asked) == (".ddttt.", [["1d20"], ["1d2+1", "1d4"]])
+    assert play(rules, Cleric(4), creatures[:1], [1, 2])[1][1] == ["2d6"]
+    assert rules.as_seen(verdict, lambda result: True).pool is None
+
+
+def test_osric_rolls_for_each_column_and_lasts_in_rounds():
+    rules = RULE_SETS["osric"]
+    fiends = [rules.creature(id, Facts("Imp", column="fiend"), Options()) for id in "xyz"]
+    creatures = undead(rules, *["Skeleton 1"] * 8, "Wight 4", "Wight 4") + fiends
+    verdict, asked = play(rules, Cleric(8), creatures, [20, 7, 2, 2, 9])
+    assert (initials(verdict), asked[1:]) == ("ddddddd.tttt.", [["1d6+6", "2d6", "1d2"], ["3d4"]])
+    assert {each.rounds for each in verdict.results if each.outcome == "turned"} == {9}
+
+
+def test_rolling_under_is_helped_by_a_bonus_too():
+    rules = chart(roll_under=True)
+    results = [
+        play(rules, Cleric(1, bonus=bonus), undead(rules, "Skeleton 1"), [11, 7])
+        for bonus in (0, 1)
+    ]
+    assert [initials(verdict) for verdict, _ in results] == ["-", "t"]
+
+
+@pytest.mark.parametrize(
+    ("again", "barred"),
+    [
+        ("always", []),
+        ("until it fails", ["unaffected"]),
+        ("never", ["turned", "unaffected", "untargeted"]),
+    ],
+)
+def test_who_cannot_be_tried_again(again, barred):
+    rules, outcomes = chart(again=again), ("turned", "unaffected", "untargeted")
+    assert [each for each in outcomes if rules.bars_another_try(Result(None, each))] == barred
+
+
+def test_paladins_turn_only_where_the_chart_says_so():
+    paladin = Facts("", level=3, paladin_levels=5)
+    levels = [chart(**keys).level_of(paladin) for keys in ({}, {"paladin_levels_lower": 4})]
+    assert levels == [None, 1]
+
+
+@pytest.mark.parametrize("name", books())
+def test_a_chart_is_written_as_it_was_read(name):
+    assert read_chart(write_chart(read_keys(books()[name]))) == read_chart(books()[name])
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"marks": {}}, "Level 4+, column “skeleton”: the mark D* has not been explained"),
+        ({"roll": "2d"}, "(roll): use dice"),
+        ({"lasts": "3d4"}, "(lasts): use a length"),
+        ({"again": "twice"}, "(again): use"),
+        ({"rnage": 3}, "“rnage” is not a key"),
+        ({"columns": {"lich": {"affects": "1d2"}}}, "only if the amount is rolled for each column"),
+        ({"each_column": True, "columns": {"imp": {"affects": "1d2"}}}, "no column “imp”"),
+    ],
+)
+def test_a_mistake_in_a_chart_is_named(keys, cause):
+    with pytest.raises(ChartProblem) as raised:
+        chart(**keys)
+    assert cause in english(raised.value.phrase)
+
+
+AMOUNTS = st.sampled_from(["1d2", "1d3+1", "2d2", "2"])
+
+
+@settings(max_examples=60)
+@given(
+    row=st.lists(st.sampled_from(["-", "2", "4", "T", "D", "D*"]), min_size=3, max_size=3),
+    keys=st.fixed_dictionaries(
+        {
+            "roll_under": st.booleans(),
+            "affects": AMOUNTS,
+            "counting": st.sampled_from(["hit dice", "creatures"]),
+            "each_column": st.booleans(),
+        }
+    ),
+    mark=st.fixed_dictionaries({}, optional={"affects": AMOUNTS, "extra": AMOUNTS}),
+    hit_dice=st.lists(st.integers(1, 5), max_size=7),
+    power=st.sampled_from(["turn", "rebuke", "dispel"]),
+    bonus=st.integers(-1, 1),
+)
+def test_the_odds_of_generated_charts_agree_with_enumeration(
+    row, keys, mark, hit_dice, power, bonus
+):
+    rules = chart(f"level a/1 b/2 c/3-4\n1 {' '.join(row)}", roll="1d4", marks={"D*": mark}, **keys)
+    creatures = undead(rules, *(f"Thing {each}" for each in hit_dice))
+    assert_odds_are_exact(power_of(rules, power), Cleric(2, bonus=bonus), creatures)

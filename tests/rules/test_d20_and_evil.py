@@ -1,0 +1,206 @@
+"""The `d20` rules, and evil clerics under every rule set that has them."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.rules.enumeration import assert_odds_are_exact
+from tests.rules.playing import RULE_SETS, initials, play, power_of
+from turn_undead.rules.catalogue import is_evil, powers_for
+from turn_undead.rules.eligibility import muster
+from turn_undead.rules.facts import Facts
+from turn_undead.rules.hit_dice import HitDice
+from turn_undead.rules.options import Options
+from turn_undead.rules.presence import Presence
+from turn_undead.rules.turn_resistance import turn_resistance
+from turn_undead.rules.verdict import Cleric, Creature
+from turn_undead.systems.features import named
+from turn_undead.systems.overrides import overridden
+
+D20 = RULE_SETS["d20"]
+
+
+def cleric(level, charisma=0, **facts):
+    return D20.cleric(
+        Facts("", level=level, abilities={"charisma": charisma}, holy_symbol=True, **facts)
+    )
+
+
+def group(*hit_dice, **more):
+    return [
+        Creature(str(n), HitDice(each), hit_points=5, **more) for n, each in enumerate(hit_dice)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("checks", "above_level"),
+    [
+        ((-5, 0), -4),
+        ((1, 3), -3),
+        ((4, 6), -2),
+        ((7, 9), -1),
+        ((10, 12), 0),
+        ((13, 15), 1),
+        ((16, 18), 2),
+        ((19, 21), 3),
+        ((22, 40), 4),
+    ],
+)
+def test_the_books_table_of_checks(checks, above_level):
+    for check in checks:
+        verdict, _ = play("d20", cleric(10, dc_bonus=check - 10), [], [10, 7])
+        assert (verdict.total, int(verdict.reach)) == (check, 10 + above_level)
+
+
+def test_five_ranks_in_religion_add_two_to_the_check_and_nothing_to_the_pool():
+    verdicts = [play("d20", cleric(3, 2, religion_ranks=ranks), [], [10, 7])[0] for ranks in (4, 5)]
+    assert [(each.total, each.pool) for each in verdicts] == [(12, 12), (14, 12)]
+
+
+def test_the_pool_goes_to_the_nearest_passes_over_the_strong_and_goes_on():
+    verdict, _ = play("d20", cleric(4), group(5, 4, 3, 2, 1), [10, 2])
+    assert (initials(verdict), verdict.unspent, verdict.results[1].rounds) == ("-t.d.", 0, 10)
+
+
+def test_there_is_no_minimum_of_one():
+    assert initials(play("d20", cleric(1), group(4), [20, 2])[0]) == "."
+
+
+def test_resistance_and_bolstering_count_and_do_not_add_up():
+    [ghoul] = group(2, turn_resistance=2)
+    creatures = [ghoul, ghoul._replace(id="a", bolstered=3), ghoul._replace(id="b", bolstered=5)]
+    assert initials(play("d20", cleric(8), creatures, [10, 12])[0]) == "ddt"
+
+
+@pytest.mark.parametrize(
+    ("name", "resistance"),
+    [
+        ("Allip", 2),
+        ("Ghoul 3", 2),
+        ("Schatten", 2),
+        ("Vampire Spawn", 2),
+        ("Dread Wraith", 0),
+        ("Vampire", 4),
+        ("Wight", 0),
+        ("Shadow Mastiff", 0),
+    ],
+)
+def test_turn_resistance_by_the_book(name, resistance):
+    facts = overridden(named(name), {"undead": True}, "file")
+    assert turn_resistance(facts) == resistance
+    assert turn_resistance(overridden(facts, {"turn_resistance": 0}, "file")) == 0
+
+
+def test_a_rebuke_commands_what_fits_in_the_order_reached():
+    priest = cleric(6)._replace(commanding=2)
+    verdict, _ = play("d20", priest, group(3, 2, 4, 1), [10, 12], power="rebuke")
+    assert initials(verdict) == "ckkc"
+    assert [each.rounds for each in verdict.results] == [None, 10, 10, None]
+
+
+def test_on_a_chart_the_weakest_are_commanded_first_up_to_twice_the_level():
+    priest = Cleric(6, commanding=8)
+    assert initials(play("bx", priest, group(2, 2, 1, 4), [2, 12], power="rebuke")[0]) == "ckck"
+
+
+def test_a_basic_fantasy_d_commands_and_does_no_damage():
+    verdict, asked = play("basic-fantasy", Cleric(11), group(1), [1, 7], power="rebuke")
+    assert (initials(verdict), asked, verdict.damage) == ("c", [["1d20", "2d6"]], None)
+
+
+def test_in_d20_dispelling_must_equal_the_check_that_turned():
+    creatures = [Creature(str(by), HitDice(4), turned_by=by) for by in (16, 15, None, 1)]
+    assert initials(play("d20", cleric(1), creatures, [15, 7], power="dispel")[0]) == "-ff."
+
+
+def test_a_save_against_dispelling_gives_no_immunity():
+    verdict, _ = play(
+        "save", Cleric(3, 13), group(2, 2, 2), [6, 1, 8, 13], list("012"), power="dispel"
+    )
+    assert initials(verdict) == "ffr"
+    assert not power_of("save", "dispel").bars_another_try(verdict.results[2])
+    assert power_of("save", "rebuke").bars_another_try(verdict.results[2])
+
+
+def test_bolstering_has_no_pool_and_helps_only_the_weaker():
+    verdict, asked = play("d20", cleric(4), group(4, 5), [13], power="bolster")
+    assert (initials(verdict), verdict.reach, asked) == ("b-", "5", [["1d20"]])
+
+
+@pytest.mark.parametrize(
+    ("power", "standing", "reason"),
+    [
+        ("dispel", {}, "not_turned"),
+        ("dispel", {"fleeing": True}, None),
+        ("rebuke", {"serves": True}, "serves"),
+        ("rebuke", {"cowering": True}, "already_fleeing"),
+        ("rebuke", {"hostile": False}, None),
+        ("turn", {"cowering": True}, None),
+        ("turn", {"hostile": False}, "ally"),
+        ("turn", {"seen": False, "exposed": False}, None),
+        ("turn", {"unwalled": False}, "unseen"),
+        ("turn", {"feet": 65}, "out_of_range"),
+    ],
+)
+def test_whom_each_power_reaches(power, standing, reason):
+    present = [
+        Presence("it", Facts("", undead=True, hit_dice=HitDice(4)), unmasked=True, **standing)
+    ]
+    assert (
+        muster(power_of("d20", power), cleric(4), present, Options()).left_out.get("it") == reason
+    )
+
+
+@pytest.mark.parametrize(
+    ("rules", "alignment", "hostile", "evil"),
+    [
+        ("d20", "evil", False, True),
+        ("d20", "good", False, False),
+        ("d20", "neutral", False, None),
+        ("d20", "good", True, None),
+        ("bx", "evil", False, False),
+        ("5e-2024", None, True, None),
+    ],
+)
+def test_when_the_gm_is_asked_whether_a_cleric_is_evil(rules, alignment, hostile, evil):
+    assert is_evil(RULE_SETS[rules], Facts("", alignment=alignment), hostile) is evil
+
+
+def test_dispelling_comes_first_when_friends_are_turned_and_some_books_have_no_evil():
+    def names(rules, turned):
+        return [
+            each.name for each in powers_for(RULE_SETS[rules], Facts("", level=3), True, turned)
+        ]
+
+    assert (names("d20", False), names("osric", True)) == (
+        ["rebuke", "dispel", "bolster"],
+        ["dispel", "rebuke"],
+    )
+    assert names("5e-2014", True) == names("shadowdark", True) == []
+
+
+@settings(max_examples=40)
+@given(
+    power=st.sampled_from(["turn", "rebuke", "dispel", "bolster"]),
+    level=st.integers(1, 9),
+    charisma=st.integers(-3, 4),
+    creatures=st.lists(
+        st.tuples(st.integers(1, 6), st.integers(0, 2), st.none() | st.integers(5, 22)), max_size=5
+    ),
+)
+def test_the_odds_of_d20_agree_with_enumeration(power, level, charisma, creatures):
+    creatures = [
+        Creature(str(n), HitDice(dice), turn_resistance=resistance, turned_by=by)
+        for n, (dice, resistance, by) in enumerate(creatures)
+    ]
+    assert_odds_are_exact(power_of("d20", power), cleric(level, charisma), creatures)
+
+
+@pytest.mark.parametrize("power", ["rebuke", "dispel"])
+@pytest.mark.parametrize(
+    ("rules", "level"), [("save", 1), ("potency", 5), ("basic-fantasy", 13), ("adnd-2e", 8)]
+)
+def test_the_odds_of_evil_powers_agree_with_enumeration(rules, level, power):
+    priest = Cleric(level, dc=17, commanding=2 * level - 2)
+    creatures = group(2, 1) if rules == "save" else group(2, 1, 1, 3, 5)
+    assert_odds_are_exact(power_of(rules, power), priest, creatures)
