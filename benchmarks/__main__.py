@@ -5,7 +5,14 @@ import sys
 from benchmarks import built_in, clicks, fleeing, odds
 from tests.shared import SHARED
 
-ALL = (clicks.clicks, built_in.start, built_in.steps, fleeing.routes, odds.odds)
+ALL = (
+    clicks.clicks,
+    built_in.start,
+    built_in.steps,
+    fleeing.routes,
+    fleeing.horde_in_the_open,
+    odds.odds,
+)
 
 if not SHARED.is_dir():
     print(

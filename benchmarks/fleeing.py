@@ -12,6 +12,7 @@ from benchmarks.tables import table_with
 from tests.shared import SHARED
 from turn_undead.rules.fleeing.grid import Grid
 from turn_undead.rules.fleeing.terrain import Terrain
+from turn_undead.rules.fleeing.walls import Wall
 from turn_undead.terminal.scene_file import read_scene_file
 
 TOMB = SHARED.parent / "scenes/tomb-1.json"
@@ -23,19 +24,22 @@ return python.runPython(arg);
 """
 
 
-def time_routes(size, bounds, walls, centres):
+def time_routes(size, bounds, walls, centres, feet=30):
     """In milliseconds. It imports for itself, as its source is also run in the browser."""
     import timeit
 
+    from turn_undead.rules.fleeing.crowd import Occupant
     from turn_undead.rules.fleeing.grid import Body, Grid
-    from turn_undead.rules.fleeing.routes import Occupant, Runner, Threat, find_routes
+    from turn_undead.rules.fleeing.routes import Runner, Threat, find_routes
+    from turn_undead.rules.fleeing.walls import Wall
 
+    walls = [Wall(*each) for each in walls]
     grid = Grid(size=size, origin=(size / 2, size / 2))
     occupants = [
         Occupant(str(n), Body(x - size / 2, y - size / 2, size, size), -1)
         for n, (x, y) in enumerate(centres)
     ]
-    runners = [Runner(each.id, 30, (Threat(occupants[0].body),)) for each in occupants[1:]]
+    runners = [Runner(each.id, feet, (Threat(occupants[0].body),)) for each in occupants[1:]]
     times = timeit.repeat(
         lambda: find_routes(grid, bounds, walls, occupants, runners), number=1, repeat=9
     )
@@ -57,16 +61,35 @@ def flood(steps, starts):
     return order
 
 
-def routes():
-    size, bounds, walls = _map()
+def flooding(size, bounds, walls):
+    """The terrain, its steps, and how many milliseconds one flood of it takes."""
     terrain = Terrain(Grid(size=size, origin=(size / 2, size / 2)), bounds, walls)
     steps = {
         here: [here + offset for offset, _ in terrain.open_steps[closed]]
         for here, closed in enumerate(terrain.closed)
+        if terrain.open_steps[closed]
     }
-    steps = {here: others for here, others in steps.items() if others}
-    baseline = 1000 * median(timeit.repeat(lambda: flood(steps, steps), number=1, repeat=21))
+    return (
+        terrain,
+        steps,
+        1000 * median(timeit.repeat(lambda: flood(steps, steps), number=1, repeat=21)),
+    )
 
+
+def horde_in_the_open():
+    bounds = (0, 0, 20_000, 20_000)
+    *_, baseline = flooding(100, bounds, [])
+    around = [
+        (10_050 + 100 * x, 10_050 + 100 * y) for x in range(-6, 7) for y in range(-6, 7) if x or y
+    ]
+    centres = [(10_050, 10_050), *random.Random(0).sample(around, 80)]
+    ours = time_routes(100, bounds, [], centres, feet=120)
+    yield Figure("Eighty routes of 120 feet on an open map of 200 by 200", ours, baseline, "ms", 20)
+
+
+def routes():
+    size, bounds, walls = _map()
+    terrain, steps, baseline = flooding(size, bounds, walls)
     chance = random.Random(0)
     rooms = (flood(steps, [start]) for start in chance.sample(sorted(steps), len(steps)))
     cleric, *near = next(room for room in rooms if 100 < len(room) < len(steps) / 3)[:60]
@@ -87,7 +110,7 @@ def routes():
     left, top, right, bottom = bounds
     width = size * -((left - right) // size)
     tiled = [
-        (x0 + n * width, y0, x1 + n * width, y1) for n in range(10) for x0, y0, x1, y1 in walls
+        (x0 + n * width, y0, x1 + n * width, y1) for n in range(10) for x0, y0, x1, y1, *_ in walls
     ]
     tenfold = time_routes(size, (left, top, left + 10 * width, bottom), tiled, centres)
     yield Figure("The same, with ten times the map and the walls", tenfold, ours, "ms", 10)
@@ -96,10 +119,10 @@ def routes():
 def _map():
     if TOMB.exists():
         scene = read_scene_file(TOMB)
-        return scene.grid.size, scene.bounds, [wall.c for wall in scene.walls if wall.blocks(None)]
+        return scene.grid.size, scene.bounds, scene.walls_on(None)
     rooms = [(100 * x, 100 * y) for x in range(0, 60, 12) for y in range(0, 60, 12)]
     return (
         100,
         (0, 0, 6000, 6000),
-        [(x, y, x + dx, y + 1200 - dx) for x, y in rooms for dx in (0, 1200)],
+        [Wall(x, y, x + dx, y + 1200 - dx) for x, y in rooms for dx in (0, 1200)],
     )

@@ -401,6 +401,8 @@ export interface WallData {
   move?: number;
   door?: number;
   ds?: number;
+  dir?: number;
+  id?: string;
   /**
    * @maxItems 2000
    */

@@ -14,7 +14,7 @@ def touches(start, end, wall):
     def turn(a, b, c):
         return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
-    a, b = wall[:2], wall[2:]
+    a, b = wall[:2], wall[2:4]
     boxes_meet = all(
         min(start[n], end[n]) <= max(a[n], b[n]) and min(a[n], b[n]) <= max(start[n], end[n])
         for n in (0, 1)
@@ -26,6 +26,18 @@ def touches(start, end, wall):
     )
 
 
+def stops(here, there, wall):
+    """A one-way wall lets a step cross from the side that it is set to."""
+
+    def leftness(point):
+        return (wall[2] - wall[0]) * (point[1] - wall[1]) - (wall[3] - wall[1]) * (
+            point[0] - wall[0]
+        )
+
+    passes = {0: False, 1: leftness(here) > leftness(there), 2: leftness(here) < leftness(there)}
+    return touches(here, there, wall) and not passes[wall.one_way]
+
+
 class NaiveMap:
     """Spaces are known by their centres. A walker's state is its space, and whether its next diagonal costs double."""
 
@@ -35,7 +47,7 @@ class NaiveMap:
         self._near = {}
         for wall in walls:
             (left, right), (top, bottom) = (
-                sorted(int(each // self.size) for each in wall[n::2]) for n in (0, 1)
+                sorted(int(each // self.size) for each in wall[n:4:2]) for n in (0, 1)
             )
             for column in range(left - 2, right + 3):
                 for row in range(top - 2, bottom + 3):
@@ -51,7 +63,7 @@ class NaiveMap:
         return (
             left < there[0] < right
             and top < there[1] < bottom
-            and not any(touches(here, there, wall) for wall in near)
+            and not any(stops(here, there, wall) for wall in near)
         )
 
     def _steps(self, here):
@@ -132,7 +144,24 @@ class NaiveMap:
             assert distance(path[-1]) >= max(map(distance, free), default=0) - SLACK, (
                 "it could have got farther"
             )
-            assert route.cornered or distance(path[-1]) > distance(start), (
-                "it moves, and gains nothing"
-            )
+            if distance(path[-1]) <= distance(start) + SLACK:
+                self._check_it_sets_out(path, allowed, distance, set(standing.values()), budget)
             standing[id] = path[-1]
+
+    def _check_it_sets_out(self, path, allowed, distance, taken, budget):
+        """With nothing more distant in one move, it heads for the nearest space that is."""
+
+        def to_the_nearest(start):
+            costs = self.spread(start, allowed)
+            better = (each for each in costs if distance(each) > distance(start) + SLACK)
+            return min((costs[each] for each in better if each not in taken), default=None)
+
+        before = to_the_nearest(path[0])
+        if len(path) > 1:
+            assert to_the_nearest(path[-1]) < before + SLACK, "it moves, and gains nothing"
+        elif before is not None:
+            in_reach = self.spread(path[0], allowed, budget)
+            on_the_way = [each for each in in_reach if each != path[0] and each not in taken]
+            nearer = [each for each in on_the_way if (to_the_nearest(each) or 99) < before - SLACK]
+            is_hemmed_in = budget < 2 or len(on_the_way) + 1 < len(in_reach)
+            assert is_hemmed_in or not nearer, "it stands still, and could have set out"

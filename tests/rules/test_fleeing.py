@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from tests import shared
 from tests.rules.naive_map import NaiveMap, touches
+from turn_undead.rules.fleeing.crowd import Occupant, leaves_reach
 from turn_undead.rules.fleeing.grid import Body, Diagonals, Grid, Shape
-from turn_undead.rules.fleeing.routes import Occupant, Runner, Threat, find_routes
+from turn_undead.rules.fleeing.routes import Runner, Threat, find_routes
+from turn_undead.rules.fleeing.walls import Wall
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.terminal.scene_file import read_scene_file
 
@@ -29,14 +31,20 @@ def at(column, row, spaces=1):
     return Body(100 * column, 100 * row, 100 * spaces, 100 * spaces)
 
 
-def flee(cleric, *bodies, feet=30, grid=SQUARES, walls=(), size=(20, 20), foes=(), threats=None):
+def routes_of(
+    cleric, *bodies, feet=30, grid=SQUARES, walls=(), size=(20, 20), foes=(), threats=None, **how
+):
     """Walls and the map's size are in spaces."""
     occupants = [Occupant(str(n), body, -1) for n, body in enumerate(bodies)]
-    runners = [Runner(each.id, feet, threats or (Threat(cleric),)) for each in occupants]
+    runners = [Runner(each.id, feet, threats or (Threat(cleric),), **how) for each in occupants]
     occupants += [Occupant(f"foe {n}", body, 1) for n, body in enumerate([cleric, *foes])]
-    walls = [tuple(100 * each for each in wall) for wall in walls]
+    walls = [Wall(*(100 * each for each in wall[:4]), *wall[4:]) for wall in walls]
     routes = find_routes(grid, (0, 0, 100 * size[0], 100 * size[1]), walls, occupants, runners)
-    return [[(x / 100, y / 100) for x, y in routes[str(n)].path] for n in range(len(bodies))]
+    return [routes[str(n)] for n in range(len(bodies))]
+
+
+def flee(*bodies, **options):
+    return [[(x / 100, y / 100) for x, y in each.path] for each in routes_of(*bodies, **options)]
 
 
 def check(grid, bounds, walls, centres, feet):
@@ -51,7 +59,7 @@ def check(grid, bounds, walls, centres, feet):
     )
 
 
-def generated(grid, seed, count):
+def generated(grid, seed, count, one_way=(0,)):
     """Walls that keep clear of the doubtful pixel around each step, or else meet it exactly; and free centres."""
     chance = random.Random(seed)
     spaces = [(u, v) for u in range(-9, 18) for v in range(-9, 18)]
@@ -68,7 +76,7 @@ def generated(grid, seed, count):
                 (x + 57.735 * math.cos(each), y + 57.735 * math.sin(each))
                 for each in (angle, angle + math.pi / 3)
             ]
-            walls.append((*corners[0], *corners[1]))
+            walls.append(Wall(*corners[0], *corners[1]))
         else:
             x, y, length = (
                 50 * chance.randrange(19),
@@ -76,7 +84,7 @@ def generated(grid, seed, count):
                 50 * chance.randrange(1, 12),
             )
             dx, dy = chance.choice([(1, 0), (0, 1), (1, 0), (0, 1), (1, 1), (1, -1)])
-            walls.append((x, y, x + dx * length, y + dy * length))
+            walls.append(Wall(x, y, x + dx * length, y + dy * length, chance.choice(one_way)))
     free = [each for each in centres if not any(touches(each, each, wall) for wall in walls)]
     return walls, chance.sample(free, count)
 
@@ -87,7 +95,7 @@ def generated(grid, seed, count):
 def test_routes_on_generated_maps_keep_every_rule_and_a_naive_search_finds_none_better(
     grid, seed, feet
 ):
-    walls, centres = generated(grid, seed, 8)
+    walls, centres = generated(grid, seed, 8, one_way=(0, 0, 0, 1, 2))
     check(grid, (0, 0, 900, 900), walls, centres, feet)
 
 
@@ -95,7 +103,7 @@ def test_routes_on_generated_maps_keep_every_rule_and_a_naive_search_finds_none_
 @pytest.mark.parametrize("name", ["caves-2", "caves-4", "tavern-4", "tomb-1", "tomb-3"])
 def test_routes_on_the_sample_scenes(name):
     scene = read_scene_file(shared.FOLDER / f"scenes/{name}.json")
-    grid, walls = scene.read_grid(), [wall.c for wall in scene.walls if wall.blocks(None)]
+    grid, walls = scene.read_grid(), scene.walls_on(None)
     naive, chance = NaiveMap(grid, scene.bounds, walls), random.Random(name)
     near = []
     while len(near) < 30:
@@ -122,11 +130,18 @@ def test_large_tokens_touch_no_wall_and_end_on_nobody(grid, seed):
     for id, route in routes.items():
         stops = [bodies[int(id)]._replace(x=x, y=y) for x, y in route.path]
         assert not any(
-            touches(a.centre, b.centre, wall) for a, b in pairwise(stops) for wall in walls
+            touches(a.centre, b.centre, wall)
+            for a, b in pairwise(stops)
+            for wall in walls
+            if not touches(a.centre, a.centre, wall)
         )
         assert len(stops) <= 5
         covered += grid.spaces_under(stops[-1])
     assert len(covered) == len(set(covered))
+
+
+def test_a_large_token_astride_a_wall_steps_off_it():
+    assert flee(at(0, 0), at(2, 0, 2), walls=[(3, 0, 3, 2)], size=(20, 2))[0][-1][0] == 8
 
 
 def test_a_large_token_does_not_squeeze_through_a_door():
@@ -218,3 +233,77 @@ def test_a_map_past_a_limit_is_refused(more, cause):
 )
 def test_range_is_between_the_nearest_spaces_with_height(grid, other, feet):
     assert grid.feet_between(at(0, 0), other, nearest_spaces=True) == pytest.approx(feet)
+
+
+def test_a_slow_zombie_sets_out_along_the_wall_for_a_corridor_beyond_its_move():
+    # The east wall is all six squares from the cleric. A corridor leaves it five squares south.
+    walls = [(7, 0, 7, 11), (7, 12, 7, 13), (7, 11, 20, 11), (7, 12, 20, 12)]
+    options = {"feet": 20, "walls": walls, "size": (20, 13)}
+    [path] = flee(at(0, 6), at(6, 6), **options)
+    assert path[-1] == (6, 10)
+    assert flee(at(0, 6), at(6, 10), **options)[0][-1][0] > 7
+
+
+def test_a_ghost_goes_through_walls_and_foes_but_never_ends_in_the_rock():
+    # Rock from 3 to 5, and a room beyond it that a locked door leads round to.
+    walls = [(3, 0, 3, 1), (5, 0, 5, 1), (3, 1, 5, 1), (4, 1, 4, 2, 0, "fast")]
+    options = {"walls": walls, "size": (20, 2), "foes": [at(2, 0), at(2, 1), at(3, 1), at(4, 1)]}
+    assert flee(at(0, 0), at(1, 0), **options)[0][-1][0] == 1
+    assert flee(at(0, 0), at(1, 0), incorporeal=True, **options)[0][-1][0] == 7
+    assert flee(at(0, 0), at(1, 0), incorporeal=True, feet=15, **options)[0][-1][0] == 1
+
+
+@pytest.mark.parametrize(
+    ("door", "beyond", "helps"), [("shut", 20, True), ("shut", 4, False), ("fast", 20, False)]
+)
+def test_a_door_is_offered_if_it_can_be_opened_and_gains_ten_feet(door, beyond, helps):
+    options = {"walls": [(3, 0, 3, 1, 0, door, "oak")], "size": (beyond, 1)}
+    [route] = routes_of(at(0, 0), at(2, 0), **options)
+    [opening] = routes_of(at(0, 0), at(2, 0), opens_doors=True, **options)
+    assert (route.cornered, route.a_door_would_help) == (True, helps)
+    assert opening.doors == (("oak",) if door == "shut" else ())
+
+
+@pytest.mark.parametrize(("elevation", "end"), [(0, 2), (4, 2), (5, 7), (60, 7)])
+def test_a_foe_blocks_only_at_its_own_height(elevation, end):
+    flier = at(3, 0)._replace(elevation=elevation)
+    assert flee(at(0, 0), at(1, 0), foes=[flier], size=(20, 1))[0][-1] == (end, 0)
+
+
+@pytest.mark.parametrize(("one_way", "end"), [(1, 7), (2, 2)])
+def test_a_one_way_wall_is_passed_from_the_side_that_it_is_set_to(one_way, end):
+    """Drawn downwards, its left in Foundry's terms is the west."""
+    assert flee(at(0, 0), at(1, 0), walls=[(3, 0, 3, 1, one_way)], size=(20, 1))[0][-1] == (end, 0)
+
+
+@pytest.mark.parametrize("standing", ["ghoul", "cleric"])
+def test_a_token_on_the_line_of_a_wall_can_step_off_it(standing):
+    x = {"ghoul": 2.5, "cleric": 0.5}[standing]
+    assert flee(at(0, 0), at(2, 0), walls=[(x, 0, x, 1)], size=(20, 1))[0][-1] == (8, 0)
+
+
+@pytest.mark.parametrize("spaces", [30, 31, 500])
+def test_a_ship_stops_nobody_aboard(spaces):
+    assert flee(at(0, 0), at(1, 0), foes=[at(0, 0, spaces)], size=(40, 40))[0][-1] == (7, 6)
+
+
+def test_a_runner_that_is_too_large_stays_and_the_rest_go():
+    ghoul, leviathan = routes_of(at(0, 0), at(1, 0), at(9, 9, 31), size=(50, 50))
+    assert (ghoul.cornered, leviathan.too_large) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("cleric", "walls", "got_away"),
+    [(0, [(5, 0, 5, 1)], True), (0, [], False), (3, [(5, 0, 5, 1)], False)],
+    ids=["far and hidden", "in plain sight", "within 30 feet"],
+)
+def test_one_that_is_far_off_and_out_of_sight_has_got_away(cleric, walls, got_away):
+    [route] = routes_of(at(cleric, 0), at(9, 0), walls=walls, size=(10, 1))
+    assert (route.cornered, route.got_away) == (True, got_away)
+
+
+def test_whose_reach_a_path_leaves():
+    path = [(100 * column, 0) for column in range(1, 6)]
+    foes = [at(0, 0), at(3, 1), at(3, 2), at(6, 0), at(0, 0)._replace(elevation=10)]
+    left = [leaves_reach(SQUARES, at(1, 0), path, foe) for foe in foes]
+    assert left == [True, True, False, False, False]

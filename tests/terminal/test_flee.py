@@ -37,8 +37,13 @@ def flee(terminal):
 
 def test_routes_are_in_file_order_and_go_through_an_open_door_up_to_a_wall(terminal, flee):
     assert terminal.json(*flee(cleric=" gadriel"))["routes"] == [
-        {"name": "Ghoul", "cornered": False, "path": [[x, 0] for x in range(300, 800, 100)]},
-        {"name": "Zombie", "cornered": True, "path": [[0, 0]]},
+        {
+            "name": "Ghoul",
+            "cornered": False,
+            "got_away": False,
+            "path": [[x, 0] for x in range(300, 800, 100)],
+        },
+        {"name": "Zombie", "cornered": True, "got_away": False, "path": [[0, 0]]},
     ]
 
 

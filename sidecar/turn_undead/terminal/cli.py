@@ -78,6 +78,11 @@ def parser() -> argparse.ArgumentParser:
         "--speed", type=distance, required=True, metavar="N", help="in the scene's units"
     )
 
+    flee.add_argument("--incorporeal", action="store_true", help="they go through walls")
+    flee.add_argument(
+        "--open-doors", action="store_true", help="they open doors, if not locked or secret"
+    )
+
     power = command("power-check", "a contest of level or hit dice, on 2d6", dice=True)
     power.add_argument("--power", required=True, help="level or hit dice of whoever acts")
     power.add_argument(

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from turn_undead.foundry.protocol.requests import GridData, Length, Pixels, WallData
 from turn_undead.rules.fleeing.grid import Body, Grid, Shape
 from turn_undead.rules.fleeing.terrain import MAX_WALLS, Rectangle
+from turn_undead.rules.fleeing.walls import Wall
 from turn_undead.rules.limits import MAX_CREATURES
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.files import read_scene
@@ -32,6 +33,7 @@ class ExportedToken(BaseModel):
     y: Pixels
     width: Length = 1
     height: Length = 1
+    elevation: Pixels | None = 0
     disposition: int = -1
     level: str | None = None
 
@@ -72,16 +74,21 @@ class ExportedScene(BaseModel):
         )
         return left, top, left + self.width, top + self.height
 
+    def walls_on(self, level: str | None) -> list[Wall]:
+        return [wall.read() for wall in self.walls if wall.blocks(level)]
+
     def body_of(self, token: ExportedToken) -> Body:
         width, height = token.width, token.height
         if self.grid.type in (Shape.HEX_ODD_ROWS, Shape.HEX_EVEN_ROWS):
             height = HEX_LENGTH * (0.75 * height + 0.25)
         if self.grid.type in (Shape.HEX_ODD_COLUMNS, Shape.HEX_EVEN_COLUMNS):
             width = HEX_LENGTH * (0.75 * width + 0.25)
-        return Body(token.x, token.y, width * self.grid.size, height * self.grid.size)
+        return Body(
+            token.x, token.y, width * self.grid.size, height * self.grid.size, token.elevation or 0
+        )
 
     def read_grid(self) -> Grid:
-        """An export does not say where its hexes lie, but a token of one space stands on the centre of one."""
+        """An export does not say where its hexes lie, but a small token stands on one."""
         grid = self.grid.read()
         small = next((token for token in self.tokens if token.width == token.height == 1), None)
         return replace(grid, origin=self.body_of(small).centre) if grid.is_hex and small else grid

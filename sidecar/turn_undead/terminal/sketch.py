@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from turn_undead.rules.fleeing.grid import Point
-from turn_undead.rules.fleeing.terrain import Wall
+from turn_undead.rules.fleeing.walls import Wall
 
 MARGIN_SPACES = 3
 MAX_ROWS = 120
@@ -18,7 +18,7 @@ def sketch(
     space: float,
     width: int,
 ) -> list[str]:
-    """The part of the map around the routes. A space is four characters by two, or less where that is too wide."""
+    """The part of the map around the routes. A space is at most four characters by two."""
     xs, ys = zip(cleric, *(point for _, trail in trails for point in trail), strict=True)
     margin = (MARGIN_SPACES + 0.5) * space
     left, top = min(xs) - margin, min(ys) - margin
@@ -44,7 +44,7 @@ def sketch(
                 start[1] + (end[1] - start[1]) * step / steps,
             )
 
-    for x0, y0, x1, y1 in walls:
+    for x0, y0, x1, y1, *_ in walls:
         if (
             max(x0, x1) >= left
             and min(x0, x1) <= left + across

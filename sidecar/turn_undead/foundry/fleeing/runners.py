@@ -7,9 +7,9 @@ from turn_undead.foundry.record.flight import Flight
 from turn_undead.foundry.record.work import Refusal
 from turn_undead.foundry.scene.board import Board
 from turn_undead.rules.effects import HELD
+from turn_undead.rules.fleeing.crowd import Occupant
 from turn_undead.rules.fleeing.routes import (
     DEFAULT_FEET,
-    Occupant,
     Route,
     Runner,
     Threat,
@@ -52,7 +52,7 @@ def routes_of(
                 )
             else:
                 routes[token.id] = Route([], 0)
-        walls = [wall.c for wall in table.scene.walls if wall.blocks(level)]
+        walls = [wall.read() for wall in table.scene.walls if wall.blocks(level)]
         try:
             routes |= find_routes(table.grid, table.scene.bounds, walls, occupants, runners)
         except BeyondLimit:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 
 from turn_undead.rules.fleeing.grid import Body, Diagonals, Grid, Shape
 from turn_undead.rules.fleeing.terrain import MAX_WALLS
+from turn_undead.rules.fleeing.walls import Wall
 from turn_undead.rules.limits import MAX_CREATURES
 from turn_undead.rules.options import Options
 from turn_undead.systems.sheet import Line, Sheet, Value
@@ -21,6 +22,8 @@ RolledDice = Annotated[list[dict[str, Any]], Field(max_length=4)]
 """Public rolls, as Foundry writes them in JSON."""
 Many = Field(max_length=20_000, fail_fast=True)
 HOSTILE, SECRET = -1, -2
+SECRET_DOOR = 2
+OPEN, LOCKED = 1, 2
 MAX_KEYS = 100
 
 
@@ -119,6 +122,8 @@ class WallData(Message):
     move: int = 20
     door: int = 0
     ds: int = 0
+    dir: Annotated[int, Field(ge=0, le=2)] = 0
+    id: Line = ""
     levels: Ids = Field(default_factory=list)
     """Empty for a wall on every level."""
 
@@ -129,6 +134,12 @@ class WallData(Message):
             and not is_open
             and (not self.levels or level is None or level in self.levels)
         )
+
+    def read(self) -> Wall:
+        if not self.door:
+            return Wall(*self.c, self.dir)
+        is_fast = self.door == SECRET_DOOR or self.ds == LOCKED
+        return Wall(*self.c, self.dir, "fast" if is_fast else "shut", self.id)
 
 
 class Scene(Message):

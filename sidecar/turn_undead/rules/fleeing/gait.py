@@ -5,46 +5,60 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from turn_undead.rules.fleeing.grid import Body, Grid, Point, Shape, Space
-from turn_undead.rules.fleeing.terrain import Rectangle, Terrain, Wall
-from turn_undead.rules.limits import BeyondLimit
+from turn_undead.rules.fleeing.terrain import Rectangle, Terrain
+from turn_undead.rules.fleeing.walls import Wall
 
 MAX_TOKEN_SPACES = 30
 """Across."""
 
 
 class Ground:
-    """The terrain, and the same again for tokens whose centre lies between spaces, as a Large one's does."""
+    """The terrain, and the same again for Large tokens, whose centre lies between spaces."""
 
     def __init__(self, grid: Grid, bounds: Rectangle, walls: Sequence[Wall]) -> None:
-        self.grid, self._bounds, self._walls = grid, bounds, walls
+        self.grid = grid
+        self._bounds = bounds
+        self._walls = walls
         self.terrain = Terrain(grid, bounds, walls)
         self._shifted = {(0, 0): self.terrain}
 
     def shifted(self, shift: Point) -> Terrain:
-        """With the same numbers for its spaces, each standing for the point that lies `shift` from its centre."""
+        """The same spaces, each standing for the point that lies `shift` from its centre."""
         x, y = key = round(shift[0]), round(shift[1])
         if key not in self._shifted:
-            walls = [(x0 - x, y0 - y, x1 - x, y1 - y) for x0, y0, x1, y1 in self._walls]
+            walls = [
+                Wall(x0 - x, y0 - y, x1 - x, y1 - y, *rest) for x0, y0, x1, y1, *rest in self._walls
+            ]
             self._shifted[key] = Terrain(self.grid, self._bounds, walls)
         return self._shifted[key]
 
+    def let_step_off(self, body: Body) -> None:
+        """For a token of one space that stands on the line of a wall."""
+        space = self.terrain.number_of(self.grid.spaces_around(body.centre)[0])
+        if space is not None:
+            self.terrain.let_step_off(space)
+
     def spaces_under(self, body: Body) -> list[int]:
-        _check_width(max(body.width, body.height) / self.grid.size)
         numbers = map(self.terrain.number_of, self.grid.spaces_under(body))
         return [number for number in numbers if number is not None]
 
 
 class Gait:
-    """A token's position is known by one of its spaces, and its footprint is counted from there."""
+    """A token's position is known by one of its spaces, from which its footprint is counted."""
 
     def __init__(self, ground: Ground, body: Body) -> None:
-        self.ground, self._body = ground, body
+        self.ground = ground
+        self._body = body
         grid, terrain = ground.grid, ground.terrain
         footprint, self._shift = _footprint(grid, body)
         self.footprint = [terrain.offset_of(space) for space in footprint]
         self.shape = (*self.footprint, self._shift)
         """Tokens of the same shape can take the same steps."""
-        self._straight = {terrain.offset_of(space) for space in ((1, 0), (-1, 0), (0, 1), (0, -1))}
+        straight = {terrain.offset_of(space) for space in ((1, 0), (-1, 0), (0, 1), (0, -1))}
+        self.hairs = {
+            offset: 1e-7 * (offset not in straight) for offset, _ in terrain.open_steps[0]
+        }
+        """Added to the cost of a slanting step, so that a route does not zigzag where that is free."""
 
         self.start: int | None = None
         """None for a token that is off the map, or so walled in that it stands in no space."""
@@ -74,12 +88,22 @@ class Gait:
         return self.ground.terrain.open_steps[self.ground.terrain.closed[position]]
 
     def _wide_steps(self, position: int) -> Sequence[tuple[int, float]]:
-        """Neither its centre nor any of its spaces may meet a wall, and no wall may end up running through it."""
+        """No wall may meet its centre or any of its spaces, nor end up running through it."""
         terrain = self.ground.terrain
+        if not self._fits(position):
+            return [step for step in terrain.open_steps[0] if self._steps_off(position, step[0])]
         closed = self.ground.shifted(self._shift).closed[position]
         for space in self.spaces_at(position):
             closed |= terrain.closed[space]
         return [step for step in terrain.open_steps[closed] if self._fits(position + step[0])]
+
+    def _steps_off(self, position: int, offset: int) -> bool:
+        """For one that has been set down with a wall running through it."""
+        terrain = self.ground.terrain
+        there = position + offset
+        is_on_the_map = all(map(terrain.is_inside, self.spaces_at(there)))
+        is_clear = terrain.is_clear(self.centre_at(position), self.centre_at(there))
+        return is_on_the_map and is_clear and self._fits(there)
 
     def _fits(self, position: int) -> bool:
         terrain, own = self.ground.terrain, set(self.spaces_at(position))
@@ -88,9 +112,6 @@ class Gait:
             for space in own
             for offset, _ in terrain.open_steps[~terrain.closed[space] % len(terrain.open_steps)]
         )
-
-    def is_slanted(self, offset: int) -> bool:
-        return offset not in self._straight
 
     def can_set_out(self, position: int) -> bool:
         """A token that stands off the grid takes its first step from where it really is."""
@@ -133,7 +154,6 @@ class Gait:
 def _footprint(grid: Grid, body: Body) -> tuple[list[Space], Point]:
     """A token's spaces, counted from the first, and how far its centre lies from that one's."""
     columns, rows = (max(round(side / grid.size), 1) for side in (body.width, body.height))
-    _check_width(max(columns, rows))
     if not grid.is_hex:
         spaces = [(u, v) for u in range(columns) for v in range(rows)]
         return spaces, ((columns - 1) * grid.size / 2, (rows - 1) * grid.size / 2)
@@ -142,8 +162,3 @@ def _footprint(grid: Grid, body: Body) -> tuple[list[Space], Point]:
     (u0, v0), *_ = under = grid.spaces_under(body)
     x, y = grid.centre_of((u0, v0))
     return [(u - u0, v - v0) for u, v in under], (body.centre[0] - x, body.centre[1] - y)
-
-
-def _check_width(spaces: float) -> None:
-    if spaces > MAX_TOKEN_SPACES:
-        raise BeyondLimit(f"a token is wider than the limit of {MAX_TOKEN_SPACES} spaces")

@@ -121,12 +121,12 @@ class Grid:
             Diagonals.ALTERNATING_2,
         )
 
-    def in_units(self, feet: float) -> str:
+    def in_units(self, feet: float) -> float:
         """The number to show, in the scene's units."""
-        return f"{round(feet / self.feet_per_unit, 1):g}"
+        return round(feet / self.feet_per_unit, 1)
 
     def charged(self, cost: float) -> float:
-        """Diagonals that alternate between 1 and 2 come to 1.5 each, with the whole path rounded."""
+        """Diagonals that alternate between 1 and 2 come to 1.5 each, rounded over the path."""
         if not self.alternates or math.isinf(cost):
             return cost
         return (
@@ -219,6 +219,6 @@ class Grid:
             return math.hypot(*spans)
         least, middle, most = sorted(spans)
         extra = DIAGONAL_COSTS[self.diagonals] - 1
-        # A step along all three axes costs as much more again: √3 where a diagonal is √2, 1.75 where it is 1.5.
+        # A step along all three axes costs √3 where a diagonal is √2, and 1.75 where it is 1.5.
         corner = {Diagonals.EXACT: math.sqrt(3) - math.sqrt(2)}.get(self.diagonals, extra**2)
         return self.charged(most + extra * middle + corner * least)

@@ -1,35 +1,34 @@
 """Choosing each fleeing creature's route for one turn."""
 
 import math
-from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
-from heapq import heappop, heappush
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
-from turn_undead.rules.fleeing.gait import Gait, Ground
+from turn_undead.rules.fleeing.crowd import Crowd, Occupant
+from turn_undead.rules.fleeing.gait import MAX_TOKEN_SPACES, Gait, Ground
 from turn_undead.rules.fleeing.grid import Body, Grid, Point, Shape
-from turn_undead.rules.fleeing.terrain import Rectangle, Wall
-from turn_undead.rules.limits import BeyondLimit
+from turn_undead.rules.fleeing.search import SAME, TURNS_AHEAD, Effort, Field, Search, Slope, Walk
+from turn_undead.rules.fleeing.terrain import Rectangle
+from turn_undead.rules.fleeing.walls import Wall, gap, walls_met
 
 DEFAULT_FEET = 30
-TURNS_AHEAD = 3
-MAX_SEARCH = 3_000_000
-"""Spaces that all the creatures together might have to look at: 200 of them at 60 feet a round on open ground."""
-SAME = 1e-4
-"""Lengths that differ by less than this many spaces are equal."""
+GOT_AWAY_FEET = 30
+WORTH_A_DOOR_FEET = 10
+NO_BOUND = 1e6
+"""As a steepness: one step can take a creature from a straight line's distance to a long walk's."""
 
-StepsFrom = Callable[[int], Iterable[tuple[int, float]]]
-
-
-class Occupant(NamedTuple):
-    """A token on the map."""
-
-    id: str
-    body: Body
-    side: int | None
-    """None for the dead, who hinder nobody but are not stood upon."""
+Layout = Literal["as it is", "doors open", "all doors open", "no walls"]
+_STANDING: dict[Layout, tuple[str, ...]] = {
+    "as it is": ("", "shut", "fast"),
+    "doors open": ("", "fast"),
+    "all doors open": ("",),
+    "no walls": (),
+}
+"""Which walls stand in each layout, by their `door`."""
 
 
 class Threat(NamedTuple):
@@ -43,39 +42,32 @@ class Runner(NamedTuple):
     id: str
     feet: float
     threats: tuple[Threat, ...]
+    incorporeal: bool = False
+    opens_doors: bool = False
+
+    @property
+    def layout(self) -> Layout:
+        if self.incorporeal:
+            return "no walls"
+        return "doors open" if self.opens_doors else "as it is"
 
 
 class Route(NamedTuple):
     path: list[tuple[int, int]]
-    """The token's top-left corner in each space that it enters, beginning with the one that it starts in."""
-    feet: float
+    """The token's top-left corner in each space, from the one that it starts in."""
+    feet: float = 0
+    may_stop: tuple[bool, ...] = ()
+    """For each space after the first, whether it could end there if its move were cut short."""
+    doors: tuple[str, ...] = ()
+    """Those that it opens."""
+    got_away: bool = False
+    a_door_would_help: bool = False
+    too_large: bool = False
 
     @property
     def cornered(self) -> bool:
+        """It does not move, whatever the reason."""
         return len(self.path) == 1
-
-
-class Slope:
-    """How far each position is from the clerics, and the steps that bring a creature no nearer."""
-
-    def __init__(self, gait: Gait, fields: Sequence[Callable[[int], float]]) -> None:
-        self._gait = gait
-        self.distance = gait.distance(fields)
-        self.away = cache(self._steps_away)
-        self.ways_to: dict[int, list[tuple[int, float]]] = defaultdict(list)
-        """The same steps backwards, as far as `away` has been asked."""
-
-    def _steps_away(self, here: int) -> list[tuple[int, float]]:
-        least = self.distance(here) - SAME
-        steps = [
-            # A hair more for a step that changes both coordinates keeps a route from zigzagging where that is free.
-            (here + offset, cost + 1e-7 * self._gait.is_slanted(offset))
-            for offset, cost in self._gait.steps(here)
-            if self.distance(here + offset) >= least
-        ]
-        for there, cost in steps:
-            self.ways_to[there].append((here, cost))
-        return steps
 
 
 def find_routes(
@@ -86,187 +78,208 @@ def find_routes(
     runners: Sequence[Runner],
 ) -> dict[str, Route]:
     """By id, in the order of moving: the most distant first. Raises BeyondLimit."""
+    bodies = {occupant.id: occupant.body for occupant in occupants}
+    too_large = {
+        runner.id: Route([_corner(bodies[runner.id])], too_large=True)
+        for runner in runners
+        if _spaces_across(grid, bodies[runner.id]) > MAX_TOKEN_SPACES
+    }
+    runners = [runner for runner in runners if runner.id not in too_large]
     if not runners:
-        return {}
+        return too_large
     if grid.shape == Shape.GRIDLESS:
         grid = replace(grid, origin=runners[0].threats[0].body.centre)
-    ground = Ground(grid, bounds, walls)
-    by_id = {occupant.id: occupant for occupant in occupants}
-    gaits = {runner.id: Gait(ground, by_id[runner.id].body) for runner in runners}
-    budgets = {runner.id: runner.feet / grid.feet_per_space for runner in runners}
-    looked_at = (
-        min((2 * (1 + TURNS_AHEAD) * budgets[id]) ** 2, ground.terrain.size) * len(gait.footprint)
-        for id, gait in gaits.items()
-    )
-    if (
-        sum(looked_at)
-        + ground.terrain.size * len({each for runner in runners for each in runner.threats})
-        > MAX_SEARCH
-    ):
-        raise BeyondLimit(
-            "there are too many fleeing creatures, or they are too fast, for a map of this size"
+    horde = _Horde(grid, bounds, walls, occupants, runners)
+    order = sorted(runners, key=horde.head_start, reverse=True)
+    return {runner.id: horde.move(runner) for runner in order} | too_large
+
+
+class _Horde:
+    """The creatures of one move. What is worked out for one is kept for the others."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        bounds: Rectangle,
+        walls: Sequence[Wall],
+        occupants: Sequence[Occupant],
+        runners: Sequence[Runner],
+    ) -> None:
+        self._grid = grid
+        self._bounds = bounds
+        self._walls = walls
+        self._doors = [wall for wall in walls if wall.door == "shut"]
+        self._occupants = {occupant.id: occupant for occupant in occupants}
+        self._runners = runners
+        self._effort = Effort()
+        self._ground = cache(self._lay_out)
+        self._gait = cache(self._gait_of)
+        self._field = cache(self._measure)
+        self._walks = cache(self._flood)
+        self._slopes: dict[object, Slope] = {}
+        self._last_ends: deque[Point] = deque(maxlen=4)
+        self._crowd = Crowd(self._ground(runners[0].layout), occupants)
+
+    def head_start(self, runner: Runner) -> float:
+        start = self._gait(runner.id, runner.layout).start
+        return 0 if start is None else self._slope(runner).distance(start)
+
+    def move(self, runner: Runner) -> Route:
+        gait = self._gait(runner.id, runner.layout)
+        if gait.start is None:
+            return Route(gait.path([]))
+        search = self._search(runner)
+        walk = self._walk(runner, search)
+        route = Route(gait.path(walk.positions), a_door_would_help=self._door_helps(runner, walk))
+        self._last_ends.append(gait.centre_at(walk.positions[-1]))
+        if route.cornered:
+            return route._replace(got_away=self._has_got_away(runner, gait.start))
+
+        self._crowd.move(runner.id, gait.spaces_at(walk.positions[-1]))
+        return route._replace(
+            feet=(self._grid.charged(walk.cost) + gait.spent_on_start) * self._grid.feet_per_space,
+            may_stop=tuple(map(search.may_end_in, walk.positions[1:])),
+            doors=self._doors_on(gait, walk) if runner.layout == "doors open" else (),
         )
 
-    margin = (1 + TURNS_AHEAD) * (max(budgets.values()) + 1) + 2
-    starts = [
-        space
-        for gait in gaits.values()
-        if gait.start is not None
-        for space in gait.spaces_at(gait.start)
-    ]
-    fields = {
-        threat: _distances_from(threat, ground, starts, margin)
-        for threat in {threat for runner in runners for threat in runner.threats}
-    }
-    # Runners of one size that flee the same clerics share what has been worked out about each step.
-    shared: dict[object, Slope] = {}
-    slopes = {
-        runner.id: shared.setdefault(
-            (gaits[runner.id].shape, runner.threats),
-            Slope(gaits[runner.id], [fields[each] for each in runner.threats]),
+    def _walk(self, runner: Runner, search: Search) -> Walk:
+        gait = self._gait(runner.id, runner.layout)
+        budget = runner.feet / self._grid.feet_per_space
+        return search.best_walk(gait.start or 0, budget, partial(self._rank, gait, runner.threats))
+
+    def _search(self, runner: Runner) -> Search:
+        gait = self._gait(runner.id, runner.layout)
+        slope = self._slope(runner)
+        taken, barred = self._crowd.in_the_way_of(self._occupants[runner.id], gait)
+        if not runner.incorporeal:
+            return Search(gait, slope, lambda position: position not in taken, barred, self._effort)
+        # A ghost stops only where there is a floor: where the cleric could walk, or else it could.
+        near = [each.body for each in runner.threats if each.on_this_level]
+        bodies = near or [self._occupants[runner.id].body]
+        floors = [self._walks(body, "all doors open", True) for body in bodies]
+
+        def is_floor(space: int) -> bool:
+            return any(walks[space] < math.inf for walks in floors)
+
+        def may_end_in(position: int) -> bool:
+            return position not in taken and all(map(is_floor, gait.spaces_at(position)))
+
+        return Search(gait, slope, may_end_in, (), self._effort)
+
+    def _rank(self, gait: Gait, threats: Sequence[Threat], position: int) -> tuple[float, float]:
+        """Far from the cleric in a straight line, and then from the last few to run."""
+        centre = gait.centre_at(position)
+        straight_line = min(math.dist(centre, threat.body.centre) for threat in threats)
+        from_others = min((math.dist(centre, end) for end in self._last_ends), default=0)
+        return round(straight_line, 3), from_others
+
+    def _door_helps(self, runner: Runner, walk: Walk) -> bool:
+        body = self._occupants[runner.id].body
+        pixels = (
+            runner.feet / self._grid.feet_per_space * self._grid.size * math.sqrt(2) + body.width
         )
-        for runner in runners
-    }
-    standing: dict[int, set[str]] = defaultdict(set)
-    for occupant in occupants:
-        for space in ground.spaces_under(occupant.body):
-            standing[space].add(occupant.id)
+        is_one_near = any(gap(body.centre, *door.ends) <= pixels for door in self._doors)
+        if runner.layout != "as it is" or not is_one_near:
+            return False
+        opening = runner._replace(opens_doors=True)
+        gait = self._gait(runner.id, opening.layout)
+        if gait.start is None:
+            return False
+        other = self._walk(opening, self._search(opening))
+        distance = self._slope(opening).distance
+        gain = distance(other.positions[-1]) - distance(walk.positions[-1])
+        is_worth_it = gain + SAME >= WORTH_A_DOOR_FEET / self._grid.feet_per_space
+        return is_worth_it and bool(self._doors_on(gait, other))
 
-    def head_start(runner: Runner) -> float:
-        start = gaits[runner.id].start
-        return 0 if start is None else slopes[runner.id].distance(start)
+    def _doors_on(self, gait: Gait, walk: Walk) -> tuple[str, ...]:
+        centre_of = gait.ground.terrain.centre_of
+        lines = [
+            (centre_of(here + offset), centre_of(there + offset))
+            for here, there in pairwise(walk.positions)
+            for offset in gait.footprint
+        ]
+        lines += pairwise(map(gait.centre_at, walk.positions))
+        met = (door for line in lines for door in walls_met(self._doors, *line))
+        return tuple(dict.fromkeys(door.id for door in met))
 
-    routes = {}
-    last_ends: deque[Point] = deque(maxlen=4)
-    for runner in sorted(runners, key=head_start, reverse=True):
-        gait, occupant = gaits[runner.id], by_id[runner.id]
-        for space in ground.spaces_under(occupant.body):
-            standing[space].discard(occupant.id)
-        taken = {space for space, ids in standing.items() if ids}
-        barred = {
-            space
-            for space in taken
-            if any(by_id[id].side not in (occupant.side, None) for id in standing[space])
-        }
-        rank = partial(_rank, gait, runner.threats, last_ends)
-        spaces, cost = _run(
-            gait,
-            slopes[runner.id],
-            budgets[runner.id],
-            rank,
-            gait.meeting(taken),
-            gait.meeting(barred),
+    def _has_got_away(self, runner: Runner, start: int) -> bool:
+        centre = self._occupants[runner.id].body.centre
+        feet = self._slope(runner).distance(start) * self._grid.feet_per_space
+        is_out_of_sight = all(
+            not threat.on_this_level or any(walls_met(self._walls, centre, threat.body.centre))
+            for threat in runner.threats
         )
-        last_ends.extend(map(gait.centre_at, spaces[-1:]))
-        routes[runner.id] = Route(gait.path(spaces), cost * grid.feet_per_space)
-        for space in (
-            gait.spaces_at(spaces[-1]) if len(spaces) > 1 else ground.spaces_under(occupant.body)
-        ):
-            standing[space].add(occupant.id)
-    return routes
+        return feet > GOT_AWAY_FEET + SAME and is_out_of_sight
 
+    def _slope(self, runner: Runner) -> Slope:
+        """Runners of one size that flee the same clerics share what is known of each step."""
+        gait = self._gait(runner.id, runner.layout)
+        key = gait.shape, runner.threats, runner.layout
+        if key not in self._slopes:
+            fields = [self._field(threat, runner.layout) for threat in runner.threats]
+            self._slopes[key] = Slope(gait, fields)
+        return self._slopes[key]
 
-def _distances_from(
-    threat: Threat, ground: Ground, goals: Sequence[int], margin: float
-) -> Callable[[int], float]:
-    """In spaces: the shortest walk or, where there is none, the straight line."""
-    terrain, cleric = ground.terrain, Gait(ground, threat.body)
-    origins = (
-        cleric.spaces_at(cleric.start) if threat.on_this_level and cleric.start is not None else []
-    )
-    walks = terrain.walks_from(origins, goals, margin)
-    if not ground.grid.alternates and not any(math.isinf(walks[goal]) for goal in goals):
-        return walks.__getitem__
+    def _lay_out(self, layout: Layout) -> Ground:
+        standing = [wall for wall in self._walls if wall.door in _STANDING[layout]]
+        ground = Ground(self._grid, self._bounds, standing)
+        threats = {threat.body for runner in self._runners for threat in runner.threats}
+        for body in (*threats, *(self._occupants[runner.id].body for runner in self._runners)):
+            ground.let_step_off(body)
+        return ground
 
-    @cache
-    def distance(space: int) -> float:
-        if math.isinf(walks[space]):
-            return math.dist(terrain.centre_of(space), threat.body.centre) / ground.grid.size
-        return ground.grid.charged(walks[space])
+    def _gait_of(self, id: str, layout: Layout) -> Gait:
+        return Gait(self._ground(layout), self._occupants[id].body)
 
-    return distance
-
-
-def _rank(
-    gait: Gait, threats: Sequence[Threat], last_ends: Iterable[Point], space: int
-) -> tuple[float, float]:
-    """Of spaces that are otherwise as good: far from the cleric in a straight line, then from the last few to run."""
-    centre = gait.centre_at(space)
-    straight_line = min(math.dist(centre, threat.body.centre) for threat in threats)
-    return round(straight_line, 3), min((math.dist(centre, end) for end in last_ends), default=0)
-
-
-def _run(
-    gait: Gait,
-    slope: Slope,
-    budget: float,
-    rank: Callable[[int], tuple[float, float]],
-    taken: Collection[int],
-    barred: Collection[int],
-) -> tuple[list[int], float]:
-    """The spaces of the best route and its cost. A cornered creature's route has no steps."""
-    start, grid, distance = gait.start, gait.ground.grid, slope.distance
-    if start is None:
-        return [], 0
-
-    def this_turn(here: int) -> list[tuple[int, float]]:
-        steps = slope.away(here)
+    def _starts(self, layout: Layout) -> list[int]:
+        gaits = (self._gait(runner.id, layout) for runner in self._runners)
         return [
-            step
-            for step in steps
-            if step[0] not in barred and (here != start or gait.can_set_out(step[0]))
+            space
+            for gait in gaits
+            if gait.start is not None
+            for space in gait.spaces_at(gait.start)
         ]
 
-    costs, came_from = _search([start], this_turn, grid.affordable(budget - gait.spent_on_start))
-    free = [space for space in costs if space not in taken]
-    best = max(map(distance, free), default=0)
-    if best <= distance(start) + SAME:
-        return [start], 0
+    def _flood(self, body: Body, layout: Layout, everywhere: bool) -> list[float]:
+        """The shortest walk from a body to each space that a runner could need to know of."""
+        ground = self._ground(layout)
+        self._effort.spend(ground.terrain.size // 4)
+        if _spaces_across(self._grid, body) > MAX_TOKEN_SPACES:
+            origins = ground.spaces_under(Body(*body.centre, 1, 1))
+        else:
+            gait = Gait(ground, body)
+            origins = [] if gait.start is None else gait.spaces_at(gait.start)
+        fastest = max(runner.feet for runner in self._runners) / self._grid.feet_per_space
+        margin = math.inf if everywhere else (1 + TURNS_AHEAD) * (fastest + 1) + 2
+        return ground.terrain.walks_from(origins, self._starts(layout), margin)
 
-    ties = sorted(
-        (space for space in free if distance(space) >= best - SAME), key=rank, reverse=True
-    )
-    spaces = [_best_prospects(ties, slope, grid.affordable(TURNS_AHEAD * budget))]
-    while spaces[-1] != start:
-        spaces.append(came_from[spaces[-1]])
-    return spaces[::-1], grid.charged(costs[spaces[0]]) + gait.spent_on_start
+    def _measure(self, threat: Threat, layout: Layout) -> Field:
+        """The shortest walk or, where there is none, the straight line."""
+        grid = self._grid
+        terrain = self._ground(layout).terrain
+
+        @cache
+        def straight_line(space: int) -> float:
+            return math.dist(terrain.centre_of(space), threat.body.centre) / grid.size
+
+        if layout == "no walls" or not threat.on_this_level:
+            return Field(straight_line, steepness=math.sqrt(2))
+        walks = self._walks(threat.body, layout, False)
+
+        @cache
+        def distance(space: int) -> float:
+            return grid.charged(walks[space]) if walks[space] < math.inf else straight_line(space)
+
+        if any(walks[start] == math.inf for start in self._starts(layout)):
+            return Field(distance, steepness=NO_BOUND)
+        if grid.alternates:
+            return Field(distance, rounding=1)
+        return Field(walks.__getitem__, summit=max(filter(math.isfinite, walks), default=0))
 
 
-def _best_prospects(ties: list[int], slope: Slope, budget: float) -> int:
-    """The first of the ties from which the creature could get as far as from any of them."""
-    if len(ties) == 1:
-        return ties[0]
-    reached, _ = _search(ties, slope.away, budget)
-    farthest = max(map(slope.distance, reached))
-    goals = [space for space in reached if slope.distance(space) >= farthest - SAME]
-
-    def back(there: int) -> list[tuple[int, float]]:
-        return [step for step in slope.ways_to[there] if step[0] in reached]
-
-    # Only a space on the way from some tie to a goal is worth walking back through.
-    promising, _ = _search(goals, back, budget, already_spent=reached)
-    return next(space for space in ties if space in promising)
+def _spaces_across(grid: Grid, body: Body) -> float:
+    return max(body.width, body.height) / grid.size
 
 
-def _search(
-    starts: Sequence[int],
-    steps: StepsFrom,
-    budget: float,
-    already_spent: Mapping[int, float] | None = None,
-) -> tuple[dict[int, float], dict[int, int]]:
-    """The least cost of each space within the budget, and the space before it on the way there."""
-    costs, came_from = dict.fromkeys(starts, 0.0), {}
-    frontier = [(0.0, start) for start in sorted(starts)]
-    while frontier:
-        spent, here = heappop(frontier)
-        if spent > costs[here]:
-            continue
-        for there, cost in steps(here):
-            total = spent + cost
-            if (
-                total < costs.get(there, math.inf)
-                and total + (already_spent[there] if already_spent else 0) <= budget
-            ):
-                costs[there], came_from[there] = total, here
-                heappush(frontier, (total, there))
-    return costs, came_from
+def _corner(body: Body) -> tuple[int, int]:
+    return round(body.x), round(body.y)

@@ -3,19 +3,18 @@
 import math
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
+from math import ceil, floor
 
 from turn_undead.rules.fleeing.grid import Grid, Point, Space
+from turn_undead.rules.fleeing.walls import TOUCH, Wall, is_open, walls_met
 from turn_undead.rules.limits import BeyondLimit
 
-Wall = tuple[float, float, float, float]
 Rectangle = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
 
 MAX_SPACES = 250_000
 MAX_WALLS = 50_000
 MAX_WALL_SPACES = 500_000
-TOUCH = 0.75
-"""A step that passes within this many pixels of a wall touches it: tokens move by whole pixels."""
 
 
 class Terrain:
@@ -23,25 +22,20 @@ class Terrain:
 
     def __init__(self, grid: Grid, bounds: Rectangle, walls: Sequence[Wall]) -> None:
         """Raises BeyondLimit."""
-        self.grid, self._bounds = grid, bounds
+        self.grid = grid
+        self._bounds = bounds
+        _check_limits(grid, bounds, walls)
         left, top, right, bottom = bounds
-        if (right - left + grid.size) * (bottom - top + grid.size) / grid.size**2 > MAX_SPACES:
-            raise BeyondLimit(f"the map is larger than the limit of {MAX_SPACES:,} spaces")
-        if len(walls) > MAX_WALLS:
-            raise BeyondLimit(f"the map has more than the limit of {MAX_WALLS:,} walls")
-        if sum(math.dist(wall[:2], wall[2:]) for wall in walls) / grid.size > MAX_WALL_SPACES:
-            raise BeyondLimit(
-                f"the walls are longer in all than the limit of {MAX_WALL_SPACES:,} spaces"
-            )
         self._walls = walls
+        self._has_one_way_walls = any(wall.one_way for wall in walls)
 
         us, vs = zip(
             *(grid.coordinates((x, y)) for x in (left, right) for y in (top, bottom)), strict=True
         )
-        self._u0, self._v0 = math.floor(min(us)) - 1, math.floor(min(vs)) - 1
+        self._u0, self._v0 = floor(min(us)) - 1, floor(min(vs)) - 1
         self._columns, self._rows = (
-            math.ceil(max(us)) + 2 - self._u0,
-            math.ceil(max(vs)) + 2 - self._v0,
+            ceil(max(us)) + 2 - self._u0,
+            ceil(max(vs)) + 2 - self._v0,
         )
         if self._columns * self._rows > 8 * MAX_SPACES:
             raise BeyondLimit(
@@ -72,6 +66,9 @@ class Terrain:
             else None
         )
 
+    def is_inside(self, number: int) -> bool:
+        return bool(self._inside[number])
+
     def centre_of(self, number: int) -> Point:
         row, column = divmod(number, self._columns)
         return self.grid.centre_of((column + self._u0, row + self._v0))
@@ -81,19 +78,22 @@ class Terrain:
         return int(space[0] + space[1] * self._columns)
 
     def is_clear(self, start: Point, end: Point) -> bool:
-        """Whether a straight line touches no wall. It tries every wall, so it is for the odd step off the grid."""
-        (left, right), (top, bottom) = sorted((start[0], end[0])), sorted((start[1], end[1]))
-        return not any(
-            _touches(start, end, (x0, y0), (x1, y1))
-            for x0, y0, x1, y1 in self._walls
-            if (x0 >= left - 1 or x1 >= left - 1)
-            and (x0 <= right + 1 or x1 <= right + 1)
-            and (y0 >= top - 1 or y1 >= top - 1)
-            and (y0 <= bottom + 1 or y1 <= bottom + 1)
-        )
+        return is_open(self._walls, start, end)
+
+    def let_step_off(self, space: int) -> None:
+        """A wall through the centre of a space shuts every step. Reopen those that lead off it."""
+        is_shut_in = not self.open_steps[self.closed[space]]
+        if not is_shut_in and not self._has_one_way_walls:
+            return
+        centre = self.centre_of(space)
+        if any(walls_met(self._walls, centre, centre)):
+            for bit, (offset, _) in enumerate(self.open_steps[0]):
+                there = space + offset
+                if self._inside[there] and self.is_clear(centre, self.centre_of(there)):
+                    self.closed[space] &= ~(1 << bit)
 
     def walks_from(self, starts: Iterable[int], goals: Iterable[int], margin: float) -> list[float]:
-        """The shortest walk to each space, in spaces, as far as `margin` past the last goal. Infinite beyond."""
+        """The shortest walk to each space, up to `margin` past the last goal. Infinite beyond."""
         lengths = [math.inf] * self.size
         frontier = [(0.0, start) for start in sorted(starts)]
         for _, start in frontier:
@@ -133,13 +133,13 @@ class Terrain:
                     )
                 elif not low + TOUCH <= at <= high - TOUCH:
                     last = -1
-            if (count := math.floor(last) - math.ceil(first) + 1) > 0:
-                begin = row * self._columns + math.ceil(first)
+            if (count := floor(last) - ceil(first) + 1) > 0:
+                begin = row * self._columns + ceil(first)
                 inside[begin : begin + count] = b"\1" * count
         return inside
 
     def _close_the_border(self, offsets: list[int]) -> None:
-        # With a byte for each space in one long integer, a shift looks at every space's neighbour at once.
+        # With a byte for each space in one integer, a shift looks at every neighbour at once.
         inside, every = (
             int.from_bytes(self._inside, "little"),
             int.from_bytes(b"\1" * self.size, "little"),
@@ -150,7 +150,7 @@ class Terrain:
             closed |= (every ^ (inside & neighbour)) << bit
         self.closed[:] = closed.to_bytes(self.size, "little")
 
-    def _walls_in_spaces(self) -> list[Wall]:
+    def _walls_in_spaces(self) -> list[Rectangle]:
         """Each end as a column and a row, with fractions."""
         u, v = self.grid.coordinates((0, 0))
         (ux, vx), (uy, vy) = (
@@ -164,49 +164,64 @@ class Terrain:
                 u + x1 * ux + y1 * uy,
                 v + x1 * vx + y1 * vy,
             )
-            for x0, y0, x1, y1 in self._walls
+            for x0, y0, x1, y1, _, _, _ in self._walls
         ]
 
     def _close_at_walls(self) -> None:
-        """Steps in one direction lie on evenly spaced lines. Each wall closes the step where it meets a line."""
         grid, closed, columns, rows = self.grid, self.closed, self._columns, self._rows
         ends = self._walls_in_spaces()
-        touch, floor, ceil = 1.5 * TOUCH / grid.size, math.floor, math.ceil
+        touch = 1.5 * TOUCH / grid.size
         for bit, (du, dv) in enumerate(grid.steps):
-            forward, backward, offset = 1 << bit, 1 << (bit + len(grid.steps)), du + dv * columns
-            for u0, v0, u1, v1 in ends:
-                # `line` numbers the lines, and `along` counts steps on one.
-                line0, along0, line1, along1 = (
-                    (v0 - dv * u0, u0, v1 - dv * u1, u1) if du else (u0, v0, u1, v1)
-                )
-                if line0 > line1:
-                    line0, along0, line1, along1 = line1, along1, line0, along0
-                span = line1 - line0
-                for line in range(ceil(line0 - touch), floor(line1 + touch) + 1):
-                    # The stretch of the wall that lies within touching distance of this line.
-                    low, high = along0, along1
-                    if line - touch > line0:
-                        low += (along1 - along0) * (line - touch - line0) / span
-                    if line + touch < line1:
-                        high -= (along1 - along0) * (line1 - line - touch) / span
-                    if low > high:
-                        low, high = high, low
-                    for along in range(ceil(low - touch) - 1, floor(high + touch) + 1):
-                        column, row = (along, line + dv * along) if du else (line, along)
-                        if 0 < column < columns - 1 and 0 < row < rows - 1:
-                            closed[column + row * columns] |= forward
-                            closed[column + row * columns + offset] |= backward
+            offset = du + dv * columns
+            x, y = grid.centre_of((du, dv))
+            heading = x - grid.origin[0], y - grid.origin[1]
+            back = -heading[0], -heading[1]
+            for wall, in_spaces in zip(self._walls, ends, strict=True):
+                forward = 1 << bit
+                backward = forward << len(grid.steps)
+                if wall.one_way:
+                    forward *= wall.stops(heading)
+                    backward *= wall.stops(back)
+                for column, row in _steps_across(in_spaces, du, dv, touch):
+                    if 0 < column < columns - 1 and 0 < row < rows - 1:
+                        closed[column + row * columns] |= forward
+                        closed[column + row * columns + offset] |= backward
 
 
-def _touches(a: Point, b: Point, c: Point, d: Point) -> bool:
-    def side(p: Point, q: Point, r: Point) -> float:
-        return (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
+def _steps_across(wall: Rectangle, du: int, dv: int, touch: float) -> list[Space]:
+    """The spaces from which a step in this direction touches a wall, whose ends are in spaces.
 
-    def gap(point: Point, p: Point, q: Point) -> float:
-        dx, dy = q[0] - p[0], q[1] - p[1]
-        part = ((point[0] - p[0]) * dx + (point[1] - p[1]) * dy) / (dx * dx + dy * dy or 1)
-        part = min(max(part, 0), 1)
-        return math.dist(point, (p[0] + part * dx, p[1] + part * dy))
+    Steps in one direction lie on evenly spaced lines. `line` numbers those, and `along` counts
+    the steps on one.
+    """
+    u0, v0, u1, v1 = wall
+    line0, along0 = (v0 - dv * u0, u0) if du else (u0, v0)
+    line1, along1 = (v1 - dv * u1, u1) if du else (u1, v1)
+    if line0 > line1:
+        line0, along0, line1, along1 = line1, along1, line0, along0
+    spaces = []
+    for line in range(ceil(line0 - touch), floor(line1 + touch) + 1):
+        # The stretch of the wall that lies within touching distance of this line.
+        low, high = along0, along1
+        if line - touch > line0:
+            low += (along1 - along0) * (line - touch - line0) / (line1 - line0)
+        if line + touch < line1:
+            high -= (along1 - along0) * (line1 - line - touch) / (line1 - line0)
+        if low > high:
+            low, high = high, low
+        for along in range(ceil(low - touch) - 1, floor(high + touch) + 1):
+            spaces.append((along, line + dv * along) if du else (line, along))
+    return spaces
 
-    crosses = side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
-    return crosses or min(gap(a, c, d), gap(b, c, d), gap(c, a, b), gap(d, a, b)) <= TOUCH
+
+def _check_limits(grid: Grid, bounds: Rectangle, walls: Sequence[Wall]) -> None:
+    left, top, right, bottom = bounds
+    if (right - left + grid.size) * (bottom - top + grid.size) / grid.size**2 > MAX_SPACES:
+        raise BeyondLimit(f"the map is larger than the limit of {MAX_SPACES:,} spaces")
+    if len(walls) > MAX_WALLS:
+        raise BeyondLimit(f"the map has more than the limit of {MAX_WALLS:,} walls")
+    pixels = sum(math.hypot(wall[2] - wall[0], wall[3] - wall[1]) for wall in walls)
+    if pixels / grid.size > MAX_WALL_SPACES:
+        raise BeyondLimit(
+            f"the walls are longer in all than the limit of {MAX_WALL_SPACES:,} spaces"
+        )

@@ -1,0 +1,74 @@
+"""Who stands where, and so which spaces a creature may pass through or end in."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from turn_undead.rules.fleeing.gait import Gait, Ground
+from turn_undead.rules.fleeing.grid import Body, Grid, Point
+
+SCENERY_SPACES = 100
+"""A token that is wider than this is part of the map, and hinders nobody."""
+REACH_FEET = 5.01
+
+
+class Occupant(NamedTuple):
+    """A token on the map."""
+
+    id: str
+    body: Body
+    side: int | None
+    """None for the dead, who hinder nobody but are not stood upon."""
+
+
+class Crowd:
+    def __init__(self, ground: Ground, occupants: Sequence[Occupant]) -> None:
+        self._grid = ground.grid
+        self._occupants = [each for each in occupants if not self._is_scenery(each.body)]
+        self._spaces = {each.id: set(ground.spaces_under(each.body)) for each in self._occupants}
+        self._heights = {each.id: self._height_of(each.body) for each in self._occupants}
+
+    def in_the_way_of(self, runner: Occupant, gait: Gait) -> tuple[set[int], set[int]]:
+        """The positions that it may not end in, and those that it may not even enter."""
+        taken: set[int] = set()
+        barred: set[int] = set()
+        for other in self._level_with(runner):
+            taken |= self._spaces[other.id]
+            if other.side not in (runner.side, None):
+                barred |= self._spaces[other.id]
+        return gait.meeting(taken), gait.meeting(barred)
+
+    def move(self, id: str, spaces: Sequence[int]) -> None:
+        self._spaces[id] = set(spaces)
+
+    def _level_with(self, runner: Occupant) -> Iterator[Occupant]:
+        bottom, top = self._heights[runner.id]
+        own = self._spaces[runner.id]
+        for other in self._occupants:
+            other_bottom, other_top = self._heights[other.id]
+            # A larger token that it stands within, such as a ship, is its floor.
+            is_aboard = own < self._spaces[other.id]
+            if (
+                other.id != runner.id
+                and other_bottom < top
+                and bottom < other_top
+                and not is_aboard
+            ):
+                yield other
+
+    def _height_of(self, body: Body) -> tuple[float, float]:
+        """A creature stands as tall as it is wide."""
+        spaces = max(min(body.width, body.height) / self._grid.size, 1)
+        return body.elevation, body.elevation + round(spaces) * self._grid.distance
+
+    def _is_scenery(self, body: Body) -> bool:
+        return max(body.width, body.height) / self._grid.size > SCENERY_SPACES
+
+
+def leaves_reach(grid: Grid, runner: Body, path: Sequence[Point], foe: Body) -> bool:
+    """Whether any step of a path, of top-left corners, takes it from beside the foe to farther off."""
+    within = [
+        grid.feet_between(runner._replace(x=x, y=y), foe, nearest_spaces=True) <= REACH_FEET
+        for x, y in path
+    ]
+    return any(before and not after for before, after in pairwise(within))
