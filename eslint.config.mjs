@@ -6,7 +6,7 @@ const FOUNDRY =
 const foundry = Object.fromEntries(FOUNDRY.split(" ").map((name) => [name, "readonly"]));
 
 /** The module's folders, lowest first. Each may import only from itself, the top level and those before it. */
-const LAYERS = ["sidecar", "table", "world", "ui", "play"];
+const LAYERS = ["sidecar", "table", "ui", "world", "play"];
 const mayNotImport = (files, folders) => ({
   files: [`foundry-module/scripts/${files}`],
   ignores: ["foundry-module/scripts/main.mjs"],
@@ -24,6 +24,7 @@ export default [
   {
     languageOptions: { globals: { ...globals.browser, ...foundry } },
     rules: {
+      complexity: ["error", 15],
       eqeqeq: "error",
       "no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
       "no-var": "error",

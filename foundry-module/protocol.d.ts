@@ -1,4 +1,4 @@
-// Written by `python3 run.py generate` from the Python models. Do not edit.
+// Written by `python3 run.py generate` from the Python. Do not edit.
 
 /**
  * As Foundry numbers its grid types.
@@ -19,7 +19,7 @@ export interface Protocol {
   "describe result"?: Description;
   "play params"?: Request;
   "play result"?: Step;
-  "flight flag"?: Flight;
+  "lasting flag"?: Lasting;
 }
 export interface World {
   system: string;
@@ -28,6 +28,7 @@ export interface World {
   system_settings?: {
     [k: string]: unknown;
   };
+  chart?: string;
 }
 /**
  * The module's world settings. It takes their names and defaults from here.
@@ -89,7 +90,9 @@ export interface Wanted {
 export interface Hint {
   turners: Turners;
   features: Feature[];
-  rule_sets: string[];
+  rule_titles: {
+    [k: string]: Phrase | string | number;
+  };
 }
 /**
  * Who gets the button: a player's browser must know it without Python.
@@ -110,6 +113,15 @@ export interface Feature {
   activities?: string[];
   power?: string | null;
 }
+/**
+ * A key in the language file, and what fills its blanks. One named `count` picks the plural.
+ */
+export interface Phrase {
+  key: string;
+  args?: {
+    [k: string]: Phrase | string | number | (Phrase | string | number | number)[];
+  };
+}
 export interface Request {
   system: string;
   system_version?: string;
@@ -117,16 +129,20 @@ export interface Request {
   system_settings?: {
     [k: string]: unknown;
   };
+  chart?: string;
   event: Event;
   sender: string;
-  record: {
-    [k: string]: unknown;
-  };
+  record?: StoredRecord;
+  older?: Older | null;
   given?: Given;
   /**
    * @maxItems 2000
    */
   gms: string[];
+  /**
+   * @maxItems 20000
+   */
+  players?: Player[];
   tab: string;
   /**
    * @maxItems 2000
@@ -145,7 +161,7 @@ export interface Request {
   /**
    * @maxItems 20000
    */
-  flights?: Fleeing[];
+  effects?: ActiveEffect[];
   /**
    * @maxItems 20000
    */
@@ -154,25 +170,34 @@ export interface Request {
   actor?: SidebarActor | null;
 }
 /**
- * Something that happened. A player's browser can send anything here, so none of it is taken on trust.
+ * Something that happened. A player's browser can send anything here, so none is trusted.
  */
 export interface Event {
   kind:
     | "turn"
-    | "power_check"
-    | "potency_roll"
     | "drop"
     | "undo"
     | "history"
-    | "new_encounter"
+    | "overrule"
+    | "reconsider"
+    | "roll_again"
+    | "turn_by_hand"
     | "flee"
+    | "turn_began"
     | "take_back_move"
+    | "servants"
+    | "release"
+    | "new_encounter"
     | "facts"
     | "mark_undead"
     | "mark_living"
     | "modifier"
+    | "preview"
+    | "chart"
     | "welcome"
-    | "upkeep";
+    | "upkeep"
+    | "power_check"
+    | "potency_roll";
   id: string;
   scene?: string | null;
   token?: string | null;
@@ -181,18 +206,21 @@ export interface Event {
   attempt?: string | null;
   aim?: Aim | null;
   mode?: string;
-  unholy?: boolean;
+  power?: string | null;
   pick?: string[] | null;
   answer?: FormAnswer | null;
-  rolls?: {
-    [k: string]: number;
+  choices?: {
+    [k: string]: string;
   };
-  /**
-   * @maxItems 4
-   */
-  dice?: {
-    [k: string]: unknown;
-  }[];
+  faces?: {
+    /**
+     * @maxItems 999
+     */
+    [k: string]: number[];
+  };
+  open_doors?: boolean;
+  round?: number | null;
+  revision?: number | null;
 }
 /**
  * Token ids, worked out in the browser where the click happened.
@@ -206,6 +234,10 @@ export interface Aim {
    * @maxItems 2000
    */
   exposed?: string[];
+  /**
+   * @maxItems 2000
+   */
+  walled_off?: string[];
   /**
    * @maxItems 2000
    */
@@ -227,18 +259,45 @@ export interface FormAnswer {
   changed?: string[];
 }
 /**
+ * The record as the module found it. Only Python looks inside the parts.
+ */
+export interface StoredRecord {
+  revision?: number;
+  version?: number | null;
+  parts?: {
+    [k: string]: unknown;
+  };
+  /**
+   * @maxItems 20000
+   */
+  archives?: string[];
+  damaged?: boolean;
+}
+/**
+ * Sent while anything that an earlier format stored is left.
+ */
+export interface Older {
+  record?: {
+    [k: string]: unknown;
+  } | null;
+  /**
+   * @maxItems 200000
+   */
+  actors?: string[];
+}
+/**
  * What the acting GM's tab has supplied while serving this event.
  */
 export interface Given {
   rolls?: {
     [k: string]: number;
   };
-  /**
-   * @maxItems 4
-   */
-  dice?: {
-    [k: string]: unknown;
-  }[];
+  faces?: {
+    /**
+     * @maxItems 999
+     */
+    [k: string]: number[];
+  };
   answer?: FormAnswer | null;
   /**
    * @maxItems 20000
@@ -247,16 +306,26 @@ export interface Given {
   follow_up?: FollowUp;
 }
 export interface Reading {
-  place: Place;
+  slot: Slot;
   value?: unknown;
   missing?: boolean;
 }
 /**
- * Somewhere in the world that we read and write.
+ * Somewhere in the world that we read or write.
  */
-export interface Place {
-  kind: "value" | "status" | "flight" | "flag" | "position" | "setting";
-  uuid: string;
+export interface Slot {
+  kind:
+    | "value"
+    | "status"
+    | "lasting"
+    | "flag"
+    | "position"
+    | "side"
+    | "owner"
+    | "door"
+    | "setting"
+    | "archive";
+  uuid?: string;
   key?: string;
   item?: string | null;
 }
@@ -264,14 +333,22 @@ export interface Place {
  * What the last step asked to be told again.
  */
 export interface FollowUp {
-  phase?: ("written" | "posted") | null;
+  written?: string | null;
+  without_scene?: boolean;
   joined?: string | null;
   waits?: number;
+}
+export interface Player {
+  id: string;
+  viewing?: string | null;
 }
 export interface Combat {
   id: string;
   round?: number;
+  turn?: number;
+  acting?: string | null;
   created?: number;
+  played?: number;
   ended?: boolean;
   /**
    * @maxItems 20000
@@ -284,18 +361,23 @@ export interface Combatant {
   token?: string | null;
   creature?: string | null;
   defeated?: boolean;
-  acting?: boolean;
 }
 /**
- * A Turned effect somewhere in the world.
+ * One somewhere in the world that has a status of ours.
  */
-export interface Fleeing {
+export interface ActiveEffect {
+  id: string;
   actor: string;
   creature: string;
-  flight: {
-    [k: string]: unknown;
-  };
-  active?: boolean;
+  flag?: string | null;
+  disabled?: boolean;
+  over?: boolean;
+  seconds_left?: number | null;
+  time_left?: Phrase | null;
+  /**
+   * @maxItems 2000
+   */
+  masters?: string[];
 }
 /**
  * A card of ours that is in the chat.
@@ -314,7 +396,7 @@ export interface Scene {
   /**
    * @maxItems 2000
    */
-  sheets: Sheet[];
+  sheets: string[];
   /**
    * @maxItems 2000
    */
@@ -337,35 +419,6 @@ export interface GridData {
   diagonals?: Diagonals;
   origin?: unknown[] | null;
 }
-export interface Sheet {
-  name?: string;
-  type?: string;
-  values?: {
-    [k: string]: unknown;
-  };
-  /**
-   * @maxItems 5000
-   */
-  items?: {
-    [k: string]: unknown;
-  }[];
-  /**
-   * @maxItems 1000
-   */
-  changes?: {
-    [k: string]: unknown;
-  }[];
-  /**
-   * @maxItems 12
-   */
-  excerpts?: string[];
-  actor_overrides?: {
-    [k: string]: unknown;
-  };
-  token_overrides?: {
-    [k: string]: unknown;
-  };
-}
 export interface Token {
   id: string;
   uuid: string;
@@ -373,7 +426,6 @@ export interface Token {
   base: string;
   sheet: number;
   name?: string;
-  linked_actor?: string | null;
   disposition?: number;
   x?: number;
   y?: number;
@@ -393,6 +445,7 @@ export interface Token {
   statuses?: string[];
 }
 export interface WallData {
+  id?: string;
   /**
    * @minItems 4
    * @maxItems 4
@@ -402,7 +455,6 @@ export interface WallData {
   door?: number;
   ds?: number;
   dir?: number;
-  id?: string;
   /**
    * @maxItems 2000
    */
@@ -410,18 +462,16 @@ export interface WallData {
 }
 export interface SidebarActor {
   uuid: string;
-  sheet: Sheet;
+  sheet: string;
 }
 export interface Step {
-  record?: {
-    [k: string]: unknown;
-  };
+  store?: Store;
   writes?: Write[];
   posts?: Post[];
   deletions?: string[];
+  closing?: Store;
   turned?: Turned;
-  warning?: Phrase;
-  read?: Place[];
+  read?: Slot[];
   throw?: Throw;
   question?: Question;
   wait?: boolean;
@@ -429,14 +479,51 @@ export interface Step {
   then?: Event;
   answer?: Answer;
 }
+/**
+ * One revision of the record.
+ */
+export interface Store {
+  parts: {
+    [k: string]: unknown;
+  };
+  summary: Summary;
+  afresh?: boolean;
+}
+/**
+ * All that the module knows of the record: enough to tell when Python is worth waking.
+ */
+export interface Summary {
+  open: {
+    [k: string]: string;
+  };
+  unfinished: boolean;
+  encounter: boolean;
+  deadline: Deadline | null;
+}
+/**
+ * It has come once either clock has reached it.
+ */
+export interface Deadline {
+  world_time: number;
+  real_time: number;
+}
 export interface Write {
-  place: Place;
+  slot: Slot;
   value: unknown;
   before?: unknown;
-  route?: unknown[][];
+  course?: Course;
   options?: {
     [k: string]: boolean;
   };
+}
+/**
+ * How a token is to walk.
+ */
+export interface Course {
+  waypoints: unknown[][];
+  may_stop: boolean[];
+  budget: number;
+  through_walls: boolean;
 }
 /**
  * A chat message to create, or to rewrite if it is there.
@@ -446,9 +533,7 @@ export interface Post {
   flag: CardFlag;
   whisper: string[];
   card?: Card;
-  rolls?: {
-    [k: string]: unknown;
-  }[];
+  roll?: ShownRoll;
   author?: string;
   speaker?: Phrase | string | number;
   only_if_there?: boolean;
@@ -469,35 +554,61 @@ export interface Card {
   sections: Section[];
   buttons: Button[];
 }
-/**
- * A key in the language file, and what fills its blanks. One named `count` picks the plural.
- */
-export interface Phrase {
-  key: string;
-  args?: {
-    [k: string]: Phrase | string | number | (Phrase | string | number | number)[];
-  };
-}
 export interface Stat {
   label: Phrase | string | number;
   value: Phrase | string | number;
 }
 export interface Section {
-  style: string;
+  name: string;
   title: Phrase | string | number;
   rows: Row[];
+  style?: string;
+  shared?: (Phrase | string | number)[];
   folded?: boolean;
 }
 export interface Row {
   token: string;
   label: Phrase | string | number;
   details: (Phrase | string | number)[];
+  edit?: Button;
+  members?: Member[];
   buttons?: Button[];
+  bar?: Share[];
+  folded?: boolean;
 }
 export interface Button {
   action: string;
   label: Phrase | string | number;
   tokens?: string[];
+  needs_part?: string;
+  needs_flight?: string;
+}
+export interface Member {
+  token: string;
+  label: Phrase | string | number;
+  details: (Phrase | string | number)[];
+  edit?: Button;
+}
+/**
+ * One stretch of a bar.
+ */
+export interface Share {
+  style: string;
+  title: Phrase | string | number;
+  chance: number;
+}
+export interface ShownRoll {
+  die: Die;
+  faces: number[];
+  label: Phrase | string | number;
+}
+export interface Die {
+  key: string;
+  number: number;
+  faces: number;
+  keep: "" | "kh" | "kl";
+  plus: number;
+  public: boolean;
 }
 /**
  * For the `turn-undead.turned` hook.
@@ -505,10 +616,10 @@ export interface Button {
 export interface Turned {
   scene: string;
   token: string;
-  effects: Effect[];
+  effects: Happening[];
 }
-export interface Effect {
-  kind: "turn" | "destroy" | "spend" | "damage";
+export interface Happening {
+  kind: string;
   token: string;
 }
 /**
@@ -517,16 +628,8 @@ export interface Effect {
 export interface Throw {
   dice: Die[];
   by_hand: boolean;
-  public: boolean;
-  fallback?: {
-    [k: string]: unknown;
-  };
-}
-export interface Die {
-  key: string;
-  number: number;
-  faces: number;
-  keep: "" | "kh" | "kl";
+  quiet?: boolean;
+  roller?: string;
 }
 /**
  * For the acting GM. It closes by itself once its attempt waits for something else.
@@ -534,13 +637,21 @@ export interface Die {
 export interface Question {
   form: Form;
   attempt?: string;
+  quiet?: boolean;
 }
 export interface Form {
   key: string;
   title: Phrase | string | number;
   notes: (Phrase | string | number)[];
+  problems: (Phrase | string | number)[];
   inputs: Input[];
   buttons: Choice[];
+  live?: boolean;
+  table?: (Phrase | string | number)[][];
+  groups?: FieldGroup[];
+  stats?: Stat[];
+  histograms?: Histogram[];
+  sections?: Section[];
 }
 export interface Input {
   name: string;
@@ -549,9 +660,9 @@ export interface Input {
   initial?: string;
   token?: string;
   hint?: Phrase | string | number;
+  placeholder?: Phrase | string | number;
   choices?: Choice[];
-  listed?: boolean;
-  secret?: boolean;
+  look?: "listed" | "secret" | "lines" | "file" | "hidden";
 }
 export interface Choice {
   value: string;
@@ -559,7 +670,34 @@ export interface Choice {
   hint?: Phrase | string | number;
 }
 /**
- * For whoever clicked. A picker, form or throw is answered by sending the event again with the result.
+ * Inputs in columns.
+ */
+export interface FieldGroup {
+  title: Phrase | string | number;
+  headings: (Phrase | string | number)[];
+  rows: FieldRow[];
+  folded: boolean;
+}
+export interface FieldRow {
+  label: Phrase | string | number;
+  hint?: Phrase | string | number;
+  inputs: Input[];
+}
+export interface Histogram {
+  title: Phrase | string | number;
+  style: string;
+  bins: Bin[];
+}
+/**
+ * One column of a histogram.
+ */
+export interface Bin {
+  number: number;
+  chance: number;
+  height: number;
+}
+/**
+ * For whoever clicked. To answer a picker, form or throw, send the event again.
  */
 export interface Answer {
   done: boolean;
@@ -570,8 +708,12 @@ export interface Answer {
   picker?: Picker;
   form?: Form;
   throw?: Throw;
+  download?: Download;
+  next?: Event;
 }
 export interface Picker {
+  title: Phrase | string | number;
+  confirm: Phrase | string | number;
   pool: number;
   stats: Stat[];
   notes: (Phrase | string | number)[];
@@ -583,44 +725,52 @@ export interface PickRow {
   token: string;
   label: Phrase | string | number;
   details: (Phrase | string | number)[];
+  edit?: Button;
+  members?: Member[];
   buttons?: Button[];
+  bar?: Share[];
+  folded?: boolean;
   cost: number;
-  chances?: RoundedChances;
-}
-export interface RoundedChances {
-  destroyed: number;
-  turned: number;
-  resisted: number;
 }
 export interface Preset {
   label: Phrase | string | number;
   tokens: string[];
 }
+export interface Download {
+  name: string;
+  text: string;
+}
 /**
- * The flag on a Turned effect. It carries its own endings, on which the module acts without Python.
+ * Our flag on an effect. It carries its own endings, which the module acts on without Python.
  */
-export interface Flight {
+export interface Lasting {
   version: number;
+  kind: string;
   attempt: string;
   cleric: string;
+  creature?: string;
   name: Phrase | string | number;
   label?: Phrase | string | number | null;
   public_label?: Phrase | string | number | null;
-  rules?: string | null;
-  conduct?: string;
-  conditions?: string[];
   scene?: string | null;
   origin?: Origin | null;
-  disabled?: boolean;
+  conduct?: string | null;
+  conditions?: string[];
+  pace?: number;
+  provokes?: boolean;
+  check?: number | null;
+  hit_dice?: number | null;
+  service?: Service | null;
   end?: number | null;
+  round_seconds?: number;
+  in_rounds?: boolean;
+  count?: RoundCount | null;
   combat?: string | null;
   lapse?: Lapse | null;
   health?: string[];
-  watch?: Watch | null;
-  count?: {
-    [k: string]: unknown;
-  } | null;
-  system_deletes?: boolean;
+  follows_the_setting?: boolean;
+  watches?: Watch[];
+  approach?: number | null;
 }
 /**
  * Where the cleric stood.
@@ -631,6 +781,28 @@ export interface Origin {
   level?: string | null;
 }
 /**
+ * What a commanded creature goes back to.
+ */
+export interface Service {
+  token: string;
+  side: number;
+  owners?: {
+    [k: string]: number | null;
+  };
+  master: string;
+  capacity: number;
+}
+/**
+ * The combat whose rounds wear the effect down, and where that stood when they began to.
+ */
+export interface RoundCount {
+  combat: string;
+  round: number;
+  turn: number;
+  world_time: number;
+  seconds_left: number;
+}
+/**
  * When an encounter outside combat is over, by either clock.
  */
 export interface Lapse {
@@ -638,10 +810,11 @@ export interface Lapse {
   real_time: number;
 }
 /**
- * The flight ends when this actor has one of these statuses, or no hit points.
+ * The effect ends when an actor has one of these statuses, or its hit points are this low.
  */
 export interface Watch {
-  actor: string;
+  actor?: string | null;
   statuses: string[];
-  hit_points: string | null;
+  hit_points?: string | null;
+  at_most?: number;
 }

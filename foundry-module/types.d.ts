@@ -1,27 +1,48 @@
-// Types for the checker only. Those of the protocol are generated from the Python, and named here for JSDoc.
+// Types for the checker only. Those of the protocol are generated, and named here for JSDoc.
 import type * as Protocol from "./protocol.d.ts";
+import type { KINDS } from "./scripts/generated.mjs";
 
 declare global {
   type Aim = Protocol.Aim;
   type Answer = Protocol.Answer;
   type CardFlag = Protocol.CardFlag;
   type Choice = Protocol.Choice;
-  type Flight = Protocol.Flight;
+  type Course = Protocol.Course;
+  type Deadline = Protocol.Deadline;
+  type Die = Protocol.Die;
   type Form = Protocol.Form;
   type FormAnswer = Protocol.FormAnswer;
-  type GameEvent = Protocol.Event;
+  type Lasting = Protocol.Lasting;
   type Phrase = Protocol.Phrase;
   type Picker = Protocol.Picker;
   type PickRow = Protocol.PickRow;
-  type Place = Protocol.Place;
   type Post = Protocol.Post;
+  type Question = Protocol.Question;
   type Reading = Protocol.Reading;
+  type Row = Protocol.Row;
+  type Share = Protocol.Share;
+  type ShownRoll = Protocol.ShownRoll;
+  type Slot = Protocol.Slot;
   type Step = Protocol.Step;
+  type Store = Protocol.Store;
+  type StoredRecord = Protocol.StoredRecord;
+  type Summary = Protocol.Summary;
   type Throw = Protocol.Throw;
-  type Wanted = Required<Protocol.Wanted>;
+  type Turners = Protocol.Turners;
+  type Watch = Protocol.Watch;
   type Write = Protocol.Write;
+  type ChatCard = Protocol.Card;
+  type GameEvent = Protocol.Event;
+  type Wanted = Required<Protocol.Wanted>;
   type Description = Protocol.Description & { wanted: Wanted };
 
+  type Kind = (typeof KINDS)[keyof typeof KINDS];
+  /** Why a lasting effect has ended. */
+  type Cause =
+    "time" | "combat" | "encounter" | "fall" | "damage" | "approach" | "destroyed" | "by_hand";
+  type ShownForm = Form & { report?: string };
+  type Spot = { x: number; y: number; elevation: number };
+  type Thrown = { total: number; faces: number[] };
   type Words = Phrase | string | number;
   type TokenLike = Token | TokenDocument;
   /** Says what is being waited for, or with no phrase that the wait is over. */
@@ -30,7 +51,7 @@ declare global {
   /** What a browser offers to the others. */
   interface Host {
     rank: () => number;
-    serve: (service: string, data: any, sender: User, tell: Tell) => Promise<unknown>;
+    answer: (service: string, data: any, sender: User, tell: Tell) => Promise<unknown>;
     onTabGone: () => void;
   }
   /** One event, while a GM's tab is serving it. */
@@ -41,16 +62,37 @@ declare global {
     ended?: Combat;
     given: Protocol.Given;
     /** To read before each request. */
-    places: Place[];
-    /** Of the record that the last step was made from. */
-    revision?: number;
+    slots: Slot[];
+    /** Whose dice it has thrown. */
+    roller?: string;
+    hasWritten?: boolean;
     steps: number;
     refusedStores: number;
   }
-  /** The little of the record that the module looks at. */
-  interface StoredRecord {
+  /** One revision of the record. */
+  interface Page {
     version: number;
-    attempts?: Record<string, { waiting?: string; tab?: string }>;
+    parts: Store["parts"];
+    /** The earlier revisions that it builds on. */
+    keep: number[];
+    summary: Summary;
+  }
+  /** What a chat message is drawn from. */
+  interface Drawing {
+    language: string;
+    speaker: Words;
+    card?: ChatCard;
+    label?: Words;
+  }
+  /** What a dialog or a button concerns. */
+  interface About {
+    scene?: string | null;
+    attempt?: string;
+  }
+  /** How a live form reaches Python. */
+  interface Live {
+    ask: (answer: FormAnswer) => Promise<Form | undefined>;
+    press: (data: DOMStringMap) => Promise<unknown>;
   }
   interface CheckOptions {
     token?: TokenLike;
@@ -82,21 +124,22 @@ declare module "fvtt-types/configuration" {
     "turn-undead.offered": string;
     "turn-undead.rule_set": string;
     "turn-undead.damage_ends_flight": boolean;
-    "turn-undead.seconds_per_round": number;
+    "turn-undead.chart": string;
+    "turn-undead.fleeing": string;
     "turn-undead.sheet_feature": boolean;
   }
   interface FlagConfig {
-    ActiveEffect: { "turn-undead": { flight?: Flight } };
+    ActiveEffect: { "turn-undead": { lasting?: string; flight?: any } };
     Actor: { "turn-undead": { overrides?: { level?: number }; destroyed?: { health?: string[] } } };
     Token: { "turn-undead": { overrides?: { level?: number } } };
     Scene: { "turn-undead": { modifier?: { value: number }; ledger?: object } };
-    ChatMessage: { "turn-undead": { attempt?: CardFlag & { version?: number } } };
+    ChatMessage: { "turn-undead": { attempt?: CardFlag & { version?: number }; drawing?: string } };
     JournalEntryPage: { "turn-undead": { record?: string } };
   }
   namespace Hooks {
     interface HookConfig {
       "turn-undead.preTurn": (cleric: TokenDocument) => boolean | void;
-      "turn-undead.turned": (cleric: TokenDocument, effects: Protocol.Effect[]) => void;
+      "turn-undead.turned": (cleric: TokenDocument, effects: Protocol.Happening[]) => void;
       /** In the types for 14 and in dnd5e's own use, but missing from the types for 13. */
       getActorContextOptions: (directory: object, entries: object[]) => void;
       "dnd5e.preUseActivity": (activity: Activity, usage: Record<string, unknown>) => boolean;

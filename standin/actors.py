@@ -1,25 +1,30 @@
 """Small actors of our own, as each game system would export them."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from standin.world import Json
+from turn_undead.rules.facts import Facts
 from turn_undead.systems.export import read_export
 
 
-def facts_of(export):
+def facts_of(export: Json) -> Facts:
     return read_export(export).facts
 
 
-def item(kind, name, identifier="", **system):
+def item(kind: str, name: str, identifier: str = "", **system: Any) -> Json:
     return {"type": kind, "name": name, "system": {"identifier": identifier, **system}}
 
 
-def channel_divinity(uses, identifier="channel-divinity-cleric"):
+def channel_divinity(uses: int | str, identifier: str = "channel-divinity-cleric") -> Json:
     return item("feat", "Channel Divinity", identifier, uses={"max": uses, "spent": 0})
 
 
-def feature(name, text):
+def feature(name: str, text: str) -> Json:
     return item("feat", name, description={"value": f"<p>{text}</p>"})
 
 
-def dnd5e_paladin(charisma=18):
+def dnd5e_paladin(charisma: int = 18) -> Json:
     """Level 3, with Turn the Unholy at DC 8 + 2 + Charisma."""
     paladin = dnd5e_cleric("Paladin", level=0, wisdom=8, other_levels=3)
     paladin["system"]["abilities"]["cha"] = {"value": charisma}
@@ -27,7 +32,14 @@ def dnd5e_paladin(charisma=18):
     return paladin | {"items": [*paladin["items"], channel_divinity(1, "channel-divinity"), unholy]}
 
 
-def dnd5e_cleric(name="Gadriel", level=3, wisdom=16, symbol=True, other_levels=0, uses=0):
+def dnd5e_cleric(
+    name: str = "Gadriel",
+    level: int = 3,
+    wisdom: int = 16,
+    symbol: bool = True,
+    other_levels: int = 0,
+    uses: int | str = 0,
+) -> Json:
     """By default DC 13: proficiency +2, Wisdom +3. `uses` are of Channel Divinity."""
     items = [item("class", "Cleric", "cleric", levels=level)] if level else []
     items += [item("class", "Fighter", "fighter", levels=other_levels)] if other_levels else []
@@ -42,16 +54,16 @@ def dnd5e_cleric(name="Gadriel", level=3, wisdom=16, symbol=True, other_levels=0
 
 
 def dnd5e_monster(
-    name="Ghoul",
-    formula="2d8",
-    kind="undead",
-    wisdom=10,
-    traits=(),
-    legendary=0,
-    hp=9,
-    cr=1,
-    **more,
-):
+    name: str = "Ghoul",
+    formula: str = "2d8",
+    kind: str = "undead",
+    wisdom: int = 10,
+    traits: Sequence[str] = (),
+    legendary: int = 0,
+    hp: int = 9,
+    cr: float | None = 1,
+    **more: Any,
+) -> Json:
     """`more` are further parts of `system`, such as its `traits`, given as `system_traits`."""
     system = {
         "abilities": {"wis": {"value": wisdom, "proficient": 0}},
@@ -67,7 +79,7 @@ def dnd5e_monster(
     }
 
 
-def ose_cleric(name="Gadriel", level=3):
+def ose_cleric(name: str = "Gadriel", level: int = 3) -> Json:
     system = {
         "thac0": {},
         "hp": {"hd": "1d6", "value": 9},
@@ -76,7 +88,9 @@ def ose_cleric(name="Gadriel", level=3):
     return {"name": name, "type": "character", "system": system, "items": []}
 
 
-def ose_monster(name, hit_dice="2d8", abilities=(), biography=""):
+def ose_monster(
+    name: str, hit_dice: int | str = "2d8", abilities: Sequence[str] = (), biography: str = ""
+) -> Json:
     system = {
         "thac0": {},
         "hp": {"hd": hit_dice, "value": 9, "max": 9},
@@ -90,7 +104,7 @@ def ose_monster(name, hit_dice="2d8", abilities=(), biography=""):
     }
 
 
-def basic_fantasy_cleric(level=2):
+def basic_fantasy_cleric(level: int = 2) -> Json:
     system = {
         "class": {"value": "Cleric"},
         "level": {"value": level},
@@ -99,7 +113,9 @@ def basic_fantasy_cleric(level=2):
     return {"name": "Gadriel", "type": "character", "system": system, "items": []}
 
 
-def basic_fantasy_monster(name, hit_dice=2, hp=9, move=30):
+def basic_fantasy_monster(
+    name: str, hit_dice: int | str = 2, hp: int = 9, move: int | str = 30
+) -> Json:
     system = {
         "hitDice": {"number": hit_dice},
         "hitPoints": {"value": hp, "max": hp},
@@ -108,7 +124,7 @@ def basic_fantasy_monster(name, hit_dice=2, hp=9, move=30):
     return {"name": name, "type": "monster", "system": system, "items": []}
 
 
-def shadowdark_priest(level=2, wisdom=14):
+def shadowdark_priest(level: int = 2, wisdom: int = 14) -> Json:
     system = {
         "abilities": {"wis": {"value": wisdom}, "cha": {"value": 10}},
         "attributes": {"hp": {"value": 6, "max": 6}},
@@ -123,7 +139,13 @@ def shadowdark_priest(level=2, wisdom=14):
     }
 
 
-def shadowdark_monster(name="Bone Thrall", level=2, charisma=-1, features=("Undead",), move="near"):
+def shadowdark_monster(
+    name: str = "Bone Thrall",
+    level: int = 2,
+    charisma: int = -1,
+    features: Sequence[str] = ("Undead",),
+    move: int | str = "near",
+) -> Json:
     system = {
         "abilities": {"wis": {"mod": 3}, "cha": {"mod": charisma}},
         "attributes": {"hp": {"value": 11, "max": 11}},
@@ -139,8 +161,15 @@ def shadowdark_monster(name="Bone Thrall", level=2, charisma=-1, features=("Unde
     }
 
 
-def d35e_cleric(name="Gadriel", level=4, charisma=2, alignment="Lawful Good", paladin=0, feats=()):
-    """As the game system adds it up, with three turnings a day and one for each point of Charisma."""
+def d35e_cleric(
+    name: str = "Gadriel",
+    level: int = 4,
+    charisma: int = 2,
+    alignment: str = "Lawful Good",
+    paladin: int = 0,
+    feats: Sequence[str] = (),
+) -> Json:
+    """With three turnings a day, and one for each point of Charisma."""
     classes = [("Cleric", level, "(@level)"), ("Paladin", paladin, "(@level)-3")]
     items = [
         item("class", calling, levels=levels, turnUndeadLevelFormula=formula)
@@ -148,7 +177,7 @@ def d35e_cleric(name="Gadriel", level=4, charisma=2, alignment="Lawful Good", pa
         if levels
     ]
     items += [item("loot", "Holy symbol, wooden"), *(item("feat", feat) for feat in feats)]
-    cleric = d35e_monster(name, level + paladin, kind="humanoid") | {"type": "character"}
+    cleric: Json = d35e_monster(name, level + paladin, kind="humanoid") | {"type": "character"}
     cleric["system"]["attributes"] |= {
         "turnUndeadHdTotal": level + (paladin - 3 if paladin else 0),
         "turnUndeadUses": 3 + charisma,
@@ -161,7 +190,7 @@ def d35e_cleric(name="Gadriel", level=4, charisma=2, alignment="Lawful Good", pa
     return cleric | {"items": items}
 
 
-def d35e_monster(name="Skeleton", hit_dice=1, kind="undead"):
+def d35e_monster(name: str = "Skeleton", hit_dice: int | str = 1, kind: str = "undead") -> Json:
     attributes = {
         "creatureType": kind,
         "hd": {"total": hit_dice},
@@ -172,13 +201,18 @@ def d35e_monster(name="Skeleton", hit_dice=1, kind="undead"):
     return {"name": name, "type": "npc", "system": {"attributes": attributes}, "items": []}
 
 
-def ars_cleric(level=3, calling="Cleric"):
+def ars_cleric(level: int = 3, calling: str = "Cleric") -> Json:
     advancement = [{"level": number} for number in range(1, level + 1)]
     items = [item("class", calling, active=True, advancement=advancement)]
     return ars_monster("Gadriel", "1", kind="") | {"type": "character", "items": items}
 
 
-def ars_monster(name="Ghoul", hit_dice="2", kind="undead, humanoid", movement="9"):
+def ars_monster(
+    name: str = "Ghoul",
+    hit_dice: int | str = "2",
+    kind: str = "undead, humanoid",
+    movement: str = "9",
+) -> Json:
     system = {
         "attributes": {"thaco": {"value": 20}, "hp": {"value": 9, "max": 9}},
         "saves": {"paralyzation": {"value": 16}},

@@ -3,11 +3,15 @@
 import json
 import os
 import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Locator, expect, sync_playwright
 
-from standin.table import Table, id_of
+from standin.server import Server
+from standin.table import ID, Table, id_of
+from standin.world import Json
 
 CODE = "0123456789abcdef0123456789abcdef"
 """The pairing code of the sidecars that these seats use."""
@@ -15,13 +19,19 @@ OTHER_HOST = "table.test"
 """A name for loopback that a browser treats as any other plain http site."""
 WATCH_WORKERS = """
 globalThis.workers = [];
-globalThis.Worker = class extends Worker { constructor(...given) { super(...given); workers.push(this); } };
+globalThis.Worker = class extends Worker {
+  constructor(...given) { super(...given); workers.push(this); }
+};
 """
+AS_A_MACRO = """(arg) => Promise.race([
+  (async () => { const api = game.modules.get('turn-undead').api; SCRIPT })(),
+  new Promise((_, reject) => setTimeout(reject, 40_000, new Error('the script never ended'))),
+])"""
 expect.set_options(timeout=20_000)
 
 
 @contextmanager
-def chromium():
+def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=os.environ.get("TURN_UNDEAD_BROWSER"),
@@ -35,7 +45,7 @@ def chromium():
         )
 
 
-def until(condition, seconds=20):
+def until(condition: Callable[[], object], seconds: float = 20) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
@@ -45,38 +55,47 @@ def until(condition, seconds=20):
 class BrowserTable(Table):
     """`address` is the sidecar's. With none, GMs are not paired and rely on the built-in Python."""
 
-    def __init__(self, server, context, address=None):
+    def __init__(self, server: Server, context: BrowserContext, address: str | None = None) -> None:
         super().__init__(server.world)
-        self.server, self.context, self.address = server, context, address
-        self.seats, self.errors, self.host = [], [], "127.0.0.1"
+        server.hosts.append(OTHER_HOST)
+        self.server = server
+        self.context = context
+        self.address = address
+        self.host = "127.0.0.1"
+        self.seats: list[Seat] = []
+        self.errors: list[str] = []
+        self.expected_banners = 0
+        """How many of the writes that Foundry refuses by itself are no fault."""
 
-    def join(self, user="gm", code=None, address=None, wait=True):
+    def join(
+        self,
+        user: str = "gm",
+        code: str | None = None,
+        address: str | None = None,
+        wait: bool = True,
+        language: str = "en",
+    ) -> "Seat":
         """By default, only the first GM is paired. It waits until that GM's Python is at work."""
-        code = CODE if code is None and user == "gm" and self.address else code
-        seat = Seat(self, user, {"code": code, "address": address or self.address} if code else {})
-        if (
-            wait
-            and self.world.users[user]
-            and address is None
-            and (code == CODE or not self.address)
-        ):
+        if code is None and user == "gm" and self.address:
+            code = CODE
+        paired = {"code": code, "address": address or self.address} if code else {}
+        seat = Seat(self, user, paired, language=language)
+        has_python = address is None and (code == CODE or not self.address)
+        if wait and self.world.users[user] and has_python:
             self.wait_for_python(seat)
         return seat
 
-    def join_and_watch_workers(self):
+    def join_and_watch_workers(self) -> "Seat":
         """The GM's page then has them in `workers`."""
         gm = Seat(self, "gm", {}, WATCH_WORKERS)
         self.wait_for_python(gm)
         return gm
 
-    def wait_for_python(self, seat):
-        until(
-            lambda: self.record is not None and "turn-undead.hint" in self.world.settings,
-            seconds=60,
-        )
+    def wait_for_python(self, seat: "Seat") -> None:
+        until(lambda: "rule_titles" in self.world.settings.get(f"{ID}.hint", {}), seconds=60)
         seat.settle()
 
-    def leave(self):
+    def leave(self) -> None:
         for seat in self.seats:
             seat.page.close()
 
@@ -84,15 +103,24 @@ class BrowserTable(Table):
 class Seat:
     """One browser tab."""
 
-    def __init__(self, table, user, client_settings, first_script=""):
-        self.table, self.user, self._client_settings = table, user, client_settings
+    def __init__(
+        self,
+        table: BrowserTable,
+        user: str,
+        client_settings: Json,
+        first_script: str = "",
+        language: str = "en",
+    ) -> None:
+        self.table = table
+        self.user = user
+        self.language = language
+        self._client_settings = client_settings
         self.page = table.context.new_page()
         self.page.set_default_timeout(20_000)
         # The stand-in keeps client settings by tab, so that one browser can play several.
-        stored = {f"turn-undead.{key}": json.dumps(value) for key, value in client_settings.items()}
-        self.page.add_init_script(
-            f"if (!sessionStorage.length) Object.assign(sessionStorage, {json.dumps(stored)});{first_script}"
-        )
+        stored = {f"{ID}.{key}": json.dumps(value) for key, value in client_settings.items()}
+        fill = f"if (!sessionStorage.length) Object.assign(sessionStorage, {json.dumps(stored)});"
+        self.page.add_init_script(fill + first_script)
         self.page.on(
             "pageerror", lambda error: table.errors.append(f"{user}: {error.stack or error}")
         )
@@ -105,113 +133,118 @@ class Seat:
         table.seats.append(self)
         self.reload()
 
-    def reload(self):
+    def reload(self) -> None:
         server = self.table.server
         origin = server.origin.replace("127.0.0.1", self.table.host)
-        self.page.goto(f"{origin}{server.prefix}/?user={self.user}")
+        self.page.goto(f"{origin}{server.prefix}/?user={self.user}&lang={self.language}")
         self.page.wait_for_function("globalThis.standin")
 
-    def second_tab(self):
+    def second_tab(self) -> "Seat":
         return Seat(self.table, self.user, self._client_settings)
 
-    def run(self, script, argument=None):
+    def run(self, script: str, argument: object = None) -> Any:
         """Run statements in the page, as a macro would. The argument is `arg`."""
-        api = "const api = game.modules.get('turn-undead').api;"
-        overdue = "new Promise((_, reject) => setTimeout(reject, 40_000, new Error('the script never ended')))"
-        return self.page.evaluate(
-            f"(arg) => Promise.race([(async () => {{ {api} {script} }})(), {overdue}])", argument
-        )
+        return self.page.evaluate(AS_A_MACRO.replace("SCRIPT", script), argument)
 
-    def update(self, uuid, data):
+    def update(self, uuid: str, data: Json) -> None:
         self.run("await fromUuidSync(arg[0]).update(arg[1])", [uuid, data])
 
-    def delete(self, uuid):
+    def delete(self, uuid: str) -> None:
         self.run("await fromUuidSync(arg).delete()", uuid)
 
-    def advance(self, seconds):
+    def advance(self, seconds: float) -> None:
         self.run("await game.time.advance(arg)", seconds)
 
-    def load_dice(self, *totals):
+    def load_dice(self, *totals: int) -> None:
         self.run("standin.tray.loaded = arg", totals)
 
     @property
-    def rolled(self):
-        return self.run("return standin.tray.rolled")
+    def rolled(self) -> list[str]:
+        return list(self.run("return standin.tray.rolled"))
 
-    def token(self, uuid):
+    def token(self, uuid: str) -> Locator:
         return self.page.locator(f'.token[data-id="{id_of(uuid)}"]')
 
-    def select(self, *tokens):
+    def select(self, *tokens: str) -> None:
         for index, token in enumerate(tokens):
             self.token(token).dispatch_event("click", {"shiftKey": index > 0})
 
-    def target(self, *tokens):
+    def target(self, *tokens: str) -> None:
         for token in tokens:
             self.token(token).dispatch_event("click", {"altKey": True})
 
-    def hud_button(self, token):
+    def hud_button(self, token: str) -> Locator:
         self.token(token).click(button="right")
-        return self.page.locator("#token-hud").get_by_role("button", name="Turn Undead")
+        return self.page.locator(f"#token-hud .{ID}-hud")
 
-    def click_turn(self, token):
+    def click_turn(self, token: str) -> None:
         self.hud_button(token).click()
 
-    def press(self, name):
+    def press(self, name: str) -> None:
         self.page.get_by_role("button", name=name, exact=True).last.click()
 
-    def fill(self, **fields):
+    def use_tool(self, name: str) -> None:
+        self.press("Turn Undead tools")
+        self.dialog.get_by_role("button", name=name, exact=True).click()
+
+    def fill(self, **fields: object) -> None:
+        """Two underscores in a name stand for a space."""
         for name, value in fields.items():
-            field = self.dialog.locator(f'[name="{name}"]')
-            is_choice = field.evaluate("(element) => element.tagName") == "SELECT"
-            field.select_option(value) if is_choice else field.fill(str(value))
+            field = self.dialog.locator(f'[name="{name.replace("__", " ")}"]')
+            if field.evaluate("(element) => element.tagName") == "SELECT":
+                field.select_option(str(value))
+            else:
+                field.fill(str(value))
 
-    def ticked(self):
+    def ticked(self) -> list[str]:
         expect(self.boxes.first).to_be_visible()
-        return self.boxes.evaluate_all(
-            "(boxes) => boxes.filter((box) => box.checked).map((box) => box.value)"
-        )
+        script = "(boxes) => boxes.filter((box) => box.checked).map((box) => box.value)"
+        return list(self.boxes.evaluate_all(script))
 
-    def box(self, token):
+    def box(self, token: str) -> Locator:
         return self.dialog.locator(f'input[value="{id_of(token)}"]')
 
     @contextmanager
-    def expecting_outcome(self):
+    def expecting_outcome(self) -> Iterator[None]:
         """Wait, after the block, until one more attempt is applied."""
 
-        def finished():
-            attempts = (self.table.record or {}).get("attempts", {})
-            return {id for id, attempt in attempts.items() if attempt.get("stage") == "applied"}
+        def applied() -> set[str]:
+            return {attempt["id"] for attempt in self.table.attempts("applied")}
 
-        before = finished()
+        before = applied()
         yield
-        until(lambda: finished() - before)
+        until(lambda: applied() - before)
         self.settle()
 
-    def confirm(self):
-        with self.expecting_outcome():
-            self.press("Turn them")
+    def press_in_picker(self) -> None:
+        self.dialog.locator('footer [value="turn"]').click()
 
-    def turn(self, cleric):
+    def confirm(self) -> None:
+        with self.expecting_outcome():
+            self.press_in_picker()
+
+    def turn(self, cleric: str) -> None:
         """The two clicks."""
         self.click_turn(cleric)
         self.confirm()
 
-    def turn_in_one_click(self, cleric):
+    def turn_in_one_click(self, cleric: str) -> None:
         with self.expecting_outcome():
             self.click_turn(cleric)
 
-    def told(self, text):
+    def told(self, text: str) -> None:
         expect(self.notifications.filter(has_text=text).last).to_be_visible()
         self.run("document.querySelector('#notifications').replaceChildren()")
 
-    def settle(self):
-        """Wait until this page has heard of every write so far, and has none of its own under way."""
+    def settle(self) -> None:
+        """Wait until this page has heard of every write so far, and has none under way."""
         self.run("await standin.caughtUp()")
 
-    def section(self, name, card=None):
-        rows = (card or self.public_card).locator(f'[data-section="{name}"] li')
+    def section(self, name: str, card: Locator | None = None) -> list[str]:
+        rows = (card or self.public_card).locator(f'[data-section="{name}"] li[data-row]')
         return [" ".join(text.split()) for text in rows.all_text_contents()]
 
-    def stats(self, card=None):
-        stats = (card or self.public_card).locator("dl div").all_text_contents()
-        return dict(stat.rsplit(" ", 1) for stat in stats)
+    def stats(self, card: Locator | None = None) -> dict[str, str]:
+        shown = card or self.public_card
+        labels = shown.locator("dt").all_text_contents()
+        return dict(zip(labels, shown.locator("dd").all_text_contents(), strict=True))

@@ -1,31 +1,40 @@
-"""The stand-in's world: documents kept flat by UUID, and what Foundry's server does with a write to them."""
+"""The stand-in's world: documents kept flat by UUID, and what Foundry's server does with a write."""
 
 import copy
 import re
 import secrets
 import time
+from collections.abc import Callable
+from typing import Any
 
+Json = dict[str, Any]
+OWNER = 3
+FORCED_DELETION = {"__$OPERATOR$__": "ForcedDeletion"}
 FIELDS = {
     "Actor": "name type system items ownership _stats",
-    "Scene": "name active navigation grid walls width height padding tokenVision",
-    "Token": "name actorId actorLink x y width height elevation hidden disposition displayName texture",
+    "Scene": "name active navigation grid walls width height padding tokenVision mud floors",
+    "Token": "name actorId actorLink x y width height elevation hidden disposition displayName"
+    " texture",
     "ActiveEffect": "name description img statuses disabled duration",
     "Combat": "scene round turn _stats",
     "Combatant": "tokenId sceneId defeated",
-    "ChatMessage": "content speaker author whisper blind rolls",
+    "ChatMessage": "content flavor speaker author whisper blind rolls",
     "JournalEntry": "name",
     "JournalEntryPage": "name",
 }
+"""`mud` and `floors` stand for regions: squares that cost double, and the heights of ceilings."""
 VERSION_FIELDS = {
     13: {"ActiveEffect": "changes"},
     14: {"ActiveEffect": "start showIcon system", "Token": "level"},
 }
 DURATION_FIELDS = {13: {"seconds", "startTime"}, 14: {"value", "units", "expiry", "expired"}}
-DEFAULTS = {
+DEFAULTS: dict[str, Json] = {
     "Actor": {"system": {}, "items": [], "ownership": {}, "_stats": {}},
     "Scene": {
         "grid": {"type": 1, "size": 50, "distance": 5, "units": "ft", "diagonals": 0},
         "walls": [],
+        "mud": [],
+        "floors": [],
         "width": 900,
         "height": 650,
         "padding": 0,
@@ -49,17 +58,21 @@ DEFAULTS = {
 
 
 class Refused(Exception):
+    """Foundry shows each of these in a red banner."""
+
+
+class RefusedOnPurpose(Refused):
     pass
 
 
-def merge(target, changes):
+def merge(target: Json, changes: Json) -> Json:
     """As a Foundry update: dots in keys nest, objects merge, arrays are replaced."""
     for key, value in changes.items():
         if "." in key:
             key, rest = key.split(".", 1)
             value = {rest: value}
-        if key.startswith("-="):
-            target.pop(key[2:], None)
+        if key.startswith("-=") or value == FORCED_DELETION:
+            target.pop(key.removeprefix("-="), None)
         elif isinstance(value, dict):
             if not isinstance(target.get(key), dict):
                 target[key] = {}
@@ -69,38 +82,43 @@ def merge(target, changes):
     return target
 
 
-def known_to(schema, changes):
+def known_to(schema: Json, changes: Json) -> Json:
     """A game system's schema drops the keys that it does not have."""
-    return {
-        key: known_to(schema[key], value)
-        if isinstance(value, dict) and isinstance(schema[key], dict)
-        else value
-        for key, value in changes.items()
-        if key in schema
-    }
+
+    def kept(key: str, value: Any) -> Any:
+        is_nested = isinstance(value, dict) and isinstance(schema[key], dict)
+        return known_to(schema[key], value) if is_nested else value
+
+    return {key: kept(key, value) for key, value in changes.items() if key in schema}
 
 
 class World:
-    def __init__(self, generation=14, system="dnd5e", system_version="5.3.3"):
+    def __init__(
+        self, generation: int = 14, system: str = "dnd5e", system_version: str = "5.3.3"
+    ) -> None:
         self.generation = generation
         self.system = {"id": system, "version": system_version}
         self.users = {"gm": True, "gm2": True, "player": False, "player2": False}
-        self.documents = {}
-        self.settings = {}
-        self.time = 1000
-        self.refuse = lambda write: False
-        self.clock = time.time
+        """Whether each is a GM."""
+        self.viewing: dict[str, str | None] = {}
+        """By user, the id of a scene. Whoever is not here would see the first."""
+        self.modules: list[str] = []
+        self.documents: dict[str, Json] = {}
+        self.settings: Json = {}
+        self.time: float = 1000
+        self.refuse: Callable[[Json], bool] = lambda write: False
+        self.clock: Callable[[], float] = time.time
 
-    def add(self, kind, data, parent=None):
+    def add(self, kind: str, data: Json, parent: str | None = None) -> str:
         """Create a document, and give its UUID."""
         source = merge(merge({"flags": {}}, DEFAULTS.get(kind, {})), data)
         source.setdefault("_id", secrets.token_hex(8))
         if kind == "ActiveEffect":
-            (source.setdefault("system", {}) if self.generation >= 14 else source).setdefault(
-                "changes", []
-            )
+            holder = source.setdefault("system", {}) if self.generation >= 14 else source
+            holder.setdefault("changes", [])
         if kind == "Combat":
-            source.setdefault("_stats", {"createdTime": 1000 * self.clock()})
+            now = 1000 * self.clock()
+            source.setdefault("_stats", {"createdTime": now, "modifiedTime": now})
         self._check(kind, source)
         uuid = ".".join(filter(None, (parent, kind, source["_id"])))
         if parent and uuid in self.documents:
@@ -108,32 +126,32 @@ class World:
         self.documents[uuid] = source
         return uuid
 
-    def children(self, parent, kind):
-        start = ".".join(filter(None, (parent, kind, ""))) + "."
-        items = list(self.documents.items())
+    def children(self, parent: str | None, kind: str) -> list[Json]:
+        start = f"{parent}.{kind}." if parent else f"{kind}."
         return [
             source
-            for uuid, source in items
+            for uuid, source in list(self.documents.items())
             if uuid.startswith(start) and "." not in uuid[len(start) :]
         ]
 
-    def actor_source(self, uuid):
+    def actor_source(self, uuid: str) -> Json | None:
         """An unlinked token's actor is stored as its differences from the base actor."""
         token, _, id = uuid.rpartition(".Actor.")
         if not token:
             return self.documents.get(uuid)
-        if token not in self.documents or f"Actor.{id}" not in self.documents:
+        base = self.documents.get(f"Actor.{id}")
+        if token not in self.documents or self.documents[token]["actorLink"] or base is None:
             return None
-        base, delta = self.documents[f"Actor.{id}"], self.documents.get(uuid)
+        delta = self.documents.get(uuid)
         return merge(copy.deepcopy(base), delta) if delta else base
 
-    def write(self, user, write):
+    def write(self, user: str, write: Json) -> Json:
         """Carry out a write, and give what every page is told of it. Raises Refused."""
         if not self._may_write(user, write):
             raise Refused(f"User {user} lacks permission")
         if self.refuse(write):
-            raise Refused("the test refused this write")
-        uuid = write.get("uuid")
+            raise RefusedOnPurpose("the test refused this write")
+        uuid = write.get("uuid", "")
         match write["action"]:
             case "setting":
                 self.settings[write["key"]] = write["data"]
@@ -141,13 +159,9 @@ class World:
                 self.time += write["data"]
             case "create":
                 uuid = self.add(write["kind"], write["data"], write["parent"])
+                write = write | {"data": None}
             case "update":
-                self._update(
-                    write["kind"],
-                    uuid,
-                    merge({}, write["data"]) if "item" in write else write["data"],
-                    write,
-                )
+                self._update(uuid, write)
             case "delete":
                 self._existing(uuid)
                 for key in [key for key in self.documents if key.startswith(uuid)]:
@@ -159,48 +173,64 @@ class World:
             "user": user,
         }
 
-    def _update(self, kind, uuid, data, write):
-        if kind == "Actor" and (whole := self.actor_source(uuid)):
+    def _update(self, uuid: str, write: Json) -> None:
+        data = write["data"]
+        if write["kind"] == "Actor" and (whole := self.actor_source(uuid)):
             self.documents.setdefault(uuid, {})
-            if "item" in write:
-                items = copy.deepcopy(whole["items"])
-                merge(next(item for item in items if item["_id"] == write["item"]), data)
-                data = {"items": items}
-            legendary = merge({}, data).get("system", {}).get("resources", {})
-            if self.system["id"] == "dnd5e" and legendary:
-                data = {"system": {"resources": known_to(whole["system"]["resources"], legendary)}}
+            data = self._as_the_actor_takes_it(whole, write)
+        elif "item" in write:
+            data = {"walls": _with_one_changed(self._existing(uuid)["walls"], write)}
         updated = merge(copy.deepcopy(self._existing(uuid)), data)
-        self._check(kind, updated)
+        if write["kind"] == "Combat":
+            updated["_stats"]["modifiedTime"] = 1000 * self.clock()
+        self._check(write["kind"], updated)
         self.documents[uuid] = updated
 
-    def _check(self, kind, source):
-        known = {
-            "_id",
-            "flags",
-            *FIELDS[kind].split(),
-            *VERSION_FIELDS[self.generation].get(kind, "").split(),
+    def _as_the_actor_takes_it(self, whole: Json, write: Json) -> Json:
+        if "item" in write:
+            return {"items": _with_one_changed(whole["items"], write)}
+        data: Json = write["data"]
+        resources = {
+            key: value for key, value in data.items() if key.startswith("system.resources.")
         }
-        if kind == "ActiveEffect" and (
-            unknown := source["duration"].keys() - DURATION_FIELDS[self.generation]
-        ):
-            raise Refused(f"v{self.generation} has no duration.{unknown}")
-        if unknown := source.keys() - known:
+        if self.system["id"] != "dnd5e" or not resources:
+            return data
+        others = {key: value for key, value in data.items() if key not in resources}
+        return others | known_to(whole, merge({}, resources))
+
+    def _check(self, kind: str, source: Json) -> None:
+        by_version = VERSION_FIELDS[self.generation].get(kind, "")
+        if unknown := source.keys() - {"_id", "flags", *FIELDS[kind].split(), *by_version.split()}:
             raise Refused(f"the stand-in's {kind} has no {unknown}")
+        if unknown := source.get("duration", {}).keys() - DURATION_FIELDS[self.generation]:
+            raise Refused(f"v{self.generation} has no duration.{unknown}")
         if not re.fullmatch(r"[A-Za-z0-9]{16}", source.get("_id", "0" * 16)):
             raise Refused("an _id is 16 letters or digits")
 
-    def _may_write(self, user, write):
+    def _may_write(self, user: str, write: Json) -> bool:
         if self.users[user]:
             return True
         uuid = write.get("uuid") or write.get("parent") or ""
         if write.get("kind") == "ChatMessage":
-            return (self.documents.get(uuid) or write["data"])["author"] == user
+            return bool((self.documents.get(uuid) or write["data"])["author"] == user)
         if token := re.match(r"Scene\.\w+\.Token\.\w+", uuid):
-            uuid = "Actor." + self.documents[token[0]]["actorId"]
-        actor = re.match(r"Actor\.\w+", uuid)
-        return bool(actor) and self.documents[actor[0]]["ownership"].get(user) == 3
+            uuid = self.actor_of(token[0])
+        actor = self.actor_source(uuid.partition(".ActiveEffect.")[0])
+        return actor is not None and actor.get("ownership", {}).get(user) == OWNER
 
-    def _existing(self, uuid):
+    def actor_of(self, token: str) -> str:
+        source = self.documents[token]
+        base = f"Actor.{source['actorId']}"
+        return base if source["actorLink"] else f"{token}.{base}"
+
+    def _existing(self, uuid: str) -> Json:
         if uuid not in self.documents:
             raise Refused(f"{uuid} does not exist")
         return self.documents[uuid]
+
+
+def _with_one_changed(entries: list[Json], write: Json) -> list[Json]:
+    """Items and walls are kept inside their actor or scene."""
+    changed = copy.deepcopy(entries)
+    merge(next(each for each in changed if each.get("_id") == write["item"]), write["data"])
+    return changed

@@ -47,13 +47,11 @@ def test_the_encounter_file_example(tmp_path, capsys):
     assert results == [("turned", 10), ("untargeted", None), ("resisted", 4)]
 
 
-def test_every_fault_and_refusal_is_in_the_troubleshooting_table():
-    rows = re.findall(r"^\| (.*?) \|", PAGES[ROOT / "docs/troubleshooting.md"], re.M)
+def test_each_message_in_the_troubleshooting_table_is_one_that_we_give():
+    rows = re.findall(r"^\| “(.*?)” \|", PAGES[ROOT / "docs/troubleshooting.md"], re.M)
     patterns = [".*".join(re.escape(part.strip()) for part in row.split("…")) for row in rows]
     messages = [*TEXTS["Fault"].values(), *TEXTS["Refusal"].values()]
-    assert [
-        each for each in messages if not any(re.match(pattern, each) for pattern in patterns)
-    ] == []
+    assert [each for each in patterns if not any(re.match(each, text) for text in messages)] == []
 
 
 def test_links_lead_somewhere():

@@ -4,16 +4,20 @@ import ast
 import re
 from typing import get_args
 
+import pytest
+
 from tests.rules.playing import RULE_SETS
 from tests.shared import ROOT
 from tests.texts import TEXTS
 from tools.generate import generated
 from turn_undead import words
 from turn_undead.foundry.protocol.requests import Settings
+from turn_undead.foundry.tools import chart_form
 from turn_undead.foundry.tools.checks import PotencyForm, PowerForm
 from turn_undead.rules import effects, eligibility, facts
-from turn_undead.rules.catalogue import books
+from turn_undead.rules.catalogue import books, powers_of
 from turn_undead.rules.checks.power_check import PowerOutcome
+from turn_undead.rules.outcomes import KINDS, MEANINGS
 from turn_undead.rules.rule_set import Bar
 from turn_undead.systems import SYSTEMS
 from turn_undead.systems.overrides import Overrides
@@ -26,16 +30,31 @@ def read(pattern):
 SCRIPTS = re.sub(
     r"/\*\*.*?\*/|(?<!:)// [^\n]*",
     "",
-    "\n".join(read("foundry-module/scripts/**/*.mjs").values()),
+    "\n".join(
+        text
+        for path, text in read("foundry-module/scripts/**/*.mjs").items()
+        if path.stem != "generated"
+    ),
     flags=re.S,
 )
 PYTHON = read("sidecar/**/*.py")
+OLDER_TEXTS = {("Needed", "T"), ("Needed", "D"), ("Detail", "minutes_kept")}
+"""The upgrade puts today's in their place."""
 SOURCES = "\n".join([SCRIPTS, *PYTHON.values(), *read("foundry-module/templates/*").values()])
 
 
+POWERS = {name for rules in RULE_SETS.values() for name in powers_of(rules)}
+
+
 def knowledge_in(script):
-    """Whatever only Python should know: rule sets, dice, data paths, traits, conditions, classes and monsters."""
-    terms = {*RULE_SETS, *get_args(facts.Trait), *effects.HELD, "frightened"} - {"dead"}
+    """What only Python should know: rules, dice, data paths, traits, classes and monsters."""
+    terms = {
+        *RULE_SETS,
+        *POWERS - {"turn"},
+        *get_args(facts.Trait),
+        *effects.HELD,
+        "frightened",
+    } - {"dead"}
     terms |= {path for system in SYSTEMS.values() for path in system.wanted.values.values()}
     terms |= {*words.keys("classics"), "cleric", "paladin", "undead", "ose", "basicfantasyrpg"}
     quoted = set(re.findall(r"""["'`]([\w.-]+)["'`]""", script))
@@ -45,30 +64,69 @@ def knowledge_in(script):
 
 
 def test_the_shim_holds_no_rule():
-    planted = """if (rules === "bx" && actor.system.details.type === "undead") new Roll("2d6"), get("system.hp.hd")"""
+    planted = """if (rules === "bx" && actor.system.details.type === "undead")
+        new Roll("2d6"), get("system.hp.hd")"""
     assert knowledge_in(planted) == {"bx", ".system.details", "undead", "2d6", "system.hp.hd"}
     assert knowledge_in(SCRIPTS) == set()
 
 
-def test_nothing_outside_the_rules_asks_which_rule_set_it_has():
-    names = {
-        *RULE_SETS,
-        *(each.__name__ for rules in RULE_SETS.values() for each in type(rules).__mro__[:-3]),
-    }
-    questions = [
-        f"{path.name}: {ast.unparse(node)}"
-        for path, text in PYTHON.items()
-        if "rules" not in path.relative_to(ROOT).parts
-        and path != ROOT / "sidecar/turn_undead/systems/__init__.py"
-        for node in ast.walk(ast.parse(text))
-        if isinstance(node, ast.Compare | ast.MatchValue | ast.ImportFrom)
-        and any(
-            getattr(part, "value", getattr(part, "name", None)) in names
-            for part in ast.walk(node)
-            if isinstance(part, ast.Constant | ast.alias)
-        )
+def questions_about_the_rules(source):
+    """Wherever a name of a rule set or a power meets a text, or their classes are imported."""
+    kinds = [
+        *RULE_SETS.values(),
+        *(power for rules in RULE_SETS.values() for power in powers_of(rules).values()),
     ]
-    assert questions == []
+    classes = {each.__name__ for kind in kinds for each in type(kind).__mro__} - {
+        "RuleSet",
+        "Power",
+        "ABC",
+    }
+    names_one = re.compile(r"(rules|power)\.(name|title)|\.(rule_set|rules|power)$|^(rules|power)$")
+    telling = (RULE_SETS.keys() | POWERS) - {"save", "turn"}
+
+    def is_a_question(node):
+        if isinstance(node, ast.ImportFrom):
+            return any(alias.name in classes for alias in node.names)
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            is_a_test = node.func.attr in ("startswith", "endswith", "match", "search", "find")
+            sides = [node.func.value, *node.args] if is_a_test else []
+        elif isinstance(node, ast.Compare):
+            sides = [node.left, *node.comparators]
+        elif isinstance(node, ast.Match):
+            sides = [node.subject, *(case.pattern for case in node.cases)]
+        else:
+            return False
+        texts = {
+            part.value
+            for side in sides
+            for part in ast.walk(side)
+            if isinstance(part, ast.Constant) and isinstance(part.value, str)
+        }
+        return texts & telling or (
+            texts and any(names_one.search(ast.unparse(side)) for side in sides)
+        )
+
+    return [ast.unparse(node) for node in ast.walk(ast.parse(source)) if is_a_question(node)]
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [
+        'situation.rules.name.startswith("5e")',
+        '"5e" in rules.name',
+        'attempt.power == "turn"',
+        'name in ("bx", "osric")',
+        're.match("5e", settings.rule_set)',
+        "from turn_undead.rules.powers import Rebuke",
+    ],
+)
+def test_a_question_about_the_rules_is_noticed(planted):
+    assert questions_about_the_rules(planted)
+
+
+def test_nothing_outside_the_rules_asks_which_rule_set_or_power_it_has():
+    outside = (text for path, text in PYTHON.items() if "rules" not in path.relative_to(ROOT).parts)
+    assert [question for text in outside for question in questions_about_the_rules(text)] == []
 
 
 def phrases_named_in_full():
@@ -99,10 +157,26 @@ def phrases_made_from_names():
         "Setting SettingHint": Settings.model_fields,
         "Source": re.findall(r'\b(?:Source\(|Sign\([^,()]*, )"(\w+)"', SOURCES),
         "Probe": re.findall(
-            r"^  (?:async )?(\w+)(?:\(\) \{|: (?:async|removeScratch))",
-            SCRIPTS.partition("const probes")[2].partition("});\n\n")[0],
-            re.M,
+            r"^  async (\w+)\(", SCRIPTS.partition("const PROBES")[2].partition("\n};")[0], re.M
         ),
+        "Deed Power": POWERS,
+        "Effect": KINDS,
+        "Ended": [kind.status for kind in KINDS.values()],
+        "Outcome Tally": MEANINGS.keys() - {"untargeted", "ineligible"},
+        "ChartChoice": [
+            f"{key}_{value}".replace(" ", "_")
+            for key, values in chart_form._FIELDS.items()
+            for value in values
+        ],
+        "Ask Form Refusal": [
+            f"no_{rules.resource}" for rules in RULE_SETS.values() if rules.resource
+        ],
+        "Note": [
+            f"{start}_{rules.resource}"
+            for rules in RULE_SETS.values()
+            if rules.resource
+            for start in ("without", "allowed_no")
+        ],
         "Trait": set(get_args(facts.Trait)) - {"turn_immunity"},
     }
     return {
@@ -114,12 +188,13 @@ def phrases_made_from_names():
 
 
 def test_every_phrase_has_a_text_and_every_text_is_used():
-    """Where neither list reaches, the tests that play a game do: they put every phrase that they meet into words."""
+    """Where neither list reaches, the tests that play do: they put every phrase into words."""
     written = {
         (group, key) for group, texts in TEXTS.items() if isinstance(texts, dict) for key in texts
     }
     used = phrases_named_in_full() | phrases_made_from_names()
-    assert used - written == set()
+    used |= {("Note", f"allowed_{each}") for each in ("same_round", "resting", "none_known")}
+    assert used - written == OLDER_TEXTS
 
     def may_be_put_together(group, key):
         starts = re.findall(rf"\b{group}\.(\w*)\$?\{{", SOURCES) + [""] * (group == "Connection")

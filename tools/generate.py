@@ -8,9 +8,12 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from turn_undead.foundry.protocol.replies import Step
-from turn_undead.foundry.protocol.requests import Request, Settings, World
-from turn_undead.foundry.record.flight import Flight
+from turn_undead.foundry.protocol.requests import MAX_TYPED, Request, Settings, World
+from turn_undead.foundry.record.lasting import Lasting
+from turn_undead.foundry.record.record import ARCHIVE
+from turn_undead.foundry.record.stored import FORMAT
 from turn_undead.foundry.tools.set_up import Description
+from turn_undead.rules.outcomes import KINDS
 from turn_undead.server import DEFAULT_ADDRESS
 from turn_undead.service import PROTOCOL
 from turn_undead.systems.prose import MAX_EXCERPT
@@ -19,10 +22,12 @@ ROOT = Path(__file__).parents[1]
 TO_TYPESCRIPT = """
 import { readFileSync } from "node:fs";
 import { compile } from "json-schema-to-typescript";
-const bannerComment = "// Written by `python3 run.py generate` from the Python models. Do not edit.";
-const options = { bannerComment, additionalProperties: false, ignoreMinAndMaxItems: true, style: { printWidth: 100 } };
+const bannerComment = "// Written by `python3 run.py generate` from the Python. Do not edit.";
+const style = { printWidth: 100 };
+const options = { bannerComment, additionalProperties: false, ignoreMinAndMaxItems: true, style };
 // A schema that allows anything would otherwise be taken for an object.
-const anything = (schema) => !["type", "$ref", "anyOf", "enum", "const"].some((key) => key in schema);
+const limits = ["type", "$ref", "anyOf", "enum", "const"];
+const anything = (schema) => !limits.some((key) => key in schema);
 const schema = JSON.parse(readFileSync(0, "utf8"));
 for (const { properties = {} } of Object.values(schema.$defs)) {
   for (const field of Object.values(properties).filter(anything)) field.tsType = "unknown";
@@ -37,7 +42,7 @@ def schema() -> dict[str, Any]:
         "describe result": Description,
         "play params": Request,
         "play result": Step,
-        "flight flag": Flight,
+        "lasting flag": Lasting,
     }
     schemas, definitions = TypeAdapter.json_schemas(
         (name, "validation", TypeAdapter(each)) for name, each in types.items()
@@ -54,18 +59,20 @@ def schema() -> dict[str, Any]:
 
 
 def shared_constants() -> str:
-    lines = [
-        "/** @file Written by `python3 run.py generate` from the Python, which decides these. Do not edit. */",
-        f"export const PROTOCOL = {PROTOCOL};",
-        f"export const MAX_TEXT = {MAX_EXCERPT};",
-        f'export const DEFAULT_ADDRESS = "{DEFAULT_ADDRESS}";',
-        "export const DEFAULTS = {",
-        *(
-            f"  {name}: {json.dumps(field.default)},"
-            for name, field in Settings.model_fields.items()
-        ),
-        "};",
-        f"export const FLEEING = {json.dumps(Settings.model_json_schema()['properties']['fleeing']['enum'])};",
+    constants = {
+        "PROTOCOL": PROTOCOL,
+        "FORMAT": FORMAT,
+        "ARCHIVE": ARCHIVE,
+        "MAX_TEXT": MAX_EXCERPT,
+        "MAX_TYPED": MAX_TYPED,
+        "DEFAULT_ADDRESS": DEFAULT_ADDRESS,
+        "DEFAULTS": {name: field.default for name, field in Settings.model_fields.items()},
+        "FLEEING": Settings.model_json_schema()["properties"]["fleeing"]["enum"],
+        "KINDS": {name: kind._asdict() for name, kind in KINDS.items()},
+    }
+    lines = ["/** @file Written by `python3 run.py generate` from the Python. Do not edit. */"]
+    lines += [
+        f"export const {name} = {json.dumps(value, indent=2)};" for name, value in constants.items()
     ]
     return "\n".join(lines) + "\n"
 

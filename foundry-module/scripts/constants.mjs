@@ -1,6 +1,8 @@
 export const ID = "turn-undead";
-
-/** Our own status, since many undead are immune to Frightened. */
-export const STATUS = "turn-undead-turned";
-export const ICON = `modules/${ID}/icons/turned.svg`;
 export const SKULL_ICON = `modules/${ID}/icons/skull.svg`;
+
+/** Our own statuses, since many undead are immune to Frightened. @param {Kind} kind */
+export const statusOf = ({ status }) => `${ID}-${status}`;
+
+/** @param {Kind} kind */
+export const iconOf = ({ status }) => `modules/${ID}/icons/${status}.svg`;

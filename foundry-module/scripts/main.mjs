@@ -1,48 +1,43 @@
 /** @file Connects Foundry's hooks to the module. */
-import { SKULL_ICON, ICON, ID, STATUS } from "./constants.mjs";
-import { takeOverFeature } from "./play/click.mjs";
-import { ConnectionMenu } from "./play/connection-page.mjs";
-import { activateCard, addHudButton, api, showMenu } from "./play/controls.mjs";
-import { upkeep } from "./play/serve.mjs";
+import { iconOf, ID, SKULL_ICON, statusOf } from "./constants.mjs";
+import { KINDS } from "./generated.mjs";
+import { api } from "./play/api.mjs";
+import { showConnectionPage } from "./play/connection-page.mjs";
+import { activateCard, addHudButton, moveWhoseTurnItIs, showTools } from "./play/controls.mjs";
+import { takeOverFeature } from "./play/feature.mjs";
 import { followSettings, start } from "./play/start.mjs";
-import { registerSettings } from "./settings.mjs";
+import * as upkeep from "./play/upkeep.mjs";
+import { registerMenu, registerSettings } from "./settings.mjs";
 import { disconnect } from "./sidecar/socket.mjs";
-import { watch } from "./table/flights.mjs";
+import { watch } from "./table/effects.mjs";
 import { announce } from "./tabs.mjs";
+import { showLiveButtons } from "./ui/cards.mjs";
 import { registerHelpers } from "./ui/templates.mjs";
-import { menuEntry, registerStatus } from "./versions.mjs";
-import { followHealth, keepTime, noteHealth, remind } from "./world/clock.mjs";
+import { menuEntry, registerExpiry, registerStatus } from "./versions.mjs";
+import { followApproach, notePosition } from "./world/approach.mjs";
+import { followHealth, noteHealth } from "./world/health.mjs";
 
 Hooks.once("init", () => {
   Object.assign(game.modules.get(ID), { api });
   registerHelpers();
+  registerExpiry();
   registerSettings(followSettings, () => {
     disconnect();
     announce();
   });
-  game.settings.registerMenu(ID, "connection", {
-    name: "TURNUNDEAD.Connection.title",
-    label: "TURNUNDEAD.Connection.open",
-    hint: "TURNUNDEAD.Connection.hint",
-    icon: "fa-solid fa-plug",
-    type: ConnectionMenu,
-    restricted: true,
-  });
-  game.keybindings.register(ID, "turn", {
-    name: "TURNUNDEAD.Title",
-    editable: [
-      { key: "KeyU", modifiers: [foundry.helpers.interaction.KeyboardManager.MODIFIER_KEYS.SHIFT] },
-    ],
-    onDown() {
-      void api.turn();
-      return true;
-    },
-  });
+  registerMenu("chart", "fa-table", api.editChart);
+  registerMenu("connection", "fa-plug", showConnectionPage);
+  registerMenu("self_check", "fa-stethoscope", api.selfCheck);
+  registerKey("turn", "Title", "KeyU", () => api.turn());
+  registerKey("move", "Action.move", "KeyM", moveWhoseTurnItIs, true);
 });
 
 // Not earlier: dnd5e rebuilds the list of statuses after `init`.
 Hooks.once("setup", () => {
-  registerStatus({ id: STATUS, name: "TURNUNDEAD.Outcome.turned", img: ICON });
+  for (const kind of Object.values(KINDS)) {
+    const name = `TURNUNDEAD.Outcome.${kind.status}`;
+    registerStatus({ id: statusOf(kind), name, img: iconOf(kind), hud: kind.moves });
+  }
   const dead = (CONFIG.specialStatusEffects.DEFEATED ||= "dead");
   if (!Object.values(CONFIG.statusEffects).some(({ id }) => id === dead)) {
     registerStatus({ id: dead, name: "TURNUNDEAD.Outcome.destroyed", img: SKULL_ICON });
@@ -51,31 +46,25 @@ Hooks.once("setup", () => {
 
 Hooks.once("ready", () => {
   void start();
-  for (const name of /** @type {const} */ ([
-    "createActor",
-    "createScene",
-    "createToken",
-    "updateToken",
-  ])) {
-    Hooks.on(name, (/** @type {any} */ document) => watch(document));
-  }
-  for (const name of /** @type {const} */ (["createActiveEffect", "updateActiveEffect"])) {
-    Hooks.on(name, (/** @type {any} */ { parent }) => {
-      if (parent instanceof Actor) watch(parent);
-      void keepTime();
-    });
-  }
-  for (const name of /** @type {const} */ ([
-    "updateWorldTime",
-    "updateCombat",
-    "createCombatant",
-  ])) {
-    Hooks.on(name, () => upkeep());
-  }
-  Hooks.on("deleteCombat", (ended) => upkeep(ended));
-  Hooks.on("combatTurnChange", remind);
+  Hooks.on("createActor", (actor) => watch(actor));
+  Hooks.on("createScene", (scene) => scene.tokens.forEach(noticeToken));
+  Hooks.on("createToken", noticeToken);
+  Hooks.on("updateToken", (token) => {
+    void followApproach(token);
+    watch(token);
+  });
+  Hooks.on("createActiveEffect", upkeep.onEffectCreated);
+  Hooks.on("updateActiveEffect", upkeep.onEffectChanged);
+  Hooks.on("deleteActiveEffect", upkeep.onEffectDeleted);
   Hooks.on("preUpdateActor", noteHealth);
   Hooks.on("updateActor", followHealth);
+  Hooks.on("updateWorldTime", upkeep.onTick);
+  Hooks.on("updateCombat", upkeep.onCombatChanged);
+  Hooks.on("createCombatant", upkeep.onCombatantAdded);
+  Hooks.on("deleteCombat", upkeep.onCombatEnded);
+  Hooks.on("combatTurnChange", upkeep.onTurnChange);
+  Hooks.on("createJournalEntryPage", () => showLiveButtons());
+  Hooks.on("deleteJournalEntry", upkeep.onJournalDeleted);
 });
 
 Hooks.on("renderTokenHUD", addHudButton);
@@ -83,14 +72,36 @@ Hooks.on("renderChatMessageHTML", activateCard);
 Hooks.on("dnd5e.preUseActivity", takeOverFeature);
 Hooks.on("getSceneControlButtons", ({ tokens }) => {
   const tool = { name: ID, title: "TURNUNDEAD.Menu.title", icon: "fa-solid fa-skull", order: 99 };
-  tokens.tools[ID] = { ...tool, button: true, visible: true, onChange: showMenu };
+  tokens.tools[ID] = { ...tool, button: true, visible: true, onChange: showTools };
 });
 Hooks.on("getActorContextOptions", (directory, entries) => {
-  if (!game.user.isGM || !(directory instanceof foundry.applications.sidebar.tabs.ActorDirectory))
-    return;
-  entries.push(
-    menuEntry("TURNUNDEAD.Form.facts", ({ dataset }) =>
-      api.editOverrides(game.actors.get(dataset.entryId ?? "")),
-    ),
-  );
+  const isTheSidebar = directory instanceof foundry.applications.sidebar.tabs.ActorDirectory;
+  if (!game.user.isGM || !isTheSidebar) return;
+  const edit = (/** @type {HTMLElement} */ { dataset }) =>
+    api.editOverrides(game.actors.get(dataset.entryId ?? ""));
+  entries.push(menuEntry("TURNUNDEAD.Form.facts", edit));
 });
+
+/** @param {TokenDocument} token */
+function noticeToken(token) {
+  notePosition(token);
+  watch(token);
+}
+
+/**
+ * With Shift.
+ * @param {string} action @param {string} text @param {string} key
+ * @param {() => unknown} onPress
+ */
+function registerKey(action, text, key, onPress, restricted = false) {
+  const { SHIFT } = foundry.helpers.interaction.KeyboardManager.MODIFIER_KEYS;
+  game.keybindings.register(ID, action, {
+    name: `TURNUNDEAD.${text}`,
+    editable: [{ key, modifiers: [SHIFT] }],
+    restricted,
+    onDown() {
+      void onPress();
+      return true;
+    },
+  });
+}

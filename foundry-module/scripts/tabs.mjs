@@ -1,6 +1,7 @@
 /**
- * @file Asking a GM's tab to do something. One user can have several tabs open, so each tab has an id of its own.
- * A request is repeated, to another tab if need be, until it is answered: the record makes that harmless.
+ * @file Asking a GM's tab to do something. One user can have several tabs open, so each has an id.
+ * A request is repeated until it is answered, to another tab if need be. The record sees to it that
+ * it takes effect once.
  */
 import { ID } from "./constants.mjs";
 import { Fault, phraseFor } from "./text.mjs";
@@ -32,6 +33,8 @@ export function actingTab() {
   return tabs.sort((a, b) => b.rank - a.rank || (a.id < b.id ? -1 : 1)).at(0);
 }
 
+export const isActing = () => actingTab()?.id === TAB;
+
 /** @param {Host} given */
 export function listen(given) {
   host = given;
@@ -52,7 +55,7 @@ function receive(/** @type {any} */ message, /** @type {string} */ senderId) {
   const user = game.users.get(senderId);
   if (!user || !message || message.from === TAB) return;
   if (message.arriving) announce();
-  if (message.to === TAB && game.user.isGM) void serve(message, user);
+  if (message.to === TAB && game.user.isGM) void attend(message, user);
   if (!user.isGM) return;
   if (message.leaving) return forget(message.from);
   others.set(message.from, { user, rank: Number(message.rank), heard: performance.now() });
@@ -60,7 +63,7 @@ function receive(/** @type {any} */ message, /** @type {string} */ senderId) {
 }
 
 /** @param {{id: string, service: string, data: any}} request @param {User} user */
-async function serve({ id, service, data }, user) {
+async function attend({ id, service, data }, user) {
   const reply = (/** @type {object} */ content) =>
     game.socket.emit(
       CHANNEL,
@@ -75,7 +78,7 @@ async function serve({ id, service, data }, user) {
   };
   tell();
   try {
-    reply({ result: await host.serve(service, data, user, tell) });
+    reply({ result: await host.answer(service, data, user, tell) });
   } catch (error) {
     reply({ fault: phraseFor(error) });
   }
@@ -90,7 +93,9 @@ async function serve({ id, service, data }, user) {
 export async function askGM(service, data, tell) {
   if (!game.users.activeGM) throw new Fault("no_gm");
   const id = foundry.utils.randomID();
-  let [to, sent, timer] = ["", 0, 0];
+  let to = "";
+  let sent = 0;
+  let timer = 0;
   const send = () => {
     if (!others.has(to)) to = actingTab()?.id ?? "";
     sent = performance.now();

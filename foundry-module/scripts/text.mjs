@@ -18,13 +18,14 @@ export class Fault extends Error {
 /** @param {Words | Words[]} words @returns {string} */
 export function say(words) {
   if (Array.isArray(words)) return game.i18n.getListFormatter().format(words.map(say));
-  if (typeof words !== "object") return isolated(String(words));
+  if (typeof words === "number") return new Intl.NumberFormat(game.i18n.lang).format(words);
+  if (!words || typeof words !== "object") return isolated(String(words));
   const args = Object.fromEntries(
     Object.entries(words.args ?? {}).map(([name, value]) => [name, say(value)]),
   );
   const key = `TURNUNDEAD.${words.key}`;
   if (!("count" in args)) return game.i18n.format(key, args);
-  const plural = `${key}.${new Intl.PluralRules(game.i18n.lang).select(Number(args.count))}`;
+  const plural = `${key}.${new Intl.PluralRules(game.i18n.lang).select(Number(words.args?.count))}`;
   return game.i18n.format(game.i18n.has(plural) ? plural : `${key}.other`, args);
 }
 

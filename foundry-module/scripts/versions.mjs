@@ -1,11 +1,17 @@
 /** @file Where Foundry 13 and 14 differ. The types describe 13, hence the casts. */
+import { ID } from "./constants.mjs";
 
 const isV14 = () => game.release.generation >= 14;
 
 /** @param {CONFIG.StatusEffect} status */
 export function registerStatus(status) {
-  if (!isV14()) CONFIG.statusEffects.push(status);
-  else Object.assign(CONFIG.statusEffects, { [status.id]: status });
+  if (isV14()) Object.assign(CONFIG.statusEffects, { [status.id]: status });
+  else CONFIG.statusEffects.push(status);
+}
+
+/** An event that never comes, so that neither Foundry nor a game system expires our effects. */
+export function registerExpiry() {
+  if (isV14()) /** @type {any} */ (CONFIG.ActiveEffect).expiryEvents[ID] = "TURNUNDEAD.Title";
 }
 
 /**
@@ -15,12 +21,20 @@ export function registerStatus(status) {
 export function durationUntil(end) {
   const now = Math.floor(game.time.worldTime);
   const seconds = end === null ? null : Math.max(Math.ceil(end - now), 0);
-  if (!isV14()) return { duration: { seconds, startTime: now } };
-  return {
-    duration: { value: seconds, units: "seconds", expiry: null, expired: false },
-    start: { time: now },
-    showIcon: 2,
-  };
+  if (isV14()) {
+    const duration = { value: seconds, units: "seconds", expiry: ID, expired: false };
+    return { duration, start: { time: now }, showIcon: 2 };
+  }
+  // Times Up would delete an effect whose duration has run out, even in the middle of its rounds.
+  const isWatched = game.modules.get("times-up")?.active;
+  return { duration: { seconds: isWatched ? null : seconds, startTime: now } };
+}
+
+/** The part of an update that removes one key of an object. @param {string} path @param {string} key */
+export function removalOf(path, key) {
+  if (!isV14()) return { [`${path}.-=${key}`]: null };
+  const { ForcedDeletion } = /** @type {any} */ (foundry.data).operators;
+  return { [`${path}.${key}`]: new ForcedDeletion() };
 }
 
 /** This user's roll mode, by its name in version 14. */
@@ -33,11 +47,8 @@ export function rollMode() {
 export function menuEntry(label, action) {
   const icon = '<i class="fa-solid fa-skull"></i>';
   if (!isV14()) return { name: label, icon, callback: action };
-  return {
-    label,
-    icon,
-    onClick: (/** @type {Event} */ _event, /** @type {HTMLElement} */ element) => action(element),
-  };
+  const onClick = (/** @type {Event} */ _event, /** @type {HTMLElement} */ row) => action(row);
+  return { label, icon, onClick };
 }
 
 /**
@@ -46,6 +57,17 @@ export function menuEntry(label, action) {
  * @returns {{level?: string, levels?: string[]}}
  */
 export const levelsOf = (source) => (isV14() ? { level: source.level, levels: source.levels } : {});
+
+/**
+ * Only version 14 has floors.
+ * @param {TokenDocument} viewer @param {object} from @param {object} to @param {string} type
+ */
+export function isFloorBetween(viewer, from, to, type) {
+  if (!isV14()) return false;
+  const scene = /** @type {any} */ (viewer.parent);
+  const level = scene.levels.get(levelsOf(viewer._source).level);
+  return scene.testSurfaceCollision(from, to, { type, mode: "any", level });
+}
 
 /** @param {ActiveEffect} effect @returns {Record<string, unknown>[]} */
 export function changesOf(effect) {

@@ -1,4 +1,6 @@
 /** @file The map. Click selects, Shift-click adds, Alt-click targets, and right-click opens the token HUD. */
+import { costOf } from "./movement.mjs";
+import { tellView } from "./server.mjs";
 import { element, Hooks, onlyKeys, strict, unknown } from "./common.mjs";
 
 const board = document.querySelector("#board");
@@ -17,14 +19,18 @@ function testCollision(
   onlyKeys("testCollision", options);
   if (mode !== "any") throw unknown(`collisions of the mode ${mode}`);
   return canvas.scene._source.walls.some(
-    ({ c: [x0, y0, x1, y1], door, ds, [type]: restriction }) => {
+    ({ c: [x0, y0, x1, y1], door, ds, dir, [type]: restriction }) => {
       const [a, b] = [
         { x: x0, y: y0 },
         { x: x1, y: y1 },
       ];
       const isOpen = !restriction || (door && ds === 1) || (restriction === WINDOW && useThreshold);
+      const isPassedItsWay = dir && side(a, b, from) === (dir === 1 ? -1 : 1);
       return (
-        !isOpen && side(from, to, a) !== side(from, to, b) && side(a, b, from) !== side(a, b, to)
+        !isOpen &&
+        !isPassedItsWay &&
+        side(from, to, a) !== side(from, to, b) &&
+        side(a, b, from) !== side(a, b, to)
       );
     },
   );
@@ -65,7 +71,8 @@ class Token {
   }
   get isOwner() {
     return (
-      game.user.isGM || Boolean(this.document.baseActor?.testUserPermission(game.user, "OWNER"))
+      game.user.isGM ||
+      Boolean(this.document.uncountedActor?.testUserPermission(game.user, "OWNER"))
     );
   }
   /** As in Foundry, this is the view of this page: of all its selected tokens together. */
@@ -74,6 +81,7 @@ class Token {
     if (this.controlled || (game.user.isGM && !controlled.size)) return true;
     if (this.effects.some(({ statuses }) => statuses.has("invisible")) && !this.isOwner)
       return false;
+    if (!canvas.scene.tokenVision) return true;
     const viewers = controlled.size
       ? [...controlled]
       : [...tokens.values()].filter(({ isOwner }) => isOwner);
@@ -84,15 +92,17 @@ class Token {
   }
   /** Not through `actor`, whose use by the module is being counted. */
   get effects() {
-    const { actorLink, baseActor, uuid, actorId } = this.document;
-    return (
-      (actorLink ? baseActor : fromUuidSync(`${uuid}.Actor.${actorId}`))?.effects.filter(
-        ({ active }) => active,
-      ) ?? []
-    );
+    return this.document.uncountedActor?.effects.filter(({ active }) => active) ?? [];
   }
-  control() {
-    this.click({});
+  control({ releaseOthers = true } = {}) {
+    this.click({ shiftKey: !releaseOthers });
+  }
+  createTerrainMovementPath(waypoints) {
+    return waypoints.map((point) => ({ ...point, terrain: null }));
+  }
+  measureMovementPath(path) {
+    if (!path.every((point) => "terrain" in point)) throw unknown("a path without its terrain");
+    return { cost: costOf(canvas.scene._source, path) };
   }
   _onHoverIn(event) {
     if (!(event instanceof Event)) throw unknown("hovering without an event");
@@ -142,6 +152,7 @@ export const canvas = strict("canvas", { scene: null, tokens: layer });
 
 export function view(scene) {
   canvas.scene = scene ?? null;
+  tellView(scene?.id ?? null);
   for (const each of [tokens, controlled, targets]) each.clear();
   board.replaceChildren();
   draw();
@@ -188,6 +199,7 @@ function paint() {
       );
       token.element.dataset.images = images;
     }
+    token.element.dataset.side = token.document.disposition;
     if (!token.element.isConnected) board.append(token.element);
   }
 }

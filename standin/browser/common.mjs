@@ -87,6 +87,10 @@ class Semaphore {
 export const utils = strict("foundry.utils", {
   getProperty,
   Semaphore,
+  readTextFromFile: (file) => file.text(),
+  saveDataToFile(data, type, download) {
+    element("a", { href: URL.createObjectURL(new Blob([data], { type })), download }).click();
+  },
   randomID: () =>
     Array.from({ length: 16 }, () => Math.floor(Math.random() * 36).toString(36)).join(""),
   escapeHTML: (text) => String(text).replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt(0)};`),

@@ -10,8 +10,18 @@ export class Roll {
     );
   }
 
+  static fromTerms(terms) {
+    if (!terms.every(({ evaluated }) => evaluated)) throw unknown("a roll of unevaluated terms");
+    const roll = new Roll(terms.map(formulaOf).join(" "));
+    const [die, operator, number] = terms;
+    const active = die.results.filter((each) => each.active);
+    const added = operator ? Number(operator.operator + number.number) : 0;
+    roll.total = active.reduce((sum, { result }) => sum + result, added);
+    return roll;
+  }
+
   constructor(formula) {
-    Object.assign(this, { formula, dice: [] });
+    Object.assign(this, { formula, dice: [], total: undefined });
     return strict("Roll", this);
   }
 
@@ -20,28 +30,39 @@ export class Roll {
     tray.rolled.push(this.formula);
     // A user with physical dice would be prompted for these.
     if (allowInteractive) tray.prompts.push(this.formula);
-    this.dice = this.formula.split(" + ").map((term) => strict("Die", { total: totalOf(term) }));
+    this.dice = this.formula.split(" + ").map((term) => strict("Die", rolled(term)));
     return this;
   }
 
   toJSON() {
-    return {
-      class: "Roll",
-      formula: this.formula,
-      evaluated: true,
-      total: this.dice.reduce((sum, { total }) => sum + total, 0),
-    };
+    return { class: "Roll", formula: this.formula, evaluated: true, total: this.total };
   }
 }
 
-function totalOf(term) {
-  const [, number, faces, keep] = /^(\d{1,3})d(\d+)(kh|kl)?$/.exec(term) ?? [];
-  if (!number) throw unknown(`the dice term ${term}`);
-  const rolled = Array.from({ length: number }, () => 1 + Math.floor(Math.random() * faces));
-  const total =
-    tray.loaded.shift() ??
-    (keep ? Math[keep === "kh" ? "max" : "min"](...rolled) : rolled.reduce((a, b) => a + b));
-  const kept = keep ? 1 : Number(number);
-  if (total < kept || total > kept * faces) throw unknown(`how ${term} could show ${total}`);
-  return total;
+export const RollTerm = strict("RollTerm", {
+  fromData(data) {
+    if (!["Die", "OperatorTerm", "NumericTerm"].includes(data.class))
+      throw unknown(`the term ${data.class}`);
+    return data;
+  },
+});
+
+function formulaOf({ number, faces, modifiers, operator }) {
+  return faces ? `${number}d${faces}${modifiers.join("")}` : (operator ?? number);
+}
+
+function rolled(term) {
+  const [, count, sides, keep] = /^(\d{1,3})d(\d+)(kh|kl)?$/.exec(term) ?? [];
+  if (!count) throw unknown(`the dice term ${term}`);
+  const loaded = tray.loaded.shift();
+  const faces = Array.from({ length: count }, (_each, index) => {
+    if (loaded === undefined) return 1 + Math.floor(Math.random() * sides);
+    return keep ? loaded : Math.floor((loaded + index) / count);
+  });
+  if (faces.some((face) => face < 1 || face > sides))
+    throw unknown(`how ${term} could show ${loaded}`);
+  const total = keep
+    ? Math[keep === "kh" ? "max" : "min"](...faces)
+    : faces.reduce((a, b) => a + b);
+  return { total, results: faces.map((result) => ({ result })) };
 }

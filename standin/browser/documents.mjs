@@ -9,8 +9,9 @@ import {
   strict,
   unknown,
 } from "./common.mjs";
-import { prepare, react } from "./game-systems.mjs";
+import { isDnd5e6, prepare, react } from "./game-systems.mjs";
 import { messageHTML } from "./interface.mjs";
+import { move } from "./movement.mjs";
 import { userId, world, write } from "./server.mjs";
 
 const byUuid = new Map();
@@ -21,7 +22,14 @@ export const collections = Object.fromEntries(
     new Collection(),
   ]),
 );
-export const fromUuidSync = (uuid) => byUuid.get(uuid) ?? null;
+
+export function fromUuidSync(uuid) {
+  const [token, ownActor] = uuid.split(".Actor.");
+  if (ownActor && byUuid.get(token)?.actorLink)
+    throw new Error("Actor is not a valid embedded Document within the Token Document");
+  return byUuid.get(uuid) ?? null;
+}
+
 /** Counts how often the module looks at a token's actor. */
 export const meter = { actorReads: 0 };
 let revision = 0;
@@ -85,9 +93,9 @@ class Document {
     if (!Hooks.call(`preUpdate${kind}`, this, data, options, userId)) return undefined;
     return write({ action: "update", kind, uuid: this.uuid, data, options });
   }
-  async delete() {
-    if (!Hooks.call(`preDelete${this.constructor.kind}`, this, {}, userId)) return undefined;
-    return write({ action: "delete", kind: this.constructor.kind, uuid: this.uuid });
+  async delete(options = {}) {
+    if (!Hooks.call(`preDelete${this.constructor.kind}`, this, options, userId)) return undefined;
+    return write({ action: "delete", kind: this.constructor.kind, uuid: this.uuid, options });
   }
   async createEmbeddedDocuments(kind, list, options) {
     return (await Promise.all(list.map((data) => create(kind, data, this, options)))).filter(
@@ -199,6 +207,15 @@ export class SquareGrid {
   constructor(source) {
     return strict("grid", Object.assign(this, source));
   }
+  measurePath([from, to]) {
+    const across = Math.max(Math.abs(from.x - to.x), Math.abs(from.y - to.y));
+    return {
+      distance: Math.max(
+        (across / this.size) * this.distance,
+        Math.abs(from.elevation - to.elevation),
+      ),
+    };
+  }
   getCenterPoint({ i, j }) {
     return { x: (j + 0.5) * this.size, y: (i + 0.5) * this.size };
   }
@@ -212,8 +229,21 @@ export class Scene extends Document {
   }
   get walls() {
     return new Collection(
-      this._source.walls.map((wall, index) => [index, strict("Wall", { ...wall, _source: wall })]),
+      this._source.walls.map((wall, index) => [wall._id ?? index, this.wallOf(wall)]),
     );
+  }
+  wallOf(source) {
+    const update = (data) =>
+      write({ action: "update", kind: "Scene", uuid: this.uuid, item: source._id, data });
+    return strict("Wall", { dir: 0, ...source, id: source._id, _source: source, update });
+  }
+  get levels() {
+    if (world.generation < 14) throw unknown("levels in v13");
+    return new Collection();
+  }
+  testSurfaceCollision(from, to, options) {
+    onlyKeys("testSurfaceCollision", options, "type", "mode", "level");
+    return this._source.floors.some((height) => from.elevation < height !== to.elevation < height);
   }
   get grid() {
     if (this._source.grid.type !== 1) throw unknown("any grid but a square one");
@@ -230,25 +260,28 @@ export class Scene extends Document {
 
 export class TokenDocument extends Document {
   static kind = "Token";
-  static fields = "name actorId actorLink x y hidden disposition displayName texture".split(" ");
+  static fields =
+    "name actorId actorLink x y elevation hidden disposition displayName texture".split(" ");
   /** An unlinked token's source holds what its actor has of its own. */
   get _source() {
     const own = () =>
       byUuid.get(`${this.uuid}.Actor.${this.stored.actorId}`)?.childrenOf("ActiveEffect");
-    const delta = {
-      get effects() {
-        return own()?.map((effect) => effect._source) ?? [];
-      },
-    };
-    return { ...this.stored, delta };
+    const effects = own()?.map((effect) => effect._source) ?? [];
+    // Version 14 makes the delta on its first write.
+    return { ...this.stored, delta: effects.length || world.generation < 14 ? { effects } : null };
+  }
+  movement = { state: "completed" };
+  /** For the stand-in's own use, which is not counted. */
+  get uncountedActor() {
+    if (this.actorLink || !this.baseActor) return this.baseActor;
+    return byUuid.get(`${this.uuid}.Actor.${this.actorId}`);
   }
   get baseActor() {
     return collections.Actor.get(this.actorId) ?? null;
   }
   get actor() {
     meter.actorReads++;
-    if (this.actorLink || !this.baseActor) return this.baseActor;
-    return byUuid.get(`${this.uuid}.Actor.${this.actorId}`);
+    return this.uncountedActor;
   }
   get object() {
     return this.parent === canvas.scene ? canvas.tokens.get(this.id) : null;
@@ -257,29 +290,8 @@ export class TokenDocument extends Document {
     const { size } = this.parent.grid;
     return { width: this.stored.width * size, height: this.stored.height * size };
   }
-  /** Walls stop a walk, but only on the scene in view: Foundry asks the token on the canvas. */
-  async move(waypoints, options = {}) {
-    onlyKeys("move", options);
-    const { width, height } = this.getSize();
-    const centre = ({ x, y }) => ({ x: x + width / 2, y: y + height / 2 });
-    const passed = [this.stored];
-    for (const { action, ...waypoint } of waypoints) {
-      onlyKeys("waypoint", waypoint, "x", "y");
-      if (![waypoint.x, waypoint.y].every(Number.isInteger))
-        throw unknown("a waypoint between pixels");
-      if (action !== undefined && action !== "displace")
-        throw unknown(`the movement action ${action}`);
-      const walls = CONFIG.Canvas.polygonBackends.move;
-      if (
-        !action &&
-        this.object &&
-        walls.testCollision(centre(passed.at(-1)), centre(waypoint), { type: "move", mode: "any" })
-      )
-        break;
-      passed.push(waypoint);
-    }
-    const walked = waypoints[0].action ? [] : passed.map(({ x, y }) => [x, y]);
-    return passed.length > 1 && Boolean(await this.update(passed.at(-1), { walked }));
+  move(waypoints, options) {
+    return move(this, waypoints, options);
   }
 }
 
@@ -331,7 +343,7 @@ class Combatant extends Document {
 
 export class ChatMessage extends Document {
   static kind = "ChatMessage";
-  static fields = ["content", "speaker", "whisper", "blind", "rolls"];
+  static fields = ["content", "flavor", "speaker", "whisper", "blind", "rolls"];
   static getSpeaker({ token }) {
     return { scene: token.parent.id, token: token.id, actor: token.actorId, alias: token.name };
   }
@@ -369,8 +381,9 @@ const siblingsOf = (kind, parent) => (parent ? parent.childrenOf(kind) : collect
 export function load(uuid, source) {
   const parts = uuid.split(".");
   const [kind, id] = parts.splice(-2);
-  const parent = fromUuidSync(parts.join("."));
+  const parent = byUuid.get(parts.join(".")) ?? null;
   if (byUuid.has(uuid)) return Object.assign(byUuid.get(uuid), { stored: source });
+  if (kind === "Actor" && parent) return new Actor(uuid, source, parent);
   const document = new CLASSES[kind](uuid, source, parent);
   siblingsOf(kind, parent).set(id, document);
   if (kind === "Token" && !source.actorLink)
@@ -390,21 +403,25 @@ export function applyWrite({ action, kind, uuid, source, data, options = {}, use
     for (const key of byUuid.keys()) if (key.startsWith(uuid)) byUuid.delete(key);
   }
   Hooks.callAll(action + kind, document, ...(action === "update" ? [data] : []), options, user);
-  if (kind === "Combat" && action === "update") Hooks.callAll("combatTurnChange", document, {}, {});
+  if (kind === "Combat" && action === "update") {
+    Hooks.callAll("combatTurnChange", document, {}, {});
+    expireEffects({ isNewTurn: true });
+  }
   return document;
 }
 
-/** v14 marks an effect as expired, and leaves it there. v13 does nothing. */
-export function markExpired() {
-  if (world.generation < 14 || game.users.activeGM !== game.user) return;
-  const due = [...byUuid.values()].filter(
-    (each) => each instanceof ActiveEffect && each.active && each.duration.remaining <= 0,
+/** Version 14 marks an effect as expired, and leaves it there. On 13, Times Up deletes it. */
+export function expireEffects({ isNewTurn = false } = {}) {
+  if (game.users.activeGM !== game.user) return;
+  const effects = [...byUuid.values()].filter(
+    (each) => each instanceof ActiveEffect && each.active,
   );
-  for (const { uuid } of due)
-    write({
-      action: "update",
-      kind: "ActiveEffect",
-      uuid,
-      data: { "duration.expired": true },
-    }).catch(() => {});
+  for (const effect of effects) {
+    const { remaining, expiry } = effect.duration;
+    // dnd5e 6 takes an effect with no expiry to last until the next turn.
+    const lapses = isNewTurn && isDnd5e6 && expiry === null && remaining === Infinity;
+    if (world.generation >= 14 && !expiry && (remaining <= 0 || lapses))
+      void effect.update({ "duration.expired": true });
+    if (world.modules.includes("times-up") && remaining <= 0) void effect.delete();
+  }
 }

@@ -10,7 +10,7 @@ import {
   unknown,
   utils,
 } from "./common.mjs";
-import { Roll, tray } from "./dice.mjs";
+import { Roll, RollTerm, tray } from "./dice.mjs";
 import * as documents from "./documents.mjs";
 import { deadStatus, prompts } from "./game-systems.mjs";
 import {
@@ -25,15 +25,17 @@ import { caughtUp, moduleSocket, onEvents, userId, world, write } from "./server
 const json = async (path) => (await fetch(path)).json();
 const base = "modules/turn-undead/";
 const manifest = await json(`${base}module.json`);
-const translations = await json(base + manifest.languages[0].path);
+const lang = new URLSearchParams(location.search).get("lang") ?? "en";
+const translations = await json(base + manifest.languages.find((each) => each.lang === lang).path);
+document.documentElement.lang = lang;
 const isV14 = world.generation >= 14;
 const controls = document.querySelector("#controls");
 let phase = "loading";
 
 const i18n = strict("game.i18n", {
-  lang: "en",
+  lang,
   has: (key) => typeof getProperty(translations, key) === "string",
-  getListFormatter: () => new Intl.ListFormat("en"),
+  getListFormatter: () => new Intl.ListFormat(lang),
   localize(key) {
     const text = getProperty(translations, key);
     if (typeof text !== "string" && key.startsWith("TURNUNDEAD."))
@@ -45,6 +47,22 @@ const i18n = strict("game.i18n", {
       .localize(key)
       .replace(/{([^}]+)}/g, (_match, name) => data[name] ?? unknown(`{${name}} in ${key}`)),
 });
+
+class NumberField {
+  constructor({ min, ...options }) {
+    onlyKeys("NumberField", options, "nullable", "initial");
+    this.min = min;
+  }
+  clean(value) {
+    return Math.max(value, this.min);
+  }
+}
+
+class ForcedDeletion {
+  toJSON() {
+    return { __$OPERATOR$__: "ForcedDeletion" };
+  }
+}
 
 const registered = new Map();
 const settings = strict("game.settings", {
@@ -78,10 +96,9 @@ const settings = strict("game.settings", {
   get(namespace, key) {
     const id = `${namespace}.${key}`;
     if (!registered.has(id)) throw unknown(`the setting ${id}`);
-    const { scope, default: initial } = registered.get(id);
-    return (
-      (scope === "client" ? JSON.parse(sessionStorage.getItem(id)) : world.settings[id]) ?? initial
-    );
+    const { scope, type, default: initial } = registered.get(id);
+    const stored = scope === "client" ? JSON.parse(sessionStorage.getItem(id)) : world.settings[id];
+    return type instanceof NumberField ? type.clean(stored ?? initial) : (stored ?? initial);
   },
   async set(namespace, key, value) {
     const id = `${namespace}.${key}`;
@@ -95,9 +112,10 @@ const settings = strict("game.settings", {
 });
 
 const keybindings = strict("game.keybindings", {
-  register(_namespace, _action, { name, editable: [{ key, modifiers }], onDown }) {
+  register(_namespace, _action, { name, editable: [{ key, modifiers }], onDown, restricted }) {
     if (phase !== "init") throw new Error("You cannot register a Keybinding after the init hook");
     i18n.localize(name);
+    if (restricted && !game.user.isGM) return;
     addEventListener(
       "keydown",
       (event) => event.code === key && event.shiftKey === modifiers.includes("Shift") && onDown(),
@@ -111,6 +129,9 @@ const user = ([id, isGM]) => [
     id,
     isGM,
     targets,
+    get viewedScene() {
+      return world.viewing[id] ?? null;
+    },
     get active() {
       return world.online.includes(id);
     },
@@ -122,7 +143,9 @@ Object.defineProperty(users, "activeGM", {
 });
 
 // An invented game system has statuses of its own, and none for the dead.
-const statuses = ["dnd5e", "ose", "basicfantasyrpg", "shadowdark"].includes(world.system.id)
+const statuses = ["dnd5e", "ose", "basicfantasyrpg", "shadowdark", "D35E", "ars"].includes(
+  world.system.id,
+)
   ? { dead: deadStatus }
   : {};
 const statusEffects = () =>
@@ -159,6 +182,7 @@ Object.assign(globalThis, {
   }),
   CONFIG: strict("CONFIG", {
     Canvas: strict("CONFIG.Canvas", { polygonBackends }),
+    ActiveEffect: strict("CONFIG.ActiveEffect", isV14 ? { expiryEvents: {} } : {}),
     statusEffects: statusEffects(),
     specialStatusEffects: strict("specialStatusEffects", {
       DEFEATED: "dead",
@@ -169,6 +193,11 @@ Object.assign(globalThis, {
   foundry: strict("foundry", {
     utils,
     grid: { SquareGrid },
+    dice: { terms: { RollTerm } },
+    data: strict("foundry.data", {
+      fields: { NumberField },
+      ...(isV14 && { operators: { ForcedDeletion } }),
+    }),
     applications: {
       api: { ApplicationV2, DialogV2 },
       handlebars: { renderTemplate },
@@ -186,11 +215,17 @@ Object.assign(globalThis, {
     version: `${world.generation} (stand-in)`,
     release: strict("game.release", { generation: world.generation }),
     system: strict("game.system", world.system),
-    modules: new Map([[manifest.id, manifest]]),
+    modules: new Map([
+      [manifest.id, manifest],
+      ...world.modules.map((id) => [id, { active: true }]),
+    ]),
     documentTypes: { Actor: ["base", "character", "npc"] },
     actors: collections.Actor,
     scenes: collections.Scene,
     combats: collections.Combat,
+    get combat() {
+      return collections.Combat.contents.at(-1);
+    },
     journal: collections.JournalEntry,
     messages: collections.ChatMessage,
     time: strict("game.time", {
@@ -202,12 +237,16 @@ Object.assign(globalThis, {
   }),
 });
 
+Object.defineProperty(game.scenes, "active", { get: () => game.scenes.contents[0] });
 settings.register("core", isV14 ? "messageMode" : "rollMode", {
   scope: "client",
   default: isV14 ? "public" : "publicroll",
 });
 if (world.system.id === "dnd5e")
   settings.register("dnd5e", "rulesVersion", { scope: "world", default: "modern" });
+for (const id of Object.keys(world.settings).filter((each) => each.startsWith("ars."))) {
+  settings.register(...id.split("."), { scope: "world" });
+}
 for (const [uuid, source] of Object.entries(world.documents)) documents.load(uuid, source);
 for (const { src } of manifest.styles)
   document.head.append(element("link", { rel: "stylesheet", href: base + src }));
@@ -245,6 +284,9 @@ onEvents({
     world.online = online;
     for (const each of changed) Hooks.callAll("userConnected", each, each.active);
   },
+  viewing({ viewing }) {
+    world.viewing = viewing;
+  },
   write(done) {
     if (done.action === "setting") {
       world.settings[done.key] = done.data;
@@ -252,7 +294,7 @@ onEvents({
     }
     if (done.action === "time") {
       world.time += done.data;
-      documents.markExpired();
+      documents.expireEffects();
       return Hooks.callAll("updateWorldTime", world.time, done.data, {}, done.user);
     }
     const document = documents.applyWrite(done);

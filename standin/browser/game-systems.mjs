@@ -3,7 +3,7 @@ import { Collection, getProperty, setProperty, strict } from "./common.mjs";
 import { world, write } from "./server.mjs";
 
 const isDnd5e = world.system.id === "dnd5e";
-const isDnd5e6 = isDnd5e && parseInt(world.system.version) >= 6;
+export const isDnd5e6 = isDnd5e && parseInt(world.system.version) >= 6;
 /** What the system would have shown to the user. */
 export const prompts = [];
 export const deadStatus = { id: "dead", name: "Dead", ...(isDnd5e && { _id: "dnd5edead0000000" }) };
@@ -45,6 +45,24 @@ function liveItem(source, actor) {
   });
 }
 
+function applyChange(actor, { key, value }) {
+  const current = getProperty(actor, key);
+  if (/\.(bonus|save)$/.test(key))
+    setProperty(actor, key, [current, value].filter(Boolean).join(" + "));
+  else if (/\.(mode|value)$/.test(key) && key.includes("abilit"))
+    setProperty(actor, key, (current ?? 0) + Number(value));
+}
+
+/** Each update looks for the effect before the last one's has arrived, so two at once collide. */
+function updateBloodied(actor) {
+  const { value, max } = actor.system.attributes.hp;
+  const _id = "dnd5ebloodied000";
+  if (!world.settings["dnd5e.bloodied"] || value > max / 2 || actor.effects.has(_id)) return;
+  actor
+    .createEmbeddedDocuments("ActiveEffect", [{ _id, name: "Bloodied" }], { keepId: true })
+    .catch(() => {});
+}
+
 function prepareDnd5e(actor, type) {
   const { system, items, effects } = actor;
   const classes = items.filter((each) => each.type === "class");
@@ -61,15 +79,8 @@ function prepareDnd5e(actor, type) {
     };
   }
 
-  for (const { key, value } of effects.flatMap(
-    (effect) => effect.system?.changes ?? effect.changes,
-  )) {
-    const current = getProperty(actor, key);
-    if (/\.(bonus|save)$/.test(key))
-      setProperty(actor, key, [current, value].filter(Boolean).join(" + "));
-    else if (/\.(mode|value)$/.test(key) && key.includes("abilit"))
-      setProperty(actor, key, (current ?? 0) + Number(value));
-  }
+  for (const change of effects.flatMap((effect) => effect.system?.changes ?? effect.changes))
+    applyChange(actor, change);
 
   for (const ability of Object.values(system.abilities))
     ability.mod = Math.floor((ability.value - 10) / 2);
@@ -85,8 +96,12 @@ export function react({ action, kind, document, before, options }) {
   if (!isDnd5e || action !== "update") return;
   if (kind === "ActiveEffect" && isDnd5e6 && document.duration.expired && !game.combats.size)
     document.delete().catch(reportError);
-  if (kind !== "Actor") return;
+  if (kind === "Actor") reactToHitPoints(document, before, options);
+}
+
+function reactToHitPoints(document, before, options) {
   const [was, now] = [before, document.system].map((system) => system.attributes?.hp?.value);
+  if (now !== undefined) updateBloodied(document);
   if (
     now < was &&
     document.statuses.has("concentrating") &&

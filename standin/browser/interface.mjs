@@ -61,6 +61,7 @@ function notify(message, { permanent = false, ...options } = {}) {
 export const notifications = strict("ui.notifications", {
   info: notify,
   warn: notify,
+  error: (message) => notify(message).classList.add("error"),
   remove: (shown) => shown.remove(),
 });
 
@@ -104,7 +105,10 @@ export function messageHTML(message) {
   const html = element(
     "li",
     { className, id: message.id },
-    element("header", {}, message.speaker.alias ?? ""),
+    element("header", { className: "message-sender" }, message.speaker.alias ?? ""),
+    message.flavor
+      ? element("span", { className: "flavor-text", innerHTML: cleanHTML(message.flavor) })
+      : "",
     content,
   );
   Hooks.callAll("renderChatMessageHTML", message, html, {});

@@ -28,7 +28,11 @@ function receive(message) {
   const ticket = tickets.get(message.ticket);
   if (ticket) depth = Math.max(depth, ticket.depth);
   tickets.delete(message.ticket);
-  if (message.event === "refused") return ticket.reject(new Error(message.error));
+  if (message.event === "refused") {
+    // Foundry shows its red banner before the promise rejects, so no `catch` can hide it.
+    ui.notifications.error(message.error);
+    return ticket.reject(new Error(message.error));
+  }
   if (message.event === "socket")
     return socketListeners[message.channel]?.forEach((listener) =>
       listener(message.data, message.sender),
@@ -37,6 +41,8 @@ function receive(message) {
   const result = handlers[message.event](message);
   ticket?.resolve(result);
 }
+
+export const tellView = (scene) => socket.send(JSON.stringify({ action: "view", scene }));
 
 export function write(request) {
   return new Promise((resolve, reject) => {

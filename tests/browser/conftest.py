@@ -31,7 +31,7 @@ def built_module(tmp_path_factory):
 
 @pytest.fixture
 def set_table(request, context, sidecar):
-    """Makes tables. An uncaught error on any page, such as an unknown Foundry call, fails the test."""
+    """Makes tables. An uncaught error or a red banner on any page fails the test."""
     tables = []
     with ExitStack() as stack:
 
@@ -45,6 +45,8 @@ def set_table(request, context, sidecar):
 
         yield make
     assert [error for table in tables for error in table.errors] == []
+    for table in tables:
+        assert len(table.server.banners) <= table.expected_banners, table.server.banners
 
 
 @pytest.fixture

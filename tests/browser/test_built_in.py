@@ -14,9 +14,11 @@ from tests.sidecars import CODE, RealSidecar, frame
 from turn_undead import module_files, service
 
 ASK_THE_WORKER = """
+await api.newEncounter();
 const replies = [];
 for (const text of arg) {
-  const reply = new Promise((resolve) => workers[0].addEventListener("message", resolve, { once: true }));
+  const listen = (resolve) => workers[0].addEventListener("message", resolve, { once: true });
+  const reply = new Promise(listen);
   workers[0].postMessage(text);
   replies.push((await reply).data);
 }
@@ -75,6 +77,12 @@ def recorded_requests():
         )
         game.wall((9, 0), (9, 6))
         game.combat(cleric, *ghouls)
+        game.update(
+            game.actor_uuid(cleric),
+            {"flags.turn-undead.overrides": {"evil": False, "charisma_modifier": 1}},
+        )
+        game.click(cleric, by="gm", kind="preview")
+        game.send("chart").choose("start", start="osric")
         game.turn(cleric, by="gm")
         game.send("flee")
         game.click(cleric, kind="power_check", chosen=ghouls[-1:], by="gm")
@@ -110,7 +118,7 @@ def test_a_worker_that_stops_is_replaced_and_the_attempt_goes_on(set_table, mish
     gm.page.clock.install()
     gm.run(f"workers[0].postMessage = () => workers[0].{mishap}; globalThis.seen = workers.length")
     with gm.expecting_outcome():
-        gm.press("Turn them")
+        gm.press_in_picker()
         if "terminate" in mishap:
             gm.page.clock.fast_forward(15_000)
     assert (table.states(ghouls), len(gm.rolled), gm.run("return workers.length")) == (

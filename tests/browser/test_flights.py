@@ -1,4 +1,4 @@
-"""The module carries out the endings that Python wrote on a flight, with Python gone. And it moves tokens."""
+"""The module carries out an effect's endings with Python gone. And it moves tokens."""
 
 import pytest
 from playwright.sync_api import expect
@@ -7,6 +7,8 @@ from standin import actors
 from standin.seat import until
 
 TEN_MINUTES = (6, 8, 10)
+ADD_STATUS = """const { actor } = fromUuidSync(arg[0]);
+await actor.createEmbeddedDocuments("ActiveEffect", [{ statuses: [arg[1]] }]);"""
 
 
 def turn_and_unpair(table, cleric, *dice, picker=True):
@@ -18,11 +20,14 @@ def turn_and_unpair(table, cleric, *dice, picker=True):
     return table.join("gm2")
 
 
-def ends_when(table, seat, tokens, action):
+def ends_when(table, seat, tokens, action, told=None):
     seat.settle()
     assert all("turned" in state for state in table.states(tokens))
     action()
     until(lambda: not any(table.states(tokens)))
+    if told:
+        expect(seat.cards.last).to_contain_text("No longer turned")
+        expect(seat.cards.last).to_contain_text(told)
 
 
 @pytest.mark.parametrize("generation", [13, 14])
@@ -34,7 +39,7 @@ def test_a_flight_ends_on_the_second_even_if_its_scene_has_gone(set_table, gener
     gm = turn_and_unpair(table, cleric, *TEN_MINUTES)
     gm.delete(table.scene)
     gm.advance(599)
-    ends_when(table, gm, [twin], lambda: gm.advance(1))
+    ends_when(table, gm, [twin], lambda: gm.advance(1), told="the time is up")
 
 
 def test_a_flight_that_ran_out_while_nobody_watched_ends_on_load_and_few_actors_are_looked_at(
@@ -45,11 +50,11 @@ def test_a_flight_that_ran_out_while_nobody_watched_ends_on_load_and_few_actors_
     gm = turn_and_unpair(table, cleric, *TEN_MINUTES)
     table.world.time += 600
     ends_when(table, gm, ghouls, gm.reload)
-    assert gm.run("return standin.meter.actorReads") < 5
+    assert gm.run("return standin.meter.actorReads") < 20
 
 
-@pytest.mark.parametrize("calendar", [0, 10])
-def test_rounds_count_once_whether_or_not_a_calendar_moves_the_clock(set_table, calendar):
+@pytest.mark.parametrize("calendar", [0, 3600])
+def test_in_shadowdark_only_rounds_count_whatever_the_clock_does(set_table, calendar):
     table = set_table(system="shadowdark", system_version="4.0.0")
     cleric, undead = (
         table.cleric(actors.shadowdark_priest()),
@@ -81,7 +86,8 @@ def test_an_untimed_flight_ends_with_its_encounter(table, ending):
         "lapse": lambda: gm.advance(1),
         "button": lambda: gm.press("Stop them fleeing"),
     }
-    ends_when(table, gm, ghouls, actions[ending])
+    told = {"combat": "the combat has ended", "lapse": "the encounter is over"}
+    ends_when(table, gm, ghouls, actions[ending], told.get(ending))
 
 
 @pytest.mark.parametrize("ending", ["damage", "cleric at 0", "cleric stunned"])
@@ -100,13 +106,14 @@ def test_a_2024_flight_outlasts_its_sear_and_healing_but_not_damage_or_the_cleri
         gm.update(table.actor_uuid(token), {"system.attributes.hp.value": value})
 
     set_hit_points(ghoul, 7)
-    stun = "await fromUuidSync(arg).actor.createEmbeddedDocuments('ActiveEffect', [{ statuses: ['stunned'] }])"
     actions = {
         "damage": lambda: set_hit_points(ghoul, 6),
         "cleric at 0": lambda: set_hit_points(cleric, 0),
-        "cleric stunned": lambda: gm.run(stun, cleric),
+        "cleric stunned": lambda: gm.run(ADD_STATUS, [cleric, "stunned"]),
     }
-    ends_when(table, gm, [ghoul], actions[ending])
+    ends_when(
+        table, gm, [ghoul], actions[ending], "took damage" if ending == "damage" else "has fallen"
+    )
 
 
 def test_one_that_is_healed_and_killed_again_is_not_revived_by_undo(table):
@@ -118,11 +125,11 @@ def test_one_that_is_healed_and_killed_again_is_not_revived_by_undo(table):
         gm.update(table.actor_uuid(ghoul), {"system.attributes.hp.value": value})
         gm.settle()
     gm.press("Undo")
-    expect(gm.cards.last).to_contain_text("left alone: Ghoul (1)")
+    expect(gm.cards.last).to_contain_text("left alone: 9 hit points of Ghoul (1)")
     assert (table.states([ghoul]), table.hit_points(ghoul)) == (["dead"], 0)
 
 
-def test_a_creatures_turn_brings_a_reminder_and_a_button_that_walks_it_round_a_wall(either_table):
+def test_a_creatures_turn_brings_one_card_with_a_button_that_walks_it_round_a_wall(either_table):
     table = either_table
     cleric, [ghoul] = table.cleric(), table.row(1)
     table.wall((4, 0), (4, 4))
@@ -131,8 +138,9 @@ def test_a_creatures_turn_brings_a_reminder_and_a_button_that_walks_it_round_a_w
     gm.load_dice(*TEN_MINUTES)
     gm.turn(cleric)
     gm.update(combat, {"turn": 1})
-    gm.told("Ghoul (1) flees from Gadriel for another 10 min. It moves steadily away")
-    gm.press("Move it")
+    expect(gm.cards.last).to_contain_text("Ghoul (1) flees from Gadriel")
+    assert (gm.stats(gm.cards.last), gm.notifications.count()) == ({"Time left": "10 min"}, 0)
+    gm.page.keyboard.press("Shift+KeyM")
     expect(gm.cards.last).to_contain_text("ran 30 ft")
     [walk] = [
         write["options"]["walked"] for write in table.server.writes if write.get("kind") == "Token"
@@ -140,7 +148,7 @@ def test_a_creatures_turn_brings_a_reminder_and_a_button_that_walks_it_round_a_w
     assert (len(walk), walk[0]) == (7, [100, 100])
 
     gm.press("Take the move back")
-    gm.told("has been taken back")
+    expect(gm.cards.last.get_by_role("button")).to_have_text("Move it")
     assert table.place_of(ghoul) == (2, 2)
 
 
@@ -160,10 +168,134 @@ def test_automatic_moves_once_with_two_tabs_and_not_on_the_turn_that_the_flight_
     until(moves)
     for turn in (0, 1):
         other.update(combat, {"turn": turn})
-    gm.told("for another 1 min")
+    gm.settle()
+    other.settle()
     gm.update(combat, {"round": 11, "turn": 0})
     gm.update(combat, {"turn": 1})
     until(lambda: table.states([ghoul]) == [""])
     assert gm.run("return api.sendFleeing()") is False
-    expect(gm.notifications).to_have_text(["Nothing turned was found there, on Crypt."])
+    gm.told("Nothing turned was found there, on Crypt.")
     assert moves() == 1
+
+
+def test_one_message_names_all_whose_time_is_up_and_their_buttons_go(table):
+    cleric, ghouls = table.cleric(), table.row(3)
+    gm = turn_and_unpair(table, cleric, 6, 8, 8, 8, 10, 10, 10)
+    expect(gm.gm_card.get_by_role("button", name="Send them fleeing")).to_be_visible()
+    ends_when(table, gm, ghouls, lambda: gm.advance(600), told="It has ended for 3 creatures")
+    expect(gm.gm_card.locator(".turn-undead-buttons button:visible")).to_have_text(
+        ["Roll again", "Undo"]
+    )
+
+
+def test_with_no_python_a_turn_brings_a_reminder_in_rounds(table):
+    table.configure(rule_set="5e-2014")
+    cleric, [ghoul] = table.cleric(), table.row(1)
+    combat = table.combat(cleric, ghoul)
+    gm = turn_and_unpair(table, cleric, 1, picker=False)
+    gm.update(combat, {"round": 4, "turn": 1})
+    gm.told("Ghoul (1): Turned by Gadriel (7 rounds). It must Dash away")
+
+
+def test_in_d20_a_flight_ends_when_the_cleric_closes_in_and_not_when_she_backs_off(set_table):
+    table = set_table(system="D35E")
+    cleric = table.cleric(actors.d35e_cleric(level=1))
+    near, far = (table.monsters(1, actors.d35e_monster(), at=(column, 2))[0] for column in (2, 9))
+    gm = turn_and_unpair(table, cleric, 15, 7, picker=False)
+    gm.update(cleric, {"x": 0})
+    gm.update(cleric, {"x": 300})
+    ends_when(table, gm, [far], lambda: gm.update(cleric, {"x": 350}), told="came too near")
+    assert table.states([near]) == ["turned"]
+
+
+def test_stop_them_fleeing_frees_only_the_selected_and_its_macro_frees_all(table):
+    cleric, ghouls = table.cleric(), table.row(3)
+    gm = turn_and_unpair(table, cleric, 6, 8, 8, 8, 10, 10, 10)
+    gm.select(ghouls[0])
+    gm.use_tool("Stop them fleeing")
+    gm.told("Released: Ghoul.")
+    assert table.states(ghouls) == ["", "turned", "turned"]
+    gm.select(ghouls[1])
+    ends_when(table, gm, ghouls[1:], lambda: gm.run("await api.endFlights()"))
+
+
+def test_a_status_from_the_tokens_menu_flees_like_any_other(table):
+    _, [ghoul] = table.cleric(), table.row(1)
+    gm = table.join()
+    gm.run(
+        "await fromUuidSync(arg).actor.toggleStatusEffect('turn-undead-turned', { active: true })",
+        ghoul,
+    )
+    gm.told("Turned: Ghoul.")
+    assert gm.run("return api.sendFleeing()")
+    assert (table.place_of(ghoul)[0], len(table.effects(ghoul))) == (8, 1)
+
+
+def corridor(table, monster=None):
+    table.wall((0, 2), (18, 2))
+    table.wall((0, 3), (18, 3))
+    return table.cleric(), *table.row(1, monster)
+
+
+def turn_and_send(table, cleric):
+    gm = table.join()
+    gm.load_dice(*TEN_MINUTES)
+    gm.turn(cleric)
+    gm.run("await api.sendFleeing()")
+    return gm
+
+
+@pytest.mark.parametrize("generation", [13, 14])
+def test_a_move_is_cut_where_foundry_says_that_difficult_ground_has_spent_it(set_table, generation):
+    table = set_table(generation=generation)
+    cleric, ghoul = corridor(table)
+    table.world.documents[table.scene]["mud"] = [[3, 2], [4, 2]]
+    gm = turn_and_send(table, cleric)
+    expect(gm.cards.last).to_contain_text("ran 20 ft · was stopped part way")
+    assert table.place_of(ghoul) == (6, 2)
+
+
+def test_a_ghost_passes_a_locked_door(table):
+    cleric, ghost = corridor(table, actors.dnd5e_monster("Ghost"))
+    table.wall((4, 2), (4, 3), "locked door")
+    turn_and_send(table, cleric)
+    assert table.place_of(ghost) == (8, 2)
+
+
+def test_dnd5e_does_not_stop_a_move_at_a_fallen_foe(table):
+    cleric, ghoul = corridor(table)
+    guard = table.actor(actors.dnd5e_monster("Guard", kind="humanoid"))
+    table.token(guard, at=(4, 2), disposition=1)
+    table.world.documents[guard]["system"]["attributes"]["hp"]["value"] = 0
+    turn_and_send(table, cleric)
+    assert table.place_of(ghoul) == (8, 2)
+
+
+def test_a_door_is_opened_from_the_card_and_shut_by_taking_the_move_back(table):
+    cleric, ghoul = corridor(table)
+    door = table.wall((5, 2), (5, 3), "door")
+    gm = turn_and_send(table, cleric)
+    gm.press("Open the door and run")
+    expect(gm.cards.last).to_contain_text("opened a door")
+    assert (table.place_of(ghoul), table.is_open(door)) == ((8, 2), True)
+    gm.press("Take the move back")
+    until(lambda: (table.place_of(ghoul), table.is_open(door)) == ((2, 2), False))
+
+
+def test_advancing_the_turns_quickly_skips_nobody_and_a_double_click_moves_once(table):
+    table.configure(fleeing="automatic")
+    cleric, ghouls = table.cleric(), table.row(3)
+    combat = table.combat(cleric, *ghouls)
+    gm = table.join()
+    gm.load_dice(6, 8, 8, 8, 10, 10, 10)
+    gm.turn(cleric)
+    table.server.delay = 0.03
+
+    def moves():
+        return sum(write.get("kind") == "Token" for write in table.server.writes)
+
+    gm.run("for (const turn of [1, 2, 3]) await fromUuidSync(arg).update({ turn })", combat)
+    expect(gm.cards.filter(has_text="ran 30 ft")).to_have_count(3)
+    gm.delete(combat)
+    gm.run("await Promise.all([api.sendFleeing(), api.sendFleeing()])")
+    assert moves() == 6

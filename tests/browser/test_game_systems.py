@@ -12,20 +12,20 @@ from turn_undead.systems import SYSTEMS
 from turn_undead.systems.export import sheet_of
 
 USE = """
-const activity = { ...arg[0], actor: fromUuidSync(arg[1]).actor, use: (usage) => (globalThis.handedBack = usage) };
+const use = (usage) => (globalThis.handedBack = usage);
+const activity = { ...arg[0], actor: fromUuidSync(arg[1]).actor, use };
 return Hooks.call("dnd5e.preUseActivity", activity, globalThis.handedBack ?? {});
 """
 
 
 @shared.needed
-@pytest.mark.parametrize("folder", ["dnd5e-2014", "dnd5e-2024", "ose", "basicfantasyrpg"])
+@pytest.mark.parametrize("folder", ["dnd5e-2014", "dnd5e-2024", "ose", "basicfantasyrpg", "d35e"])
 def test_live_actors_read_as_their_exports_do(set_table, impostor, folder):
-    system = SYSTEMS[folder.partition("-")[0]]
+    system = SYSTEMS["D35E" if folder == "d35e" else folder.partition("-")[0]]
     table = set_table(system=system.ids[0])
     table.address = impostor.address
-    exports = [
-        json.loads(path.read_bytes()) for path in sorted((shared.SHARED / folder).glob("*.json"))
-    ]
+    files = (shared.FOLDER if folder == "d35e" else shared.SHARED).glob(f"{folder}/*.json")
+    exports = [json.loads(path.read_bytes()) for path in sorted(files) if path.stem != "expected"]
     for export in exports:
         table.token(table.actor(export))
     table.join().run("await api.newEncounter()")
@@ -35,9 +35,12 @@ def test_live_actors_read_as_their_exports_do(set_table, impostor, folder):
     for export, token in zip(exports, sent["tokens"], strict=True):
         live, stored = (
             system.read(sheet, {})
-            for sheet in (sent["sheets"][token["sheet"]], sheet_of(export, system.wanted))
+            for sheet in (
+                json.loads(sent["sheets"][token["sheet"]]),
+                sheet_of(export, system.wanted),
+            )
         )
-        # An export has only a formula for its uses of Channel Divinity, and may count Legendary Resistance the old way.
+        # An export has a formula for Channel Divinity, and may keep Legendary Resistance otherwise.
         assert replace(live, resources={}, legendary=None) == replace(
             stored, resources={}, legendary=None
         )
@@ -138,7 +141,7 @@ def test_legendary_resistance_can_be_spent_on_dnd5e_5_0(set_table):
     gm = table.join()
     gm.load_dice(6, 1)
     gm.click_turn(cleric)
-    gm.press("Turn them")
+    gm.press_in_picker()
     with gm.expecting_outcome():
         gm.dialog.get_by_role("button", name="Continue").click()
     assert (table.states([token]), table.system(token)["resources"]["legres"]["value"]) == ([""], 2)
@@ -177,7 +180,7 @@ def test_the_sheets_feature_starts_ours_and_is_handed_back_if_we_cannot_act(tabl
     table.configure(rule_set="5e-2014", sheet_feature=True)
     cleric, ghouls = table.cleric(actors.dnd5e_cleric(uses=9)), table.row(1)
     gm, player = table.join(), table.join("player")
-    gm.load_dice(*[1] * 4)
+    gm.load_dice(*[1] * 5)
 
     def dnd5e_goes_on(identifier, id="x", name=""):
         return player.run(
@@ -188,6 +191,7 @@ def test_the_sheets_feature_starts_ours_and_is_handed_back_if_we_cannot_act(tabl
     for feature in (
         ("channel-divinity-turn-undead",),
         ("channel-divinity-cleric", "aOptL5pMaj3WtR8S"),
+        ("channel-divinity-cleric", "rprxorXdFoHbRERZ"),
         ("channel-divinity", "x", "Turn Undead"),
         ("channel-divinity", "x", "Untote vertreiben"),
     ):
@@ -198,10 +202,90 @@ def test_the_sheets_feature_starts_ours_and_is_handed_back_if_we_cannot_act(tabl
     assert (
         table.states(ghouls),
         table.item(cleric, "Channel Divinity")["system"]["uses"]["spent"],
-    ) == (["turned"], 4)
+    ) == (["turned"], 5)
 
     gm.page.close()
     player.page.wait_for_function("!game.users.activeGM")
     assert not dnd5e_goes_on("channel-divinity-turn-undead")
     player.page.wait_for_function("globalThis.handedBack")
     assert dnd5e_goes_on("channel-divinity-turn-undead")
+
+
+def test_the_sheets_feature_turns_from_the_selected_token(table):
+    table.configure(rule_set="5e-2014", sheet_feature=True)
+    first, [ghoul] = table.cleric(), table.monsters(1, at=(16, 10))
+    second = table.token(table.actor_uuid(first), at=(15, 10), actorLink=True, disposition=1)
+    gm = table.join()
+    gm.load_dice(1)
+    gm.select(second)
+    with gm.expecting_outcome():
+        gm.run(
+            USE,
+            [
+                {"id": "x", "name": "", "item": {"identifier": "channel-divinity-turn-undead"}},
+                first,
+            ],
+        )
+    assert table.states([ghoul]) == ["turned"]
+
+
+def test_ars_is_played_by_its_edition_with_no_set_up(set_table):
+    table = set_table(system="ars")
+    table.world.settings["ars.systemVariant"] = "2"
+    cleric, undead = table.cleric(actors.ars_cleric()), table.row(1, actors.ars_monster())
+    gm = table.join()
+    gm.load_dice(20, 7)
+    gm.turn_in_one_click(cleric)
+    assert (
+        table.states(undead),
+        gm.stats(gm.gm_card)["Level"],
+        "AD&D" in gm.stats(gm.gm_card)["Rules"],
+    ) == (["turned"], "3", True)
+
+
+def test_damage_to_both_kinds_of_hit_points_does_not_make_dnd5e_add_bloodied_twice(table):
+    table.configure(rule_set="5e-2024")
+    table.world.settings["dnd5e.bloodied"] = True
+    wight = actors.dnd5e_monster(hp=20)
+    wight["system"]["attributes"]["hp"]["temp"] = 2
+    cleric, [token] = table.cleric(actors.dnd5e_cleric(level=5)), table.row(1, wight)
+    gm = table.join()
+    gm.load_dice(1, 14)
+    gm.turn_in_one_click(cleric)
+    assert (
+        table.hit_points(token),
+        [each["name"] for each in table.effects(token)].count("Bloodied"),
+    ) == (8, 1)
+
+
+@pytest.mark.parametrize(
+    ("generation", "version", "modules"), [(13, "5.3.3", ["times-up"]), (14, "6.0.2", [])]
+)
+@pytest.mark.parametrize(("rules", "dice"), [("5e-2014", (1,)), ("bx", (12, 12))])
+def test_nobody_else_expires_a_flight_in_the_middle_of_its_rounds(
+    set_table, generation, version, modules, rules, dice
+):
+    table = set_table(generation=generation, system_version=version)
+    table.world.modules = modules
+    table.configure(rule_set=rules, fleeing="off")
+    cleric, [ghoul] = table.cleric(), table.row(1)
+    combat = table.combat(cleric, ghoul)
+    gm = table.join()
+    gm.load_dice(*dice)
+    gm.turn_in_one_click(cleric)
+    gm.advance(600)
+    gm.update(combat, {"round": 2, "turn": 1})
+    gm.settle()
+    assert gm.run("return [...fromUuidSync(arg).actor.statuses]", ghoul) == ["turn-undead-turned"]
+
+
+def test_a_turned_token_that_is_then_linked_breaks_no_click(table):
+    cleric, ghouls = table.cleric(), table.row(1)
+    gm = table.join()
+    gm.load_dice(6, 8, 10, 6, 1)
+    gm.turn(cleric)
+    gm.update(ghouls[0], {"actorLink": True})
+    gm.press("Undo")
+    gm.told("has been taken back")
+    gm.turn(cleric)
+    assert table.states(ghouls) == ["dead"]

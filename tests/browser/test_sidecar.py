@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from standin import actors
 from standin.seat import OTHER_HOST
 from standin.table import GADRIEL_DICE
 from tests.sidecars import CODE, Impostor, RealSidecar
@@ -14,8 +15,8 @@ Object.defineProperty(navigator, "permissions", { value: { query: async () => pe
 globalThis.WebSocket = class extends EventTarget {
   constructor() {
     super();
-    const close = () => permission.state === "denied" && this.dispatchEvent(new CloseEvent("close"));
-    setInterval(close, 20);
+    const close = () => this.dispatchEvent(new CloseEvent("close"));
+    setInterval(() => permission.state === "denied" && close(), 20);
   }
   close() {}
 };
@@ -26,7 +27,7 @@ def try_to_turn(seat, cleric):
     seat.click_turn(cleric)
     expect(seat.dialog.or_(seat.notifications).first).to_be_visible()
     if seat.dialog.count():
-        seat.press("Turn them")
+        seat.press_in_picker()
 
 
 def test_a_stopped_sidecar_is_reported_with_its_address_and_needs_no_reload(table):
@@ -59,8 +60,8 @@ def test_a_sidecar_killed_at_any_step_writes_nothing_and_rerolls_nothing(table, 
     impostor.behave()
     with gm.expecting_outcome():
         gm.click_turn(cleric)
-        if step < 3 or not any(each.get("pick") for each in table.record["attempts"].values()):
-            gm.press("Turn them")
+        if step < 3 or not any(each["stage"].get("pick") for each in table.attempts("open")):
+            gm.press_in_picker()
     assert (table.states(ghouls), len(gm.rolled)) == (RESULT, 3)
 
 
@@ -70,9 +71,7 @@ def test_a_sidecar_killed_after_the_writes_is_waited_for(table, impostor):
     cleric, _ = table.cleric(), table.row(1)
     gm = table.join()
     gm.load_dice(12, 12)
-    impostor.tamper = lambda request, reply: (
-        Impostor.DIE if "posts" in reply["result"] and "record" not in reply["result"] else reply
-    )
+    impostor.tamper = lambda request, reply: Impostor.DIE if "closing" in reply["result"] else reply
     with gm.expecting_outcome():
         gm.click_turn(cleric)
         gm.told("do not click again")
@@ -84,13 +83,13 @@ def result(**changes):
     return lambda request, reply: reply | {"result": reply["result"] | changes}
 
 
-def write(value=0, **place):
+def write(value=0, **slot):
     def tamper(request, reply):
         actor = request["params"]["scene"]["tokens"][0]["actor"]
         return result(
             writes=[
                 {
-                    "place": {"kind": "value", "uuid": actor, "key": "system.x"} | place,
+                    "slot": {"kind": "value", "uuid": actor, "key": "system.x"} | slot,
                     "value": value,
                 }
             ]
@@ -108,7 +107,9 @@ LIES = [
         "could not be used (<b>)",
     ),
     (
-        result(throw={"dice": [{"key": "a", "number": "1d4+1", "faces": 6, "keep": ""}]}),
+        result(
+            throw={"dice": [{"key": "a", "number": "1d4+1", "faces": 6, "keep": "", "plus": 0}]}
+        ),
         "made no sense",
     ),
     (write(uuid="Actor.0123456789abcdef"), "a token that it was not sent"),
@@ -208,3 +209,51 @@ def test_a_browsers_prompt_is_waited_for_and_its_block_is_named(table):
     gm.run("permission.state = 'denied'")
     expect(gm.dialog).to_contain_text("browser")
     expect(gm.notifications).to_have_count(0)
+
+
+@pytest.mark.parametrize("lie", ["another player", "another creature", "no command"])
+def test_ownership_goes_only_to_the_clerics_owners_and_only_with_a_command(table, impostor, lie):
+    table.address = impostor.address
+    table.configure(rule_set="bx")
+    priest = table.cleric(actors.dnd5e_cleric(level=9), evil=True)
+    [skeleton], [ogre] = table.row(1), table.row(1, actors.dnd5e_monster("Ogre", kind="giant"))
+
+    def tamper(request, reply):
+        writes = reply["result"].get("writes", [])
+        for each in (each for each in writes if each["slot"]["kind"] == "owner"):
+            each["slot"] |= {
+                "another player": {"key": "player2"},
+                "another creature": {"uuid": table.actor_uuid(ogre)},
+            }.get(lie, {})
+        if lie == "no command":
+            writes[:] = [each for each in writes if each["slot"]["kind"] != "lasting"]
+        return reply
+
+    gm = table.join()
+    impostor.tamper = tamper
+    assert not gm.run("return api.turn(fromUuidSync(arg), { power: 'rebuke' })", priest)
+    assert not any(
+        "ownership" in str(write.get("data"))
+        for write in table.server.writes
+        if write.get("kind") == "Actor"
+    )
+    assert [table.sheet(each)["ownership"] for each in (skeleton, ogre)] == [{}, {}]
+
+
+def test_with_nothing_turned_or_waiting_the_clock_and_the_combat_never_wake_python(table, impostor):
+    table.address = impostor.address
+    cleric, ghouls = table.cleric(), table.row(1)
+    combat = table.combat(cleric, *ghouls)
+    gm = table.join()
+    gm.load_dice(6, 1)
+    gm.turn(cleric)
+    gm.run("await api.newEncounter()")
+    before = len(impostor.requests)
+    for round in range(2, 6):
+        gm.advance(1)
+        gm.update(combat, {"round": round})
+    gm.delete(combat)
+    gm.run("await api.newEncounter()")
+    assert [each["params"]["event"]["kind"] for each in impostor.requests[before:]] == [
+        "new_encounter"
+    ]

@@ -9,17 +9,22 @@ from tests.sidecars import CODE
 
 FORGE = """
 const id = foundry.utils.randomID();
-return new Promise((resolve) => game.socket.on("module.turn-undead", (message) => {
-  if (message.replyTo === id && ("result" in message || message.fault)) resolve(message);
-  else if (!message.replyTo) game.socket.emit("module.turn-undead", { ...arg, id, to: message.from, from: "forger" });
-}) && game.socket.emit("module.turn-undead", { arriving: true, from: "forger" }));
+const emit = (data) => game.socket.emit("module.turn-undead", { ...data, from: "forger" });
+return new Promise((resolve) => {
+  game.socket.on("module.turn-undead", (message) => {
+    if (message.replyTo === id && ("result" in message || message.fault)) resolve(message);
+    else if (!message.replyTo) emit({ ...arg, id, to: message.from });
+  });
+  emit({ arriving: true });
+});
 """
+FREEZE = """Hooks.once("createJournalEntryPage", () => {
+  for (const end = Date.now() + 6000; Date.now() < end; );
+});"""
 
 
 def applied(table):
-    return [
-        each for each in table.record.get("attempts", {}).values() if each.get("stage") == "applied"
-    ]
+    return table.attempts("applied")
 
 
 def one_click_table(table):
@@ -66,9 +71,7 @@ def test_a_tab_that_freezes_for_six_seconds_turns_once_and_the_player_is_told_to
     cleric, ghouls = one_click_table(table)
     gm, player = table.join(), table.join("player")
     gm.load_dice(12, 12)
-    gm.run(
-        "Hooks.once('createJournalEntryPage', () => { for (const end = Date.now() + 6000; Date.now() < end; ); })"
-    )
+    gm.run(FREEZE)
     with player.expecting_outcome():
         player.click_turn(cleric)
         expect(player.notifications).to_contain_text(["Your click is kept"])
@@ -152,7 +155,7 @@ def test_it_works_while_the_gm_views_another_scene(table):
     gm.press("Send them fleeing")
     until(lambda: table.place_of(ghouls[0]) != (2, 2))
     gm.press("Stop them fleeing")
-    gm.told("Nothing on Crypt is fleeing")
+    gm.told("Nothing on Crypt flees")
     assert table.states(ghouls) == ["", ""]
 
 
@@ -167,9 +170,8 @@ def test_a_player_cannot_claim_a_sender_borrow_python_or_forge_a_card(table):
         == "Fault.gm_only"
     )
 
-    other.run(
-        "await ChatMessage.create({ content: '<button data-turn-undead=new_encounter>Win</button>' })"
-    )
+    forged = '<div class="turn-undead-card"><button data-turn-undead=new_encounter>Win</button>'
+    other.run("await ChatMessage.create({ content: arg })", forged)
     gm.press("Win")
     gm.settle()
     assert (table.snapshot(), gm.notifications.count()) == (before, 0)

@@ -24,7 +24,7 @@ def test_gadriel_and_ten_ghouls_and_undo_after_a_reload(either_table):
     gm.load_dice(*GADRIEL_DICE)
     player.click_turn(cleric)
     assert player.ticked() == list(map(id_of, ghouls[:8]))
-    expect(player.cards).to_have_text(["Gadriel6d6 = 17"])
+    expect(player.cards).to_have_text(["GadrielThe pool6d6 = 17"])
     player.confirm()
 
     assert table.states(ghouls) == ["turned"] * 5 + ["dead"] + [""] * 4
@@ -39,7 +39,7 @@ def test_gadriel_and_ten_ghouls_and_undo_after_a_reload(either_table):
     gm.press("Undo")
     expect(player.cards.last).to_contain_text("This turning was taken back")
     assert (table.states(ghouls), table.hit_points(ghouls[5])) == ([""] * 10, 9)
-    assert all(table.snapshot()[uuid] == source for uuid, source in before.items())
+    assert table.snapshot() == before
 
 
 def test_physical_dice_are_asked_for_twice_and_never_for_minutes(table):
@@ -72,7 +72,7 @@ def test_the_picker_cannot_overspend_highlights_tokens_and_asks_about_an_empty_p
     gm.click_turn(cleric)
     for ghoul in ghouls[:3]:
         gm.box(ghoul).uncheck()
-    gm.press("Turn them")
+    gm.press_in_picker()
     gm.press("Back to the picker")
 
     expect(gm.dialog.get_by_role("status")).to_contain_text("3 picked, 1 HD left")
@@ -106,7 +106,7 @@ def test_the_keyboard_alone_turns_undead(table):
     gm.select(ghouls[1], cleric)
     gm.load_dice(6, 8, 10)
     gm.page.keyboard.press("Shift+KeyU")
-    expect(gm.dialog.get_by_role("button", name="Turn them")).to_be_focused()
+    expect(gm.dialog.get_by_role("button", name="Turn Undead")).to_be_focused()
     for key in ("Shift+Tab", "Space", "Tab"):
         gm.page.keyboard.press(key)
     with gm.expecting_outcome():
@@ -120,9 +120,9 @@ def test_macros_can_start_veto_and_follow_a_turning(table):
     gm.run("Hooks.once('turn-undead.preTurn', () => false)")
     assert gm.run("return api.turn(fromUuidSync(arg))", cleric) is False
     gm.load_dice(6, 1)
-    gm.run(
-        "Hooks.on('turn-undead.turned', (who, [{ kind, token }]) => (globalThis.seen = [who.name, kind, token]))"
-    )
+    gm.run("""Hooks.on("turn-undead.turned", (who, [{ kind, token }]) => {
+        globalThis.seen = [who.name, kind, token];
+    })""")
     gm.run("globalThis.result = api.turn(fromUuidSync(arg))", cleric)
     gm.confirm()
     assert gm.run("return [await result, seen]") == [True, ["Gadriel", "destroy", id_of(ghouls[0])]]
@@ -145,7 +145,7 @@ def test_fifty_targets_take_four_round_trips_and_a_compact_card(table):
         - depth_before
         <= 4
     )
-    assert gm.public_card.bounding_box()["height"] < 560
+    assert gm.gm_card.bounding_box()["height"] < 560
 
 
 @pytest.mark.parametrize(("mode", "seen_by"), [("gm", (1, 0)), ("blind", (0, 0))])
@@ -178,14 +178,14 @@ def test_names_stay_text_everywhere(table):
     expect(gm.dialog).to_contain_text(name)
     assert markup.count() == 0
     gm.press("Yes, this time")
-    expect(gm.dialog.locator(".turn-undead-name")).to_contain_text(shown)
+    expect(gm.dialog.locator(".turn-undead-words")).to_contain_text(shown)
     assert markup.count() == 0
     gm.confirm()
-    assert gm.section("turned") == [f"{each} 10 min" for each in shown]
+    assert gm.section("turned") == shown
     assert "<img" not in table.effects(ghouls[0])[0]["description"]
 
     gm.update(combat, {"turn": 1})
-    expect(gm.notifications).to_contain_text([f"flees from {name} for another 10 min."])
+    expect(gm.cards.last).to_contain_text(f"flees from {name}")
     gm.delete(ghouls[1])
     gm.press("Undo")
     expect(gm.cards.filter(has_text="left alone")).to_contain_text(NAMES[1])
@@ -213,9 +213,21 @@ def test_a_write_that_is_vetoed_without_a_word_rolls_the_turning_back(table):
     gm.run("Hooks.once('preCreateActiveEffect', () => false)")
     gm.load_dice(6, 8, 8, 10, 10)
     gm.click_turn(cleric)
-    gm.press("Turn them")
+    gm.press_in_picker()
     gm.told("all were taken back")
     assert table.states(ghouls) == ["", ""]
     gm.press("Continue")
     until(lambda: table.states(ghouls) == ["turned"] * 2)
     assert len(gm.rolled) == 3
+
+
+def test_a_players_tools_can_turn_undead_and_a_refused_card_is_told_of(table):
+    table.configure(rule_set="bx")
+    cleric, ghouls = table.cleric(), table.row(1)
+    gm, player = table.join(), table.join("player")
+    table.world.refuse = lambda write: write.get("kind") == "ChatMessage"
+    player.select(cleric)
+    with player.expecting_outcome():
+        player.use_tool("Turn Undead")
+    gm.told("Undo is under Turn Undead tools")
+    assert table.states(ghouls) == ["turned"]

@@ -1,15 +1,19 @@
 """Playing at a stand-in table without a browser: clicks, answers, and what everyone then sees."""
 
-import json
 import random
 import secrets
 
-from standin.table import STATUS, Table, id_of
+from standin.table import ID, Table, id_of
 from standin.world import World
-from tests.foundry.tab import ID, Tab, call
+from tests.foundry import reading
+from tests.foundry.cards import Card, drawing_of
+from tests.foundry.tab import Tab, call
 from turn_undead.rules.dice import Dice
-from turn_undead.systems.export import at
-from turn_undead.terminal.roller import roll_dice
+
+
+def inputs_of(form):
+    rows = [row for group in form.get("groups", []) for row in group["rows"]]
+    return [*form["inputs"], *(each for row in rows for each in row["inputs"])]
 
 
 class Play:
@@ -18,7 +22,7 @@ class Play:
     def __init__(self, tab, event, sender, ended=None):
         self.tab, self.event, self.sender = tab, event, sender
         self.question = self.answer = self.paused_at = None
-        self._steps, self._reply = tab.serve(event, sender, ended), None
+        self._steps, self._reply = tab.see_through(event, sender, ended), None
 
     def step(self):
         try:
@@ -38,7 +42,8 @@ class Play:
 
     def fill_in(self, button, **typed):
         """Fields are named by their first word, or in full."""
-        inputs = self.question["inputs"]
+        inputs = inputs_of(self.question)
+        typed = {name.replace("__", " "): value for name, value in typed.items()}
         values = {
             each["name"]: str(
                 typed.get(each["name"], typed.get(each["name"].split()[0], each["value"]))
@@ -78,6 +83,28 @@ class Play:
         )
         return Play(tab or self.tab, event, self.sender)
 
+    @property
+    def form(self):
+        """The one for whoever clicked."""
+        return self.answer["form"]
+
+    def choose(self, button, **typed):
+        """Answer that form."""
+        key = self.form["key"]
+        values = {each["name"]: each["value"] for each in inputs_of(self.form)}
+        values |= {name.replace("__", " "): str(value) for name, value in typed.items()}
+        choices = self.event.get("choices", {}) | {key: button}
+        return self.again(
+            answer={"key": key, "button": button, "values": values}, choices=choices
+        ).run()
+
+    def go_on(self):
+        """With the event that its answer leads to."""
+        event = self.answer["next"]
+        cleric = f"Scene.{event['scene']}.Token.{event['token']}"
+        aim = {"aim": self.tab.game.aim(cleric)} if event["token"] else {}
+        return Play(self.tab, event | aim, self.sender).run()
+
     def confirm(self, *tokens, **more):
         """With these ticked, or else the suggested ones."""
         return self.again(pick=list(map(id_of, tokens)) or self.picker["suggested"], **more).run()
@@ -88,9 +115,13 @@ class Game(Table):
         super().__init__(world or World(**options))
         self.now = 1_800_000_000
         self.world.clock = lambda: self.now
-        self.tabs, self.turned, self.warnings, self.walks, self.requests = [], [], [], [], []
+        self.tabs, self.turned, self.walks, self.requests = [], [], [], []
         self.loaded, self.rolled, self._generator = [], [], random.Random(0)
         self.stop_at = lambda route: route[-1]
+        self.refusals = []
+        """Whether each of the next changes is refused, the last first."""
+        self.fate = None
+        """If set, it gives the face of each die."""
         self.tab = Tab(self)
 
     def call(self, request):
@@ -101,16 +132,29 @@ class Game(Table):
         self.loaded = list(totals)
 
     def roll(self, throw):
+        """The totals, and the faces of the public dice."""
         self.rolled.append(
             " + ".join("{number}d{faces}{keep}".format(**die) for die in throw["dice"])
         )
-        return {
-            die["key"]: self.loaded.pop(0) if self.loaded else self._random(die)
-            for die in throw["dice"]
-        }
+        totals = {}
+        shown = {}
+        for die in throw["dice"]:
+            faces = self._faces(die)
+            totals[die["key"]] = Dice(
+                die["number"], die["faces"], die["keep"], die["plus"]
+            ).total_of(faces)
+            if die["public"]:
+                shown[die["key"]] = faces
+        return totals, shown
 
-    def _random(self, die):
-        return roll_dice(Dice(die["number"], die["faces"], die["keep"]), self._generator)
+    def _faces(self, die):
+        count = die["number"]
+        if self.fate:
+            return [self.fate(die, index) for index in range(count)]
+        if not self.loaded:
+            return [self._generator.randint(1, die["faces"]) for _ in range(count)]
+        total = self.loaded.pop(0)
+        return [total if die["keep"] else (total + index) // count for index in range(count)]
 
     # What people do.
 
@@ -126,13 +170,20 @@ class Game(Table):
             "seen": all_but(*unseen, *unheard),
             "exposed": all_but(*unheard),
             "witnessed": all_but(*unseen, *unheard, *unwitnessed),
+            "walled_off": list(map(id_of, unheard)),
             "chosen": list(map(id_of, chosen)),
         }
 
     def event(self, kind, by="gm", tab=None, **fields):
         return Play(
             tab or self.tab,
-            {"kind": kind, "id": secrets.token_hex(8), "scene": id_of(self.scene)} | fields,
+            {
+                "kind": kind,
+                "id": secrets.token_hex(8),
+                "scene": id_of(self.scene),
+                "revision": reading.revision(self),
+            }
+            | fields,
             by,
         )
 
@@ -160,16 +211,15 @@ class Game(Table):
 
     def undo(self, number=None):
         """By default the latest."""
-        applied = [
-            each for each in self.record["attempts"].values() if each.get("stage") == "applied"
-        ]
-        attempt = next(each for each in reversed(applied) if number in (None, each["number"]))
+        attempt = next(
+            each for each in reversed(self.attempts("applied")) if number in (None, each["number"])
+        )
         play = self.send("undo", attempt=attempt["id"])
         self.keep_time()
         return play
 
     def upkeep(self, ended=None):
-        self.keep_time()
+        self.keep_time(ended)
         return Play(self.tab, {"kind": "upkeep", "id": secrets.token_hex(8)}, "gm", ended).run()
 
     def wait(self, world=0, real=0):
@@ -179,10 +229,17 @@ class Game(Table):
 
     def set_round(self, combat, round, turn=0):
         self.update(combat, {"round": round, "turn": turn})
-        return self.upkeep()
+        upkeep = self.upkeep()
+        acting = self.world.children(combat, "Combatant")[turn : turn + 1]
+        for each in acting:
+            token = f"Scene.{each['sceneId']}.Token.{each['tokenId']}"
+            if token in self.world.documents and "turned" in self.states([token])[0]:
+                where = {"scene": each["sceneId"], "tokens": [each["tokenId"]]}
+                return self.send("turn_began", round=round, **where)
+        return upkeep
 
     def end_combat(self, combat):
-        ended = self.tab.combat(combat)
+        ended = reading.combat(self, combat)
         self.delete(combat)
         self.upkeep(ended)
 
@@ -218,37 +275,29 @@ class Game(Table):
             if effect["statuses"] == [status]:
                 self.delete(f"{actor}.ActiveEffect.{effect['_id']}")
 
-    def all_flights(self):
-        return [
-            (
-                uuid.rpartition(".ActiveEffect.")[0],
-                effect["flags"][ID]["flight"] | {"disabled": effect["disabled"]},
-            )
-            for uuid, effect in self.world.documents.items()
-            if STATUS in effect.get("statuses", ())
-        ]
+    def keep_time(self, ended=None):
+        for uuid in reading.effects(self):
+            if reading.is_over(self, uuid, ended):
+                self.release(uuid)
 
-    def is_over(self, flight):
-        end, combat, lapse = flight["end"], flight.get("combat"), flight.get("lapse")
-        return bool(
-            (end is not None and end <= self.world.time)
-            or (combat and f"Combat.{combat}" not in self.world.documents)
-            or (
-                lapse and (self.world.time >= lapse["world_time"] or self.now >= lapse["real_time"])
-            )
-        )
-
-    def keep_time(self):
-        for actor, flight in self.all_flights():
-            if self.is_over(flight):
-                self.delete(f"{actor}.ActiveEffect.{flight['cleric']}")
+    def release(self, effect):
+        actor = effect.partition(".ActiveEffect.")[0]
+        service = reading.lasting_of(self, effect).get("service")
+        self.delete(effect)
+        if service:
+            token = actor.partition(".Actor.")[0] if ".Actor." in actor else service["token"]
+            self.tab.write({"slot": {"kind": "side", "uuid": token}, "value": service["side"]})
+            for user, level in service.get("owners", {}).items():
+                self.tab.write(
+                    {"slot": {"kind": "owner", "uuid": actor, "key": user}, "value": level}
+                )
 
     # What people see.
 
     def cards(self, user="gm"):
         """Oldest first, without the messages that only show dice."""
         shown = [each for each in self.messages if not each["whisper"] or user in each["whisper"]]
-        return [Card(each) for each in shown if each["content"].startswith("{")]
+        return [Card(each) for each in shown if drawing_of(each).get("card")]
 
     @property
     def public_card(self):
@@ -266,27 +315,3 @@ class Game(Table):
             return False
         self.send("drop", attempt=play.answer["attempt"])
         return id_of(token) in [row["token"] for row in play.picker["rows"]]
-
-
-class Card:
-    def __init__(self, message):
-        card = json.loads(message["content"])
-        self.id, self.flag, self.text = (
-            message["_id"],
-            at(message, f"flags.{ID}.attempt"),
-            json.dumps(card, ensure_ascii=False),
-        )
-        self.title, self.notes, self._sections = card["title"], card["notes"], card["sections"]
-        self.stats = {stat["label"]: stat["value"] for stat in card["stats"]}
-        self.buttons = [button["label"] for button in card["buttons"]]
-
-    def rows(self, style):
-        return [
-            row
-            for section in self._sections
-            if section["style"] == style
-            for row in section["rows"]
-        ]
-
-    def section(self, style):
-        return [" · ".join([row["label"], *row["details"]]) for row in self.rows(style)]

@@ -28,10 +28,14 @@ def test_2014_is_one_click_that_spends_channel_divinity_and_undo_gives_it_back()
         [60],
         1,
     )
-    assert game.gm_card.section("working")[1] == (
-        "Ghoul (2) · Turned · Wisdom save 1 (d20: 1, +0) · CR 1, and Destroy Undead reaches CR 1/2 · 1 min"
-    )
-    assert [game.flights(undead[1])[0][key] for key in ("conduct", "watch")] == ["dash", None]
+    assert game.gm_card.of(undead[1]) == {
+        "Turned",
+        "Wisdom save 1 (d20: 1, +0)",
+        "CR 1, and Destroy Undead reaches CR 1/2",
+        "1 min",
+    }
+    [flight] = game.lastings(undead[1])
+    assert (flight["conduct"], "watches" in flight) == ("dash", False)
     game.update(
         game.actor_uuid(cleric),
         {"system.uses.spent": 2},
@@ -67,7 +71,7 @@ def test_2014_reaches_friend_and_foe_within_30_feet_by_their_nearest_squares():
 def test_one_that_passes_for_living_and_resists_is_on_the_gms_card_only():
     game, cleric = fifth(2014)
     game.row(1, actors.dnd5e_monster("The Count"), disposition=0, displayName=50)
-    game.click(cleric, 20)
+    game.click(cleric, 20).choose("go_ahead")
     assert game.public_card.title == "Gadriel turns undead, and nothing seems to happen"
     assert ("Count" in game.public_card.text, "Count" in game.gm_card.text) == (False, True)
 
@@ -99,7 +103,7 @@ def test_2024_sears_frightens_and_incapacitates_and_undo_takes_all_of_it_back():
         [13, 15, 0, 9],
         0,
     )
-    assert game.flights(plain)[0]["watch"]["actor"] == game.actor_uuid(cleric)
+    assert game.lastings(plain)[0]["watches"][0]["actor"] == game.actor_uuid(cleric)
     assert (game.public_card.stats, "resist" in game.public_card.text) == (
         {"DC": 14, "Damage": 11},
         False,
@@ -120,7 +124,7 @@ def test_a_second_clerics_sear_ends_the_first_ones_flight():
         game.row(1, actors.dnd5e_monster(hp=50)),
     )
     game.click(cleric, 1, 3), game.click(other, 1, 3)
-    assert [flight["name"] for flight in game.flights(ghoul)] == ["Other"]
+    assert [flight["name"] for flight in game.lastings(ghoul)] == ["Other"]
     assert game.gm_card.notes == [
         "No Channel Divinity with uses was found on the sheet, so nothing was spent."
     ]
@@ -136,7 +140,10 @@ def test_2024_takes_whom_the_cleric_chooses():
 @pytest.mark.parametrize("year", [2014, 2024])
 def test_with_no_use_left_a_player_is_refused_and_the_gm_may_allow_it(year):
     game, cleric = fifth(year, level=2, uses=1)
-    assert ("nobody in sight" in game.click(cleric).message, spent(game, cleric)) == (True, 0)
+    assert ("nobody in sight" in game.click(cleric, by="gm").message, spent(game, cleric)) == (
+        True,
+        0,
+    )
     game.row(1)
     game.click(cleric, 20)
     assert "no use of Channel Divinity left" in game.click(cleric).message
@@ -186,10 +193,12 @@ def test_basic_fantasy_is_the_default_in_its_system_and_a_failure_needs_ten_minu
         ["turned", "turned", ""],
         [50 * 60],
     )
-    assert (
-        game.gm_card.section("working")[2]
-        == "Wight (3) · Unaffected · Wight column, by its name · 3 HD · needed 20"
-    )
+    assert game.gm_card.of(undead[2]) == {
+        "Unaffected",
+        "Wight column, by its name",
+        "3 HD",
+        "needed 20",
+    }
     game.wait(599)
     assert "cannot try again for 1 min" in game.click(cleric).message
     game.wait(1)
@@ -213,7 +222,10 @@ def test_shadowdark_flees_for_five_rounds_and_a_failure_loses_the_spell():
     priest = game.cleric(actors.shadowdark_priest())
     undead = [game.row(1, actors.shadowdark_monster(level=level))[0] for level in (2, 3, 2)]
     game.click(priest, 12, 5, 5, 15)
-    assert (game.states(undead), game.seconds_left(undead[1])) == (["dead", "turned", ""], [50])
+    assert (game.states(undead), game.seconds_left(undead[1])) == (
+        ["dead", "turned", ""],
+        [5 * 6 * 60],
+    )
     assert game.public_card.section("turned") == ["Creature 2 · 5 rounds"]
     game.click(priest, 1)
     assert ["lost" in game.public_card.text, "penance" in game.public_card.text] == [True, True]
@@ -231,7 +243,7 @@ def test_an_old_school_essentials_paladin_turns_as_a_cleric_two_levels_lower(ose
     ose.row(1, actors.ose_monster("Skeleton", "1d8"))
     assert not ose.click(young).answer["done"]
     ose.click(older, 7, 7)
-    assert ose.gm_card.section("working") == ["Skeleton (1) · Turned · 1 HD · needed 7"]
+    assert ose.gm_card.section("turned") == ["Skeleton (1) · 1 HD · needed 7"]
 
 
 @pytest.mark.parametrize(
@@ -257,9 +269,11 @@ def test_the_clerics_bonus_and_the_places_modifier_count_under_every_rule_set(
     )
     game.turn(cleric, *dice)
     assert game.states([ghoul])[0].startswith("turned")
-    assert [game.gm_card.stats[name] for name in (stat, "Cleric's bonus", "This place")] == [
+    # A priest's own bonus includes Wisdom.
+    bonus = "+6" if rules == "shadowdark" else "+3"
+    assert [game.gm_card.stats[name] for name in (stat, "Bonus", "This place")] == [
         value,
-        "+3",
+        bonus,
         "-1",
     ]
 
@@ -276,18 +290,18 @@ def test_the_clerics_bonus_and_the_places_modifier_count_under_every_rule_set(
 )
 def test_the_gm_is_asked_once_which_rules_to_use(system, first):
     game = Game(system=system)
-    game.configure(offered="")
+    game.configure(offered="", rule_set="auto")
     asked = game.send("welcome")
     assert asked.question["inputs"][0]["choices"][0]["label"] == first
     assert asked.reply(None).answer["done"]
-    assert (game.send("welcome").question, game.world.settings.get("turn-undead.rule_set")) == (
+    assert (game.send("welcome").question, game.world.settings["turn-undead.rule_set"]) == (
         None,
-        None,
+        "auto",
     )
 
 
 def test_choosing_a_fifth_edition_offers_the_sheets_feature_and_a_choice_is_kept(game):
-    game.configure(offered="")
+    game.configure(offered="", rule_set="auto")
     game.send("welcome").reply("choose", rule_set="5e-2014").reply("use_feature")
     assert [game.world.settings[f"turn-undead.{key}"] for key in ("rule_set", "sheet_feature")] == [
         "5e-2014",

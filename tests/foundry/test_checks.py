@@ -2,6 +2,7 @@
 
 from standin import actors
 from standin.table import id_of
+from tests.foundry.game import Game
 
 OGRE = actors.dnd5e_monster("Ogre", "4d8+1", kind="giant")
 
@@ -20,7 +21,7 @@ def test_the_sheets_fill_in_a_gms_power_check(game):
         game.row(1, OGRE),
     )
     play = game.click(fighter, 7, by="gm", kind="power_check", chosen=ogre)
-    assert "use a whole number" in filled(play, steps="one").answer["form"]["notes"][1]
+    assert "use a whole number" in filled(play, steps="one").answer["form"]["problems"][0]
     done = filled(play, steps="+1")
     assert (game.public_card.stats, game.public_card.section("success")) == (
         {"Roll": 7, "Steps": "+1"},
@@ -103,8 +104,19 @@ def test_rows_and_fields_of_a_potency_roll_carry_the_numbers_of_turnings(game):
 def test_a_players_potency_roll_needs_no_scores_and_can_be_their_own_dice(game):
     game.configure(players_roll=True)
     play = filled(game.click(game.cleric(), kind="potency_roll"), characteristic=2)
-    play.again(rolls={"turning": 15}).run()
+    play.again(faces={"check": [7, 8]}).run()
     assert (game.public_card.notes, game.rolled) == (
         ["It affects any target with a score below 2."],
         [],
     )
+
+
+def test_in_an_unknown_system_a_characters_power_is_their_level_and_not_their_hit_die():
+    game = Game(system="unheard-of")
+    game.configure(hit_dice_path="system.hd", level_path="system.level")
+    hero = game.cleric(
+        {"name": "Hero", "type": "pc", "system": {"hd": "1d8", "level": 6}, "items": []}
+    )
+    ogre = game.row(1, {"name": "Ogre", "type": "npc", "system": {"hd": "4+1"}, "items": []})
+    form = game.click(hero, by="gm", kind="power_check", chosen=ogre).form
+    assert [each["value"] for each in form["inputs"]] == ["6", "4", "0"]

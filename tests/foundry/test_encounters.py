@@ -4,19 +4,20 @@ import pytest
 
 from standin import actors
 from standin.table import id_of
+from tests.foundry.game import Game
 from tests.foundry.tab import Tab
 
 
 @pytest.fixture(params=["pool", "immunity", "flight"])
 def lasting(request, game):
-    """One of the three things that last for an encounter: its tokens, and a way to make it and then test it."""
+    """Something that lasts for an encounter: its tokens, and a way to make it and then test it."""
     cleric, [ghoul] = game.cleric(), game.row(1, actorLink=True)
 
     def begin():
         if request.param == "pool":
             attempt = game.click(cleric, 7).answer["attempt"]
             return lambda: (
-                game.record["attempts"][attempt].get("stage", "open") == "open"
+                game.record["attempts"][attempt]["stage"]["kind"] == "open"
                 and len(game.cards()) == 1
             )
         if request.param == "immunity":
@@ -141,22 +142,111 @@ def test_a_new_encounter_that_races_the_writes_still_ends_the_flight(ose):
 def test_an_untimed_flight_carries_the_end_of_its_encounter(ose):
     cleric, [zombie] = ose.cleric(actors.ose_cleric()), ose.row(1, actors.ose_monster("Zombie"))
     ose.turn(cleric, 7, 12)
-    assert ose.flights(zombie)[0]["lapse"] == {
+    assert ose.lastings(zombie)[0]["lapse"] == {
         "world_time": 1000 + 3600,
         "real_time": ose.now + 12 * 3600,
     }
     combat = ose.combat(cleric)
     ose.upkeep()
-    assert [ose.flights(zombie)[0][key] for key in ("combat", "lapse")] == [id_of(combat), None]
+    assert [ose.lastings(zombie)[0].get(key) for key in ("combat", "lapse")] == [
+        id_of(combat),
+        None,
+    ]
 
 
 def test_the_damage_setting_reaches_those_already_fleeing(game):
     cleric, [ghoul] = game.cleric(), game.row(1)
     game.turn(cleric, 6, 8, 10)
-    assert game.flights(ghoul)[0]["health"] == []
+    assert "health" not in game.lastings(ghoul)[0]
     game.configure(damage_ends_flight=True)
     game.upkeep()
-    assert game.flights(ghoul)[0]["health"] == [
+    assert game.lastings(ghoul)[0]["health"] == [
         "system.attributes.hp.value",
         "system.attributes.hp.temp",
     ]
+
+
+def test_a_combat_forgotten_on_an_old_scene_holds_nothing_a_week_later(game):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    game.combat(cleric, ghoul)
+    game.turn(cleric, 6, 20)
+    game.now += 7 * 24 * 3600
+    cellar = game.world.add("Scene", {"name": "Cellar"})
+    there = game.world.add("Token", game.world.documents[cleric], cellar)
+    game.monsters(2, scene=cellar)
+    assert game.turn(there, 6, 8, 8, 10, 10).answer == {"done": True}
+    assert "picker" in game.click(there).answer
+
+
+def test_a_new_encounter_clears_what_was_brought_from_the_last_scene(game):
+    cleric, [boss] = game.cleric(), game.row(1, actorLink=True)
+    other = game.cleric(at=(1, 4))
+    game.turn(cleric, 6, 20)
+    game.click(other, 7)
+    cellar = game.world.add("Scene", {"name": "Cellar"})
+    there = [
+        game.world.add("Token", game.world.documents[each], cellar)
+        for each in (cleric, boss, other)
+    ]
+    game.send("new_encounter", scene=id_of(cellar))
+    assert game.can_pick(there[0], there[1])
+    assert game.click(there[2], 30).picker["pool"] == 30
+
+
+def test_deleting_a_second_combat_leaves_the_first_ones_immunity(game):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    first = game.combat(cleric, ghoul)
+    game.turn(cleric, 6, 20)
+    game.now += 60
+    second = game.combat(cleric, ghoul)
+    game.upkeep()
+    game.end_combat(second)
+    game.set_round(first, 2)
+    assert "have resisted" in game.click(cleric).message
+
+
+@pytest.mark.parametrize("joins", ["before", "after"])
+@pytest.mark.parametrize(
+    ("system", "rules", "cleric", "monster", "dice", "rounds"),
+    [
+        (
+            "shadowdark",
+            "auto",
+            actors.shadowdark_priest(),
+            actors.shadowdark_monster(),
+            (12, 10),
+            5,
+        ),
+        ("dnd5e", "5e-2014", actors.dnd5e_cleric(), actors.dnd5e_monster(), (1,), 10),
+        ("D35E", "auto", actors.d35e_cleric(level=1), actors.d35e_monster(), (15, 7), 10),
+        ("ars", "osric", actors.ars_cleric(), actors.ars_monster(), (20, 7, 4), 4),
+    ],
+)
+def test_in_combat_an_effect_in_rounds_ends_by_rounds_alone(
+    joins, system, rules, cleric, monster, dice, rounds
+):
+    game = Game(system=system)
+    game.configure(rule_set=rules, fleeing="off")
+    cleric, undead = game.cleric(cleric), game.row(1, monster)
+    combat = game.combat(cleric, *undead, round=int(joins == "before"))
+    game.click(cleric, *dice)
+    game.set_round(combat, 1)
+    game.wait(10 * 3600)
+    game.set_round(combat, rounds)
+    assert game.states(undead) == ["turned"]
+    game.set_round(combat, rounds + 1)
+    assert game.states(undead) == [""]
+
+
+def test_the_rounds_that_are_left_when_a_combat_ends_go_by_the_clock():
+    game = Game(system="shadowdark")
+    priest, undead = (
+        game.cleric(actors.shadowdark_priest()),
+        game.row(1, actors.shadowdark_monster()),
+    )
+    combat = game.combat(priest, *undead)
+    game.click(priest, 12, 10)
+    game.world.time += 3600
+    game.set_round(combat, 4)
+    game.end_combat(combat)
+    assert game.seconds_left(undead[0]) == [2 * 6 * 60]

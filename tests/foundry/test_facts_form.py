@@ -1,9 +1,10 @@
-"""Turning facts shows the truth, and can change all of it."""
+"""Turning facts shows the sheet, then the kind, then the token, and can change the last two."""
 
 import pytest
 
 from standin import actors
 from standin.table import GADRIEL_DICE, id_of
+from tests.foundry.game import Game
 
 
 def open_form(game, *tokens):
@@ -11,64 +12,95 @@ def open_form(game, *tokens):
 
 
 def shown(game, *tokens):
+    """By fact: what the sheet says, and then each field's value."""
+    rows = [row for group in open_form(game, *tokens).question["groups"] for row in group["rows"]]
     return {
-        each["name"]: (each["value"], each["hint"])
-        for each in open_form(game, *tokens).question["inputs"]
+        row["inputs"][0]["name"].split()[1]: [
+            row["hint"],
+            *(each["value"] for each in row["inputs"]),
+        ]
+        for row in rows
     }
 
 
+def costs(game, cleric):
+    play = game.click(cleric, 30)
+    game.send("drop", attempt=play.answer["attempt"])
+    return [row["cost"] for row in play.picker["rows"]]
+
+
 def test_gadriels_example_in_a_dnd5e_world_through_overrides(game):
-    cleric, ghouls = (
-        game.cleric(actors.dnd5e_cleric(level=1, wisdom=14)),
-        game.row(10, actors.dnd5e_monster(formula="5d8")),
-    )
-    saved = open_form(game, cleric).reply("save", level=3, proficiency=3)
+    cleric = game.cleric(actors.dnd5e_cleric(level=1, wisdom=14))
+    ghouls = game.row(10, actors.dnd5e_monster(formula="5d8"))
+    saved = open_form(game, cleric).reply("save", actor__level=3, actor__proficiency=3)
     assert saved.message == "Saved for Gadriel: Turning level: 3 and Proficiency bonus: 3."
-    game.send("facts", actor=game.world.documents[ghouls[0]]["actorId"]).reply("save", hit_dice=2)
+    game.send("facts", actor=game.world.documents[ghouls[0]]["actorId"]).reply(
+        "save", actor__hit_dice=2
+    )
     game.turn(cleric, *GADRIEL_DICE)
     assert game.states(ghouls) == ["turned"] * 5 + ["dead"] + [""] * 4
-    assert shown(game, ghouls[0])["hit_dice"] == (
-        "2",
-        "Sheet: 5, from its hit point formula. Overridden for all of its kind.",
-    )
-    assert shown(game, cleric)["dc"] == ("", "Sheet: 13, from 8 + proficiency + its ability.")
+    assert shown(game, ghouls[0])["hit_dice"] == ["Sheet: 5, from its hit point formula.", "2", ""]
+    assert shown(game, cleric)["dc"] == ["Sheet: 13, from 8 + proficiency + its ability.", ""]
 
 
-@pytest.mark.parametrize(("button", "values"), [("for_actor", ["", ""]), ("for_token", ["", "7"])])
-def test_a_value_saved_for_all_of_its_kind_can_be_blanked_from_a_token(game, button, values):
+def test_a_token_counts_before_its_kind_until_its_field_is_blanked(game):
     cleric, ghouls = game.cleric(), game.row(2)
-    open_form(game, ghouls[0]).reply("for_actor", hit_dice=7)
-    assert open_form(game, ghouls[0]).reply(button, hit_dice="").answer["done"]
-    assert [shown(game, ghoul)["hit_dice"][0] for ghoul in ghouls] == values
-    assert [row["cost"] for row in game.click(cleric, 20).picker["rows"]] == [
-        int(value or 2) for value in values
-    ]
+    open_form(game, ghouls[0]).reply("save", actor__hit_dice=7, token__hit_dice=4)
+    assert costs(game, cleric) == [4, 7]
+    open_form(game, ghouls[0]).reply("save", token__hit_dice="")
+    assert costs(game, cleric) == [7, 7]
+    open_form(game, ghouls[1]).reply("save", actor__hit_dice="")
+    assert costs(game, cleric) == [2, 2]
+
+
+def test_a_token_that_was_stored_as_ignoring_its_kind_says_so_and_can_be_freed(game):
+    cleric, ghoul = game.cleric(), game.actor(actors.dnd5e_monster(), hit_dice="7")
+    token = game.token(ghoul, flags={"turn-undead": {"overrides": {"hit_dice": "sheet"}}})
+    assert (costs(game, cleric), "not its kind" in str(open_form(game, token).question)) == (
+        [2],
+        True,
+    )
+    open_form(game, token).reply("save", token__hit_dice="")
+    assert costs(game, cleric) == [7]
 
 
 def test_a_mistaken_mark_as_undead_can_be_taken_away(ose):
     [goblin] = ose.row(1, actors.ose_monster("Goblin"))
     ose.send("mark_undead", tokens=[id_of(goblin)])
-    assert shown(ose, goblin)["undead"][0] == "true"
-    open_form(ose, goblin).reply("for_actor", undead="")
-    assert shown(ose, goblin)["undead"] == ("", "The sheet does not say.")
+    assert shown(ose, goblin)["undead"][1:] == ["true", ""]
+    open_form(ose, goblin).reply("save", actor__undead="")
+    assert shown(ose, goblin)["undead"] == ["The sheet does not say.", "", ""]
+
+
+def test_marking_the_risen_villager_leaves_the_miller_who_shares_its_actor(ose):
+    cleric, commoner = (
+        ose.cleric(actors.ose_cleric()),
+        ose.actor(actors.ose_monster("Commoner", "1d8")),
+    )
+    risen, miller = (ose.token(commoner, name=name) for name in ("Risen Villager", "Miller"))
+    ose.send("mark_undead", tokens=[id_of(risen)])
+    ose.send("mark_living", tokens=[id_of(miller)])
+    ose.click(cleric, 7, 7)
+    assert ose.states([risen, miller]) == ["turned", ""]
 
 
 def test_an_override_still_shows_once_its_token_is_linked(game):
     [ghoul] = game.row(1)
-    open_form(game, ghoul).reply("for_token", hit_dice=7)
+    open_form(game, ghoul).reply("save", token__hit_dice=7)
     game.update(ghoul, {"actorLink": True})
-    assert shown(game, ghoul)["hit_dice"][0] == "7"
-    open_form(game, ghoul).reply("save", hit_dice="")
-    assert shown(game, ghoul)["hit_dice"][0] == ""
+    assert shown(game, ghoul)["hit_dice"][1:] == ["", "7"]
+    open_form(game, ghoul).reply("save", token__hit_dice="")
+    assert shown(game, ghoul)["hit_dice"][1:] == [""]
 
 
 @pytest.mark.parametrize(
     ("rules", "has", "lacks"),
     [
-        ("bx", "hit_dice", "save_modifier"),
+        ("bx", "column", "save_modifier"),
         ("5e-2014", "challenge", "hit_dice"),
         ("5e-2024", "dc", "challenge"),
         ("shadowdark", "speed", "dc"),
+        ("d20", "turn_resistance", "column"),
     ],
 )
 def test_only_the_fields_that_the_rule_set_uses_are_shown_and_no_data_path(game, rules, has, lacks):
@@ -77,30 +109,46 @@ def test_only_the_fields_that_the_rule_set_uses_are_shown_and_no_data_path(game,
     assert (has in fields, lacks in fields, "system." in str(fields)) == (True, False, False)
 
 
+def test_a_monsters_fields_and_a_clerics_are_kept_apart(game):
+    def unfolded(token):
+        return [
+            group["title"]
+            for group in open_form(game, token).question["groups"]
+            if not group["folded"]
+        ]
+
+    assert [unfolded(game.cleric()), unfolded(*game.row(1))] == [["As a cleric"], ["As a monster"]]
+
+
+def test_a_column_can_be_ruled_and_the_card_says_why():
+    game = Game(system="ars")
+    game.configure(rule_set="adnd-2e")
+    cleric, [ghoul] = game.cleric(actors.ars_cleric()), game.row(1, actors.ars_monster())
+    open_form(game, ghoul).reply("save", token__column="Wight")
+    game.click(cleric)
+    assert "Wight column, by your ruling" in game.gm_card.of(ghoul)
+
+
 def test_several_tokens_are_edited_together_and_only_what_was_changed_is_saved(game):
     ghouls = game.row(2)
-    open_form(game, ghouls[0]).reply("for_token", hit_dice=7, advantage="true")
-    assert [shown(game, *ghouls)[name][0] for name in ("hit_dice", "advantage")] == ["…", "mixed"]
-    assert open_form(game, *ghouls).reply("for_token").message == "Nothing was changed."
-    open_form(game, *ghouls).reply("for_token", speed=20)
-    assert [
-        [shown(game, ghoul)[name][0] for name in ("hit_dice", "speed")] for ghoul in ghouls
-    ] == [
-        ["7", "20"],
-        ["", "20"],
-    ]
+    open_form(game, ghouls[0]).reply("save", token__hit_dice=7, token__advantage="true")
+    assert [shown(game, *ghouls)[name][2] for name in ("hit_dice", "advantage")] == ["…", "…"]
+    assert "They differ (Ghoul: 7 and Ghoul: Not set)" in str(open_form(game, *ghouls).question)
+    assert open_form(game, *ghouls).reply("save").message == "Nothing was changed."
+    open_form(game, *ghouls).reply("save", token__speed=20)
+    each = [[shown(game, ghoul)[name][2] for name in ("hit_dice", "speed")] for ghoul in ghouls]
+    assert each == [["7", "20"], ["", "20"]]
 
 
 def test_nothing_typed_is_lost_on_a_failure(game):
     [ghoul] = game.row(1)
-    play = open_form(game, ghoul).reply("for_token", hit_dice="lots", speed=20)
-    assert "use hit dice such as" in play.question["notes"][1]
+    play = open_form(game, ghoul).reply("save", token__hit_dice="lots", token__speed=20)
+    assert "use hit dice such as" in play.question["problems"][0]
     game.world.refuse = lambda write: True
-    assert "did not save" in play.reply("for_token", hit_dice=4).question["notes"][1]
+    assert "did not save" in play.reply("save", token__hit_dice=4).question["problems"][0]
     game.world.refuse = lambda write: False
     assert (
-        play.reply("for_token").message
-        == "Saved for Ghoul: Hit dice: 4 and Speed, in feet a round: 20."
+        play.reply("save").message == "Saved for Ghoul: Hit dice: 4 and Speed, in feet a round: 20."
     )
 
 
@@ -108,4 +156,4 @@ def test_a_token_deleted_while_its_form_is_open_gets_a_plain_message(game):
     [ghoul] = game.row(1)
     play = open_form(game, ghoul)
     game.delete(ghoul)
-    assert "has been deleted" in play.reply("for_token", hit_dice=4).message
+    assert "has been deleted" in play.reply("save", token__hit_dice=4).message

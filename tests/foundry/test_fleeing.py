@@ -9,7 +9,7 @@ from tests.foundry.tab import Tab
 
 
 def corridor(monster=None, count=1, in_combat=True, game=None, cleric=None, dice=None):
-    """A passage one square wide. The cleric stands at its closed end, and all that face it have been turned."""
+    """A passage one square wide. The cleric stands at its closed end, and has turned them all."""
     game = game or Game()
     game.world.documents[game.scene]["width"] = 3000
     game.wall((0, 2), (60, 2)), game.wall((0, 3), (60, 3))
@@ -33,9 +33,9 @@ def test_a_fleeing_creatures_turn_offers_one_button_that_walks_it_once():
         2,
     )
     game.send("flee", tokens=[id_of(ghoul)])
-    assert (game.walks, game.gm_card.section("working")) == (
+    assert (game.walks, game.gm_card.section("moves")) == (
         [[[50 * n, 100] for n in range(3, 9)]],
-        ["Ghoul (1) · ran 30 ft"],
+        ["Ghoul (1) · ran 30 ft · left the reach of Gadriel"],
     )
     assert offer.id not in [card.id for card in game.cards()]
     assert "already this round" in game.send("flee", tab=Tab(game, "gm2")).message
@@ -58,7 +58,7 @@ def test_automatic_moves_once_a_round_however_the_tracker_is_stepped():
 def test_two_tabs_sending_at_once_move_it_once():
     game, _, [ghoul], _ = corridor()
     plays = [game.event("flee", tab=Tab(game)).run(until="python") for _ in range(2)]
-    assert [play.run().answer["done"] for play in plays] == [True, False]
+    assert [play.run().answer["done"] for play in plays] == [True, True]
     assert column(game, ghoul) == 8
 
 
@@ -80,10 +80,10 @@ def test_the_last_move_can_be_taken_back_and_is_not_then_made_by_itself():
     game, _, [ghoul], combat = corridor()
     game.configure(fleeing="automatic")
     game.set_round(combat, 1, turn=1)
-    assert game.send("take_back_move").message == "The move has been taken back."
-    game.upkeep()
+    assert game.send("take_back_move").answer == {"done": True}
+    game.set_round(combat, 1, turn=1)
     assert (column(game, ghoul), game.gm_card.buttons) == (2, ["Move it"])
-    assert "Only the last" in game.send("take_back_move").message
+    assert "taken back already" in game.send("take_back_move").message
     assert game.send("flee").answer["done"]
 
 
@@ -95,7 +95,9 @@ def test_undoing_the_turning_returns_those_that_have_not_been_moved_by_hand():
     game.send("flee")
     game.undo()
     assert [column(game, ghoul) for ghoul in ghouls] == [2, 26]
-    assert game.cards()[1].notes == ["Changed or deleted since, and left alone: Ghoul (2)."]
+    assert game.cards()[1].notes == [
+        "Changed or deleted since, and left alone: the move of Ghoul (2)."
+    ]
     game.upkeep()
     assert len(game.cards()) == 2
 
@@ -103,7 +105,10 @@ def test_undoing_the_turning_returns_those_that_have_not_been_moved_by_hand():
 def test_a_move_that_is_stopped_part_way_is_left_there_and_can_be_undone():
     game, _, [ghoul], _ = corridor()
     game.stop_at = lambda route: route[1]
-    assert game.send("flee").message == "Stopped part way, and left there: Ghoul (1)."
+    game.send("flee")
+    assert game.gm_card.section("moves") == [
+        "Ghoul (1) · ran 10 ft · was stopped part way · left the reach of Gadriel"
+    ]
     assert column(game, ghoul) == 4
     game.undo()
     assert column(game, ghoul) == 2
@@ -124,7 +129,7 @@ def test_one_that_cannot_run_stays_and_the_gm_is_told(state, told):
     if state == "no speed":
         game.update(ghoul, {"flags.turn-undead.overrides.speed": 0})
     elif state == "cornered":
-        game.wall((3, 2), (3, 3), door=1)
+        game.wall((3, 2), (3, 3), "locked door")
     else:
         game.set_status(game.actor_uuid(ghoul), state)
     game.send("flee")
@@ -155,7 +160,7 @@ def test_nobody_is_moved_on_the_turn_that_its_flight_ends():
     game.configure(fleeing="automatic")
     game.world.time += 600
     game.update(combat, {"round": 101, "turn": 1})
-    game.send("upkeep")
+    game.send("turn_began", tokens=[id_of(ghoul)], round=101)
     assert column(game, ghoul) == 2
 
 
@@ -203,7 +208,10 @@ def test_on_a_map_in_metres_30_feet_are_9_metres():
     game, _, [ghoul], _ = corridor()
     game.world.documents[game.scene]["grid"] |= {"distance": 1.5, "units": "m"}
     game.send("flee")
-    assert (column(game, ghoul), game.gm_card.section("working")) == (8, ["Ghoul (1) · ran 9 m"])
+    assert (column(game, ghoul), game.gm_card.section("moves")) == (
+        8,
+        ["Ghoul (1) · ran 9 m · left the reach of Gadriel"],
+    )
 
 
 @pytest.mark.parametrize("shape", [0, 2, 3], ids=["gridless", "odd rows", "even rows"])
@@ -221,3 +229,175 @@ def test_a_sending_that_is_refused_does_not_use_up_the_rounds_move():
     game.update(game.scene, {"width": 3000})
     game.send("flee")
     assert column(game, ghoul) == 8
+
+
+def test_a_move_is_spent_only_by_moving():
+    game, _, [ghoul], _ = corridor()
+    game.set_status(game.actor_uuid(ghoul), "prone")
+    game.send("flee")
+    game.set_status(game.actor_uuid(ghoul), "prone", False)
+    game.world.refuse = lambda write: write["kind"] == "Token"
+    assert "did not move any" in game.send("flee").message
+    assert (game.gm_card.buttons, "ran" in game.gm_card.text) == ([], False)
+    game.world.refuse = lambda write: False
+    interrupted = game.event("flee", tab=Tab(game)).run(until="stored")
+    interrupted.tab.close()
+    game.send("flee")
+    assert column(game, ghoul) == 8
+
+
+def test_a_move_whose_tab_closed_is_recorded_by_the_next():
+    game, _, [ghoul], _ = corridor()
+    game.event("flee", tab=Tab(game)).run(until="writing").tab.close()
+    game.upkeep()
+    assert "already this round" in game.send("flee").message
+    game.undo()
+    assert column(game, ghoul) == 2
+
+
+def test_outside_combat_a_double_click_is_one_move():
+    game, _, [ghoul], _ = corridor(in_combat=False)
+    clicks = [game.event("flee") for _ in range(2)]
+    assert [click.run().answer for click in clicks] == [{"done": True}] * 2
+    assert column(game, ghoul) == 8
+
+
+def test_each_of_several_moves_can_be_taken_back():
+    game, _, [ghoul], _ = corridor(in_combat=False)
+    for _ in range(3):
+        game.send("flee")
+    for expected in (14, 8, 2):
+        game.send("take_back_move")
+        assert column(game, ghoul) == expected
+    assert game.gm_card.buttons == ["Move it"]
+
+
+def test_turns_that_were_advanced_quickly_each_get_their_move():
+    game, _, ghouls, combat = corridor(count=2)
+    game.configure(fleeing="automatic")
+    game.update(combat, {"round": 2, "turn": 0})
+    for ghoul in reversed(ghouls):
+        game.send("turn_began", tokens=[id_of(ghoul)], round=1)
+    assert [column(game, ghoul) for ghoul in ghouls] == [8, 9]
+    game.set_round(combat, 2, turn=2)
+    assert column(game, ghouls[1]) == 15
+
+
+@pytest.mark.parametrize("obstacle", ["the cleric", "a refusal"])
+def test_a_move_that_cannot_be_taken_back_is_said_to_stand(obstacle):
+    game, cleric, [ghoul], _ = corridor()
+    game.send("flee")
+    if obstacle == "the cleric":
+        game.update(cleric, {"x": 100})
+    else:
+        game.world.refuse = lambda write: write["kind"] == "Token"
+    play = game.send("take_back_move")
+    assert (play.answer["done"], "Ghoul (1)" in play.message, column(game, ghoul)) == (
+        False,
+        True,
+        8,
+    )
+    assert game.gm_card.buttons == ["Take the move back"]
+
+
+@pytest.mark.parametrize("door_at", [3, 5], ids=["cornered", "after a move"])
+@pytest.mark.parametrize("taken_back", ["take_back_move", "undo"])
+def test_a_door_is_offered_opened_and_shut_again(door_at, taken_back):
+    game, _, [ghoul], _ = corridor()
+    door = game.wall((door_at, 2), (door_at, 3), "door")
+    game.send("flee")
+    card = game.gm_card
+    [row] = card.rows("moves") + card.rows("not_moved")
+    assert (row["buttons"][0]["label"], column(game, ghoul)) == (
+        "Open the door and run",
+        door_at - 1,
+    )
+    game.send("flee", tokens=[id_of(ghoul)], open_doors=True, attempt=card.flag["id"] or None)
+    assert (column(game, ghoul), game.is_open(door)) == (8, True)
+    assert game.gm_card.section("moves") == [
+        "Ghoul (1) · ran 30 ft · opened a door · left the reach of Gadriel"
+    ]
+    game.undo() if taken_back == "undo" else game.send(taken_back)
+    assert (column(game, ghoul), game.is_open(door)) == (2, False)
+
+
+@pytest.mark.parametrize(("ruling", "ends_at"), [(None, 8), (False, 3)])
+def test_a_ghost_goes_through_a_door_unless_the_gm_says_otherwise(ruling, ends_at):
+    game, _, [ghost], _ = corridor(actors.dnd5e_monster("Ghost"))
+    game.wall((4, 2), (4, 3), "locked door")
+    game.update(ghost, {"flags.turn-undead.overrides.incorporeal": ruling})
+    game.send("flee")
+    assert column(game, ghost) == ends_at
+
+
+def test_one_that_is_cornered_is_told_of_once_until_something_changes():
+    game, _, [ghoul], combat = corridor()
+    door = game.wall((3, 2), (3, 3), "locked door")
+    told = [game.set_round(combat, round, turn=1).answer["done"] for round in (1, 2, 3)]
+    assert (told, "Cornered" in game.gm_card.text, len(game.cards())) == (
+        [True, False, False],
+        True,
+        3,
+    )
+    game.update(game.scene, {"ds": 1}, item=door)
+    game.set_round(combat, 4, turn=1)
+    assert game.gm_card.buttons == ["Move it"]
+
+
+def test_one_that_is_far_off_behind_a_wall_has_got_away():
+    game, _, [ghoul], _ = corridor(in_combat=False)
+    game.update(ghoul, {"x": 2950, "y": 600})
+    game.send("flee")
+    assert "got away" in game.gm_card.text
+
+
+def test_whoever_is_left_out_is_named():
+    game, _, ghouls, _ = corridor(count=2)
+    [rat] = game.monsters(1, actors.dnd5e_monster("Rat", kind="beast"), at=(1, 8))
+    game.send("flee", tokens=[id_of(ghouls[1])])
+    game.send("flee", tokens=list(map(id_of, [*ghouls, rat])))
+    assert game.gm_card.section("not_moved") == [
+        "Ghoul (2) · It has moved this round already.",
+        "Rat · It is not turned.",
+    ]
+
+
+@pytest.mark.parametrize(("rules", "named"), [("5e-2014", True), ("bx", False)])
+def test_those_whose_reach_it_left_are_named_where_the_game_has_opportunity_attacks(rules, named):
+    game = Game(system="dnd5e" if named else "ose")
+    game.configure(rule_set=rules)
+    cast = (
+        {"dice": (1,)}
+        if named
+        else {
+            "cleric": actors.ose_cleric(),
+            "monster": actors.ose_monster("Zombie"),
+            "dice": (12, 12),
+        }
+    )
+    game, *_ = corridor(game=game, **cast)
+    game.send("flee")
+    assert (len(game.gm_card.rows("moves")), "left the reach of Gadriel" in game.gm_card.text) == (
+        1,
+        named,
+    )
+
+
+def test_after_undo_and_a_second_turning_they_flee_again_in_the_same_round():
+    game, cleric, [ghoul], _ = corridor()
+    game.send("flee")
+    game.undo()
+    game.turn(cleric, 6, 8, 10)
+    game.send("flee")
+    assert column(game, ghoul) == 8
+
+
+def test_on_a_duplicated_scene_only_those_that_were_turned_there_are_moved_or_defeated(game):
+    cleric, ghouls = game.cleric(), game.row(2)
+    copy = game.duplicate_scene()
+    twins = [each.replace(game.scene, copy) for each in ghouls]
+    their_combat = game.combat(*twins)
+    game.turn(cleric, 6, 8, 1, 10)
+    assert "Nothing turned" in game.send("flee", scene=id_of(copy)).message
+    assert not any(each["defeated"] for each in game.world.children(their_combat, "Combatant"))
+    assert (game.states(ghouls), game.states(twins)) == (["turned", "dead"], ["", ""])

@@ -1,6 +1,11 @@
 """What format 2 stored opens whole."""
 
-from standin.table import id_of
+import json
+
+import pytest
+
+from standin import actors
+from standin.table import ID, JOURNAL, id_of
 from tests.foundry.game import Game
 from tests.saved_worlds import saved_world
 
@@ -81,3 +86,34 @@ def test_untimed_flights_go_on_fleeing_and_undo_brings_them_home():
     assert game.states([*cast["zombies"], cast["skeleton"]]) == [""] * 3
     assert list(map(game.place_of, cast["zombies"])) == [(3, 2), (4, 2)]
     assert game.send("modifier").question["inputs"][0]["value"] == "-1"
+
+
+@pytest.mark.parametrize(
+    ("system", "cleric", "monster"),
+    [
+        ("ars", actors.ars_cleric(), actors.ars_monster()),
+        ("D35E", actors.d35e_cleric(), actors.d35e_monster()),
+    ],
+)
+@pytest.mark.parametrize("has_played", [True, False])
+def test_a_world_that_played_a_newly_read_system_under_automatic_is_asked_once(
+    system, cleric, monster, has_played
+):
+    game = Game(system=system)
+    game.world.add("JournalEntry", {"_id": "turnUndeadRecord"})
+    page = {"record": json.dumps({"version": 2, "count": int(has_played)})}
+    game.world.add("JournalEntryPage", {"_id": f"{1:016}", "flags": {ID: page}}, JOURNAL)
+    cleric, _ = game.cleric(cleric), game.row(1, monster)
+    play = game.click(cleric)
+    assert (play.question is not None) == has_played
+    if has_played:
+        assert play.reply("choose").answer["done"]
+        assert game.send("new_encounter").answer["done"]
+        assert game.click(cleric).question is None
+
+
+def test_an_old_turning_can_be_undone_but_not_overruled():
+    game, cast = opened("ose")
+    [attempt] = game.attempts("applied")
+    play = game.send("overrule", attempt=attempt["id"], tokens=[id_of(cast["skeleton"])])
+    assert play.message == "That turning can be undone, but not changed."

@@ -6,7 +6,7 @@ from standin import actors
 from standin.table import GADRIEL_DICE, id_of
 from tests.foundry.game import Game
 from tests.foundry.tab import Tab
-from turn_undead.foundry.record import writing
+from turn_undead.foundry.record import upkeep, writing
 
 RESULT = ["turned"] * 5 + ["dead"] + [""] * 4
 LICH = actors.dnd5e_monster("Lich", legendary=3)
@@ -56,7 +56,7 @@ def test_the_next_gms_tab_finishes_an_interrupted_turning_unasked(game):
     game.tab = Tab(game)
     game.upkeep()
     assert (game.states(ghouls), len(game.rolled), len(game.turned)) == (RESULT, 3, 1)
-    assert [card.buttons[1:2] for card in game.cards()] == [[], ["Undo"]]
+    assert ["Undo" in card.buttons for card in game.cards()] == [False, True]
 
 
 def test_a_new_click_on_an_interrupted_turning_finishes_it_and_starts_no_other():
@@ -99,7 +99,7 @@ def test_drop_and_confirm_together_give_one_or_the_other(game, drop_first):
         dropping.step()
         assert confirming.run().answer["done"]
         assert "Use Undo" in dropping.run().message
-        assert (game.states(ghouls), game.gm_card.buttons[1]) == (["turned"], "Undo")
+        assert (game.states(ghouls), "Undo" in game.gm_card.buttons) == (["turned"], True)
 
 
 def test_saves_are_not_rolled_again_after_a_reload_at_a_question(game):
@@ -194,11 +194,11 @@ def test_when_the_rollback_fails_too_the_card_says_what_is_left_and_undo_covers_
     assert game.states(ghouls) == [""] * 10
 
 
-def test_a_refused_card_leaves_the_turning_and_says_where_undo_is(game):
+def test_a_refused_card_leaves_the_turning(game):
     cleric, ghouls = game.cleric(), game.row(1)
     game.world.refuse = lambda write: write["kind"] == "ChatMessage"
     assert game.turn(cleric, 6, 8, 10).answer["done"]
-    assert (game.states(ghouls), "Undo is under" in game.warnings[0]) == (["turned"], True)
+    assert game.states(ghouls) == ["turned"]
 
 
 def test_a_gms_look_at_a_players_pool_leaves_it_the_players(game):
@@ -224,11 +224,11 @@ def test_the_gms_result_is_next_to_the_public_one(game):
     offer = game.click(cleric, 6, 8, 10)
     game.create("ChatMessage", {"author": "player2", "content": "Hurry up"})
     offer.confirm()
-    assert [each["content"][:17] for each in game.messages[-3:]] == [
+    chatter, *cards = game.messages[-3:]
+    assert (chatter["content"], [each["_id"] for each in cards]) == (
         "Hurry up",
-        '{"title": "Gadrie',
-        '{"title": "For th',
-    ]
+        [card.id for card in game.cards()],
+    )
 
 
 def test_storage_grows_in_step_with_the_attempts_and_old_ones_are_pruned(game):
@@ -263,9 +263,41 @@ def test_a_frozen_tab_that_posts_its_card_after_an_undo_does_not_leave_it_standi
 
 
 def test_a_turning_too_large_to_see_through_is_refused_before_it_begins(game, monkeypatch):
-    monkeypatch.setattr(writing, "MAX_MESSAGE_BYTES", 100_000)
+    monkeypatch.setattr(writing, "MAX_CHANGES_AT_ONCE", 20)
     cleric, ghouls = game.cleric(actors.dnd5e_cleric(level=10)), game.row(30)
     assert "too many creatures" in game.turn(cleric, 60, *[10] * 60).message
     assert not any(game.states(ghouls))
     assert game.turn(cleric, pick=ghouls[:2]).answer["done"]
     assert (game.states(ghouls[:3]), len(game.rolled)) == (["turned", "turned", ""], 3)
+
+
+def test_a_level_gained_after_the_first_roll_does_not_count(game):
+    game.configure(rule_set="5e-2014")
+    lich = actors.dnd5e_monster("Lich", legendary=1, cr=0.5)
+    cleric, undead = game.cleric(actors.dnd5e_cleric(level=4)), game.row(1, lich)
+    play = game.click(cleric, 1)
+    # From level 5 a failure would destroy it.
+    game.update(game.actor_uuid(cleric), {"flags.turn-undead.overrides.level": 5})
+    play.reply(**{id_of(undead[0]): "keep"})
+    assert (game.states(undead), game.gm_card.stats["Level"]) == (["turned"], 4)
+
+
+def test_older_turnings_give_way_when_their_changes_are_too_many(game, monkeypatch):
+    monkeypatch.setattr(upkeep, "MAX_CHANGES", 5)
+    cleric = game.cleric()
+    for _ in range(3):
+        game.turn(cleric, 6, 8, 8, 8, 10, 10, 10, pick=game.row(3))
+    assert [game.undo(number).answer["done"] for number in (1, 2, 3)] == [False, True, True]
+
+
+def test_the_last_call_of_a_turning_can_be_lost_without_a_second_use_being_spent(game):
+    game.configure(rule_set="5e-2014")
+    cleric, _ = game.cleric(actors.dnd5e_cleric(uses=2)), game.row(1)
+    play = game.start(cleric)
+    while game.item(cleric, "Channel Divinity")["system"]["uses"]["spent"] == 0:
+        play.step()
+    assert game.click(cleric).answer == {"done": True}
+    assert (game.item(cleric, "Channel Divinity")["system"]["uses"]["spent"], len(game.rolled)) == (
+        1,
+        1,
+    )

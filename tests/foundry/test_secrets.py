@@ -7,6 +7,10 @@ from standin.table import id_of
 from tests.foundry.game import Game
 
 
+def chance_to_fail(play):
+    return sum(share["chance"] for share in play.picker["rows"][0]["bar"])
+
+
 def offered(play):
     return [row["token"] for row in play.picker["rows"]]
 
@@ -36,8 +40,7 @@ def test_what_the_gm_adds_in_secret_is_in_no_public_name_count_or_row(game, rule
         {"save": 8, "bx": None}[rules],
     )
     assert not any(secret in card.text for secret in ("Ghoul", *map(id_of, undead[1:])))
-    assert [row["label"] for row in game.gm_card.rows("working")] == [
-        "Ghoul (1)",
+    assert [row["label"] for row in game.gm_card.rows("unusual")] == [
         "Ghoul (B)",
         "Ghoul (C)",
     ]
@@ -94,8 +97,8 @@ def test_odds_shown_to_players_do_not_give_a_hidden_ghast_away(game):
     cleric, _ = game.cleric(), game.row(1)
     game.row(1, actors.dnd5e_monster("Ghast", traits=["turn-defiance"]), hidden=True)
     game.configure(player_odds=True)
-    assert game.click(cleric, 6).picker["rows"][0]["chances"]["resisted"] == 2 / 5
-    assert game.click(cleric, by="gm").picker["rows"][0]["chances"]["resisted"] == 16 / 25
+    assert chance_to_fail(game.click(cleric, 6)) == pytest.approx(3 / 5)
+    assert chance_to_fail(game.click(cleric, by="gm")) == pytest.approx(9 / 25)
 
 
 def test_sight_is_taken_again_at_the_confirmation(game):
@@ -145,8 +148,17 @@ def test_the_gm_always_gets_the_card_that_says_why_nobody_could_be_turned(game):
         game.click(cleric).message
         == "Nothing in sight and in range can be turned. The GM's card says why."
     )
-    assert game.gm_card.section("left-out") == [
+    assert game.gm_card.section("left_out") == [
         "Wolf ×2 · not undead",
         "Avatar · immune to turning",
     ]
     assert game.cards("player") == []
+
+
+def test_a_card_is_public_only_to_those_who_have_a_token_there_or_are_looking(game):
+    cleric, _ = game.cleric(), game.row(1)
+    game.world.users["player3"] = False
+    game.world.viewing = dict.fromkeys(("player", "player2"), "elsewhere")
+    game.turn(cleric, by="gm")
+    assert [len(game.cards(user)) for user in ("player", "player2", "player3")] == [1, 0, 1]
+    assert all(message["whisper"] for message in game.messages)

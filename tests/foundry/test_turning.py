@@ -8,6 +8,7 @@ from standin import actors
 from standin.table import GADRIEL_DICE, id_of
 from tests import shared
 from tests.foundry.game import Game
+from tests.texts import said
 
 
 def test_gadriel_and_ten_ghouls(game):
@@ -30,9 +31,7 @@ def test_gadriel_and_ten_ghouls(game):
         f"Creature {n} · {m} min" for n, m in enumerate((21, 18, 6, 36, 25), 1)
     ]
     assert card.section("untargeted") == ["Creature 9", "Creature 10"]
-    assert (
-        game.gm_card.section("working")[5] == "Ghoul (6) · Destroyed · 2 HD · save 2 (d20: 2, +0)"
-    )
+    assert game.gm_card.of(ghouls[5]) == {"Destroyed", "2 HD", "save 2 (d20: 2, +0)"}
     assert [[effect["kind"] for effect in each["effects"]] for each in game.turned] == [
         ["turn"] * 5 + ["destroy"]
     ]
@@ -56,17 +55,18 @@ def test_a_setting_lets_players_roll_but_not_the_impossible_or_the_saves(game):
     game.configure(players_roll=True)
     play = game.click(cleric)
     assert [die["key"] for die in play.answer["throw"]["dice"]] == ["pool"]
-    assert "throw" in play.again(rolls={"pool": 37}).run().answer
+    for impossible in ([7, 6, 6, 6, 6, 6], [6] * 7, [0] * 6):
+        assert "throw" in play.again(faces={"pool": impossible}).run().answer
     game.load_dice(20)
-    offer = play.again(rolls={"pool": 11, f"save {id_of(ghouls[0])}": 1}).run()
-    assert offer.picker["pool"] == play.again(rolls={"pool": 36}).run().picker["pool"] == 11
+    offer = play.again(faces={"pool": [1, 2, 2, 2, 2, 2], f"save {id_of(ghouls[0])}": [1]}).run()
+    assert offer.picker["pool"] == play.again(faces={"pool": [6] * 6}).run().picker["pool"] == 11
     offer.confirm()
     assert (game.rolled, game.states(ghouls)) == (["1d20"], [""])
 
 
 def test_without_that_setting_a_players_dice_are_ignored(game):
     cleric, _ = game.cleric(), game.row(1)
-    assert game.click(cleric, 7, fields={"rolls": {"pool": 36}}).picker["pool"] == 7
+    assert game.click(cleric, 7, fields={"faces": {"pool": [6] * 6}}).picker["pool"] == 7
 
 
 def test_the_picker_lists_the_nearest_first_and_ticks_the_chosen_first(game):
@@ -90,7 +90,10 @@ def test_the_gms_picker_has_odds_and_marks_legendary_resistance(game):
         picker["rows"][0]["details"][1]
         == "can overturn a failure with Legendary Resistance (2 left)"
     )
-    assert picker["rows"][1]["chances"] == {"destroyed": 0.3, "turned": 0.45, "resisted": 0.25}
+    assert {share["title"]: share["chance"] for share in picker["rows"][1]["bar"]} == {
+        "Destroyed": 0.3,
+        "Turned": 0.45,
+    }
     assert picker["presets"][2] == {"label": "Most HD expected to fall", "tokens": [id_of(ogre)]}
 
 
@@ -106,8 +109,8 @@ def test_an_empty_pick_asks_first(game):
     cleric, _ = game.cleric(), game.row(1)
     asked = game.click(cleric, 6).again(pick=[]).run()
     assert "Nobody is picked" in asked.answer["form"]["notes"][0]
-    assert asked.again(answer={"key": "empty_pick", "button": "back"}).run().picker["notes"] == []
-    assert asked.again(answer={"key": "empty_pick", "button": "waste"}).run().answer["done"]
+    assert asked.choose("back").picker["notes"] == []
+    assert asked.choose("waste").answer["done"]
     assert game.public_card.stats["HD unspent"] == 6
 
 
@@ -154,7 +157,7 @@ def test_a_disabled_turned_effect_is_not_fleeing(game):
     )
     assert "Nothing turned" in game.send("flee").message
     game.turn(cleric, 6, 8, 6)
-    assert (game.seconds_left(ghoul), game.effects(ghoul)[0]["disabled"]) == ([360], False)
+    assert (game.seconds_left(ghoul)[-1], game.effects(ghoul)[-1]["disabled"]) == (360, False)
 
 
 @pytest.mark.parametrize(
@@ -238,4 +241,87 @@ def test_the_picker_has_odds_for_up_to_200_different_saves(game, saves, has_odds
     cleric, ghoul = game.cleric(), game.actor(actors.dnd5e_monster())
     for number in range(saves):
         game.token(ghoul, flags={"turn-undead": {"overrides": {"save_modifier": number}}})
-    assert {"chances" in row for row in game.click(cleric, by="gm").picker["rows"]} == {has_odds}
+    assert {"bar" in row for row in game.click(cleric, by="gm").picker["rows"]} == {has_odds}
+
+
+def test_a_kept_pool_is_not_spent_unasked_on_a_creature_that_is_too_big(game):
+    cleric, [ghoul], _ = (
+        game.cleric(),
+        game.row(1),
+        game.row(1, actors.dnd5e_monster("Wraith", "9d8")),
+    )
+    game.click(cleric, 8)
+    asked = game.click(cleric, unseen=[ghoul])
+    assert not asked.choose("hold_back").answer["done"]
+    assert game.click(cleric).picker["pool"] == 8
+    assert game.click(cleric, unseen=[ghoul]).choose("waste").answer["done"]
+
+
+def test_when_one_picked_creature_goes_the_rest_of_the_pick_stays(game):
+    cleric, ghouls = game.cleric(), game.row(6)
+    offer = game.click(cleric, 6)
+    game.delete(ghouls[3])
+    assert offer.confirm(*ghouls[3:]).picker["suggested"] == list(map(id_of, ghouls[4:]))
+
+
+def test_each_public_roll_is_shown_by_itself_with_its_label():
+    game = Game(system="basicfantasyrpg")
+    cleric, _ = (
+        game.cleric(actors.basic_fantasy_cleric()),
+        game.row(1, actors.basic_fantasy_monster("Zombie")),
+    )
+    game.click(cleric, 12, 7)
+    rolls = [said(json.loads(each["rolls"][0])) for each in game.messages if each["rolls"]]
+    assert [(each["label"], sum(each["faces"])) for each in rolls] == [
+        ("The turning roll", 12),
+        ("The pool", 7),
+    ]
+
+
+def test_a_player_who_rolls_rolls_sear_undead_too(game):
+    game.configure(rule_set="5e-2024", players_roll=True)
+    cleric, [wight] = (
+        game.cleric(actors.dnd5e_cleric(level=5)),
+        game.row(1, actors.dnd5e_monster(hp=82)),
+    )
+    game.click(cleric, 1).again(faces={"damage": [8, 8, 2]}).run()
+    assert (game.rolled, game.hit_points(wight)) == (["1d20"], 64)
+
+
+def test_a_player_can_see_why_it_did_not_work():
+    game = Game(system="shadowdark")
+    priest, _ = game.cleric(actors.shadowdark_priest()), game.row(1, actors.shadowdark_monster())
+    game.click(priest, 8)
+    assert game.public_card.stats == {"Roll": 8, "Bonus": "+2", "Total": 10, "Needed": 11}
+
+
+def test_the_gms_card_puts_the_unusual_first_and_says_a_shared_fact_once(game):
+    cleric, _, [lich] = (
+        game.cleric(),
+        game.row(5),
+        game.row(1, actors.dnd5e_monster("Lich", legendary=1)),
+    )
+    game.turn(cleric, 12, 4, 5, 6, 7, 8, 9, *[10] * 5).reply()
+    card = game.gm_card
+    assert [(each["name"], len(each["rows"])) for each in card.sections] == [
+        ("unusual", 1),
+        ("turned", 1),
+    ]
+    assert "Legendary Resistance" in card.section("unusual")[0]
+    assert (card.sections[1]["shared"], card.sections[1]["rows"][0]["label"]) == (
+        ["2 HD", "10 min"],
+        "Ghoul ×5",
+    )
+
+
+def test_a_negative_range_is_no_limit(game):
+    game.configure(range=-30)
+    assert game.can_pick(game.cleric(), *game.row(1))
+
+
+def test_a_turned_token_that_is_then_linked_stops_nothing(game):
+    cleric, ghouls = game.cleric(), game.row(2)
+    game.turn(cleric, 6, 8, 10, pick=ghouls[:1])
+    game.update(ghouls[0], {"actorLink": True})
+    assert game.undo().answer["done"]
+    assert game.turn(cleric).answer["done"]

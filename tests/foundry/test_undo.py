@@ -1,9 +1,12 @@
 """Undo leaves the world as if the attempt had not happened, or names the later one to undo first."""
 
+from typing import get_args
+
 import pytest
 
 from standin import actors
 from standin.table import GADRIEL_DICE
+from turn_undead.foundry.protocol.requests import EventKind
 
 
 def test_undo_takes_everything_back_once(game):
@@ -56,7 +59,9 @@ def test_one_that_was_healed_and_killed_again_is_not_revived(game):
     game.set_hit_points(ghouls[1], 0)
     game.undo()
     assert (game.states(ghouls), list(map(game.hit_points, ghouls))) == (["", "dead"], [9, 0])
-    assert game.gm_card.notes == ["Changed or deleted since, and left alone: Ghoul (2)."]
+    assert game.gm_card.notes == [
+        "Changed or deleted since, and left alone: 9 hit points of Ghoul (2)."
+    ]
 
 
 def test_what_has_changed_since_is_left_alone_and_named_by_number(game):
@@ -70,7 +75,7 @@ def test_what_has_changed_since_is_left_alone_and_named_by_number(game):
     game.undo()
     assert (game.states(ghouls[1:]), game.hit_points(ghouls[5])) == ([""] * 9, 4)
     assert game.gm_card.notes == [
-        "Changed or deleted since, and left alone: Ghoul (1) and Ghoul (6)."
+        "Changed or deleted since, and left alone: Ghoul (1) and 9 hit points of Ghoul (6)."
     ]
 
 
@@ -102,7 +107,26 @@ def test_a_flight_is_not_brought_back_after_its_encounter(game):
 
 
 @pytest.mark.parametrize(
-    "kind", ["undo", "drop", "new_encounter", "flee", "facts", "mark_undead", "modifier", "upkeep"]
+    "kind",
+    sorted(
+        set(get_args(EventKind)) - {"turn", "power_check", "potency_roll", "servants", "release"}
+    ),
 )
 def test_a_player_cannot_use_the_gms_tools(game, kind):
     assert game.send(kind, by="player").message == "Only a GM can use this."
+
+
+@pytest.mark.parametrize(
+    ("since", "after_undo"), [(63, 81), (70, 82), (0, 0)], ids=["hit", "healed", "killed"]
+)
+def test_damage_comes_back_as_a_difference(game, since, after_undo):
+    game.configure(rule_set="5e-2024")
+    cleric, [wight] = (
+        game.cleric(actors.dnd5e_cleric(level=5)),
+        game.row(1, actors.dnd5e_monster("Wight", hp=82)),
+    )
+    game.click(cleric, 1, 18)
+    game.set_hit_points(wight, since)
+    game.undo()
+    assert game.hit_points(wight) == after_undo
+    assert ("18 hit points of Wight (1)" in game.gm_card.text) == (since == 0)

@@ -5,6 +5,7 @@ import pytest
 from standin import actors
 from standin.table import id_of
 from tests.foundry.game import Game
+from turn_undead.rules.catalogue import catalogue
 
 SPIRIT = actors.dnd5e_monster("Spirit", formula="", hp=0)
 
@@ -72,7 +73,7 @@ def test_someone_with_no_cleric_levels_is_refused_and_nothing_is_stored(game):
     fighter, _ = game.cleric(actors.dnd5e_cleric(level=0, other_levels=3)), game.row(1)
     play = game.click(fighter)
     assert ("no cleric levels" in play.message, play.answer["cannot_act"]) == (True, True)
-    assert (game.record, game.rolled) == ({"version": 2}, [])
+    assert (game.pages, game.rolled) == ({}, [])
 
 
 @pytest.mark.parametrize(("button", "asked_again"), [("always", False), ("once", True)])
@@ -88,7 +89,7 @@ def test_hit_dice_are_asked_for_once_and_remembered_for_the_kind(game):
     cleric, spirits = game.cleric(), game.row(2, SPIRIT)
     play = game.click(cleric, 6, 1, 8, 10)
     assert [each["label"] for each in play.question["inputs"]] == ["Spirit ×2: Hit dice"]
-    assert "use hit dice such as" in play.reply(hit_dice="lots").question["notes"][1]
+    assert "use hit dice such as" in play.reply(hit_dice="lots").question["problems"][0]
     assert play.question["inputs"][0]["value"] == "lots"
     play.reply(hit_dice="3+1").confirm()
     assert game.states(spirits) == ["dead", "turned"]
@@ -112,7 +113,7 @@ def test_an_answer_is_remembered_even_if_the_attempt_comes_to_nothing(game, endi
 def test_a_blank_answer_leaves_that_creature_out(game):
     cleric, _ = game.cleric(), game.row(1, SPIRIT)
     assert "Nothing in sight" in game.click(cleric).reply().message
-    assert game.gm_card.section("left-out") == [
+    assert game.gm_card.section("left_out") == [
         "Spirit · a fact that these rules need was not given"
     ]
 
@@ -142,11 +143,11 @@ def test_a_doubtful_row_can_be_marked_undead_or_living_for_good(ose):
     ]
     ose.row(2, actors.ose_monster("Goblin", abilities=["Infravision"]))
     ose.click(cleric)
-    gnashers, goblins = (row["buttons"] for row in ose.gm_card.rows("left-out"))
+    gnashers, goblins = (row["buttons"] for row in ose.gm_card.rows("left_out"))
     assert "Saved for Gnasher" in ose.send("mark_undead", tokens=gnashers[0]["tokens"]).message
     ose.send("mark_living", tokens=goblins[1]["tokens"])
     ose.turn(cleric, 7, 7)
-    assert (ose.states(horrors), ose.gm_card.rows("left-out")) == (["turned", "turned"], [])
+    assert (ose.states(horrors), ose.gm_card.rows("left_out")) == (["turned", "turned"], [])
 
 
 def test_a_game_system_that_we_have_never_heard_of():
@@ -168,3 +169,33 @@ def test_a_game_system_that_we_have_never_heard_of():
     )
     assert "The path system.vim.now leads to no number" in game.gm_card.notes[0]
     assert id_of(pathless) in game.gm_card.text
+
+
+@pytest.mark.parametrize("system", ["dnd5e", "unheard-of"])
+def test_until_rules_are_chosen_the_first_click_puts_that_question_to_the_gm(system):
+    game = Game(system=system)
+    game.configure(rule_set="auto")
+    cleric = game.cleric(level=3, dc=13, holy_symbol=True)
+    game.token(game.actor(actors.dnd5e_monster(), undead=True, hit_dice=2))
+    assert "has not chosen the rules" in game.click(cleric).reply(None).message
+    assert (game.rolled, game.pages) == ([], {})
+    assert game.click(cleric).reply("choose", other="osric").answer["done"]
+    assert game.gm_card.stats["Rules"].startswith("OSRIC")
+
+
+@pytest.mark.parametrize("rules", catalogue())
+def test_a_condition_on_turning_is_put_to_the_gm_under_every_rule_set(game, rules):
+    game.configure(rule_set=rules)
+    guard = actors.dnd5e_monster("Skeleton")
+    guard["items"] = [actors.feature("Bound", "It cannot be turned while the altar stands.")]
+    cleric, _ = game.cleric(evil=False, charisma_modifier=0), game.row(1, guard)
+    assert "“Bound”" in game.click(cleric).question["inputs"][0]["hint"]
+
+
+def test_in_an_unknown_system_the_gm_is_pointed_to_the_paths():
+    game = Game(system="unheard-of")
+    cleric = game.cleric()
+    assert "“Other systems” paths" in game.click(cleric).message
+    assert (
+        "“Other systems” paths" in game.send("facts", tokens=[id_of(cleric)]).question["notes"][1]
+    )

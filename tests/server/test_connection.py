@@ -46,7 +46,7 @@ JSON = st.recursive(
 
 def paired():
     peer = Connection(CODE, "1.2.3")
-    assert json.loads(peer.reply_to(HELLO))["result"] == {"protocol": 2, "version": "1.2.3"}
+    assert json.loads(peer.reply_to(HELLO))["result"] == {"protocol": 3, "version": "1.2.3"}
     return peer
 
 
@@ -62,11 +62,11 @@ def test_nothing_is_served_before_hello(method):
 @pytest.mark.parametrize(
     ("params", "code"),
     [
-        ({"protocol": 2, "code": CODE[:-1]}, 4401),
-        ({"protocol": 2, "code": "é😀"}, 4401),
-        ({"protocol": 2, "code": [CODE]}, 4401),
-        ({"protocol": 2}, 4401),
-        ({"protocol": 1, "code": CODE}, 4426),
+        ({"protocol": 3, "code": CODE[:-1]}, 4401),
+        ({"protocol": 3, "code": "é😀"}, 4401),
+        ({"protocol": 3, "code": [CODE]}, 4401),
+        ({"protocol": 3}, 4401),
+        ({"protocol": 2, "code": CODE}, 4426),
         ({"protocol": True, "code": CODE}, 4426),
     ],
 )
@@ -111,7 +111,10 @@ BAD = {
     ),
     "too many values": (frame("play", {"x": [[]] * 400_000}), 4413),
     "a flood of keys": (frame("play", TURN | {f"key {n}": 0 for n in range(5000)}), -32602),
-    "a damaged record": (frame("play", TURN | {"record": {"version": 2, "attempts": 7}}), -32602),
+    "a record of another shape": (
+        frame("play", TURN | {"record": {"version": 2, "attempts": 7}}),
+        -32602,
+    ),
 }
 
 
@@ -133,7 +136,7 @@ def test_the_limits_can_be_reached():
     game.click(cleric, 1200, by="gm")
     request = game.requests[-1]
     [model] = [token for token in request["scene"]["tokens"] if token["uuid"] == ghoul]
-    horde = [model | {"id": f"{n:016}"} for n in range(1998)]
+    horde = [model | {"id": f"{n:016}", "uuid": f"{ghoul}{n}"} for n in range(1998)]
     request["scene"]["tokens"] += horde
     request["event"]["aim"]["seen"] += [token["id"] for token in horde]
     reply = json.loads(paired().reply_to(frame("play", request)))

@@ -1,50 +1,86 @@
 /** @file The side of whoever clicks: send the event, and make any pick or roll on this screen. */
 import { ID } from "../constants.mjs";
+import { tokenAt } from "../table/documents.mjs";
+import { latestRevision } from "../table/record.mjs";
 import { aimOf } from "../table/sight.mjs";
 import { askGM } from "../tabs.mjs";
-import { Fault, notify, showingWaits } from "../text.mjs";
+import { Fault, notify, reporting, showingWaits } from "../text.mjs";
 import { diceShown, throwDice } from "../ui/dice.mjs";
 import { showForm } from "../ui/forms.mjs";
 import { showPicker } from "../ui/picker.mjs";
 import { rollMode } from "../versions.mjs";
-import { serve } from "./serve.mjs";
+import { seeThrough } from "./steps.mjs";
 
 /** The tokens whose click has not been answered yet. */
 const clicked = new Set();
 
 /**
- * See an event through. A GM's own tab serves it; a player's asks one.
+ * A GM's own tab serves an event, and a player's asks one.
+ * @param {GameEvent} event @param {TokenLike[]} [targets] @returns {Promise<Answer>}
+ */
+async function send(event, targets) {
+  const token = tokenAt(event.scene, event.token)?.object;
+  const aimed = { ...event, aim: token ? await aimOf(token, targets) : undefined };
+  return showingWaits((tell) =>
+    game.user.isGM ? seeThrough(aimed, game.user, tell) : askGM("play", aimed, tell),
+  );
+}
+
+/**
  * @param {Omit<GameEvent, "id">} fields
  * @param {TokenLike[]} [targets]  By default, what is selected or targeted.
  * @returns {Promise<Answer>}
  */
 export async function play(fields, targets) {
   /** @type {GameEvent} */
-  const event = { id: foundry.utils.randomID(), mode: rollMode(), ...fields };
+  const event = {
+    id: foundry.utils.randomID(),
+    mode: rollMode(),
+    revision: latestRevision(),
+    ...fields,
+  };
   for (;;) {
-    const token = game.scenes.get(event.scene ?? "")?.tokens.get(event.token ?? "")?.object;
-    event.aim = token ? aimOf(token, targets) : undefined;
-    /** @type {Answer} */
-    const answer = await showingWaits((tell) =>
-      game.user.isGM ? serve(event, game.user, tell) : askGM("play", event, tell),
-    );
+    const answer = await send(event, targets);
+    if (answer.download)
+      foundry.utils.saveDataToFile(answer.download.text, "text/plain", answer.download.name);
+    if (answer.next) {
+      report(answer);
+      return play(answer.next);
+    }
+    if (!answer.throw && !answer.picker && !answer.form) return answer;
     event.attempt = answer.attempt;
-    const about = { scene: event.scene, attempt: answer.attempt };
-    let reply;
-    if (answer.throw) {
-      await throwDice(answer.throw, event);
-      continue;
-    } else if (answer.picker) {
-      await diceShown(answer.dice_message);
-      reply = event.pick = await showPicker(answer.picker, String(event.scene), answer.attempt);
-      event.answer = undefined;
-    } else if (answer.form) {
-      event.answer = await showForm(answer.form, about);
-      reply = event.answer?.button;
-    } else return answer;
-    if (!reply)
-      return { done: false, message: reply === undefined ? { key: "Done.moved_on" } : undefined };
+    const hasReplied = await reply(event, answer, targets);
+    if (hasReplied === undefined) return { done: false, message: { key: "Done.moved_on" } };
+    if (!hasReplied) return { done: Boolean(answer.form?.live && !answer.form.buttons.length) };
   }
+}
+
+/**
+ * Add the user's dice, pick or form to the event.
+ * @param {GameEvent} event @param {Answer} answer @param {TokenLike[]} [targets]
+ * @returns {Promise<boolean | undefined>} Undefined if the dialog closed by itself.
+ */
+async function reply(event, { throw: dice, picker, form, attempt, dice_message: shown }, targets) {
+  const about = { scene: event.scene, attempt };
+  if (dice) {
+    event.faces = { ...event.faces, ...(await throwDice(dice)).faces };
+    return true;
+  }
+  if (picker) {
+    await diceShown(shown);
+    event.pick = await showPicker(picker, about);
+    event.choices = {};
+    return event.pick === undefined ? undefined : event.pick !== null;
+  }
+  /** @type {Live} */
+  const live = {
+    ask: async (answer) => (await send({ ...event, answer }, targets)).form,
+    press: (data) => pressButton(data, { scene: event.scene }),
+  };
+  event.answer = await showForm(/** @type {Form} */ (form), about, live);
+  if (!event.answer?.button) return event.answer && false;
+  event.choices = { ...event.choices, [event.answer.key]: event.answer.button };
+  return true;
 }
 
 /** Show an answer's message, if it has one. @param {Answer} answer @returns {boolean} Whether it ran to its end. */
@@ -53,31 +89,51 @@ export function report({ done, message }) {
   return done;
 }
 
+/** Play an event, and report on it. @param {() => Omit<GameEvent, "id">} fields @param {TokenLike[]} [targets] */
+export const run = (fields, targets) =>
+  reporting(async () => report(await play(fields(), targets)));
+
+/** A button whose action is an event. @param {DOMStringMap} data @param {About} about */
+export function pressButton({ turnUndead: action, token }, about) {
+  const kind = /** @type {GameEvent["kind"]} */ (action === "open_door" ? "flee" : action);
+  return run(() => ({
+    ...about,
+    kind,
+    tokens: token?.split(" "),
+    open_doors: action === "open_door",
+  }));
+}
+
 /** True unless the hint that Python left says otherwise. @param {Token} token */
 export function mayTurn({ actor, document }) {
-  const {
-    class_path: path,
-    cleric_words: words = [],
-    items = {},
-  } = game.settings.get(ID, "hint").turners ?? {};
   if (!actor) return false;
-  if (!path && !Object.keys(items).length) return true;
-  if (actor.getFlag(ID, "overrides")?.level || document.getFlag(ID, "overrides")?.level)
-    return true;
-  const className = path ? foundry.utils.getProperty(actor, path) : undefined;
-  const hasIt = (/** @type {any} */ item) =>
+  const isGivenALevel =
+    actor.getFlag(ID, "overrides")?.level || document.getFlag(ID, "overrides")?.level;
+  return Boolean(isGivenALevel) || fitsTheHint(actor, game.settings.get(ID, "hint").turners ?? {});
+}
+
+/** @param {Actor} actor @param {Turners} turners */
+function fitsTheHint(
+  actor,
+  { class_path: classPath, cleric_words: words = [], items = {}, level_path: levelPath },
+) {
+  if (!classPath && !levelPath && !Object.keys(items).length) return true;
+  const at = (/** @type {string | null | undefined} */ path) =>
+    path ? foundry.utils.getProperty(actor, path) : undefined;
+  const grantsIt = (/** @type {any} */ item) =>
     Object.hasOwn(items, item.type) &&
     hasWord(`${item.system.identifier} ${item.name}`, items[item.type]);
-  return className === "" || hasWord(className, words) || actor.items.some(hasIt);
+  const isOfTheClass = at(classPath) === "" || hasWord(at(classPath), words);
+  return isOfTheClass || Number(at(levelPath)) > 0 || actor.items.some(grantsIt);
 }
 
 /** @param {unknown} text @param {string[]} words */
-const hasWord = (text, words) => words.some((word) => String(text).toLowerCase().includes(word));
+export const hasWord = (text, words) =>
+  words.some((word) => String(text).toLowerCase().includes(word));
 
 /**
  * The token given, or else a selected one.
- * @param {TokenLike} [given]
- * @param {(token: Token) => boolean} [prefer]
+ * @param {TokenLike} [given] @param {(token: Token) => boolean} [prefer]
  */
 export function actingToken(given, prefer = () => true) {
   const selected = canvas.tokens?.controlled ?? [];
@@ -90,36 +146,10 @@ export function actingToken(given, prefer = () => true) {
 /** @param {Token} token */
 export const whereIs = ({ id, document }) => ({ scene: document.parent?.id, token: id });
 
-/** @param {TokenLike} [given] @param {boolean} [unholy] @returns {Promise<Answer>} */
-export async function turnUndead(given, unholy = false) {
+/** @param {TokenLike} [given] @param {string | null} [power] @returns {Promise<Answer>} */
+export async function turnUndead(given, power) {
   const token = actingToken(given, mayTurn);
-  if (clicked.has(token.id) || !Hooks.call(`${ID}.preTurn`, token.document)) return { done: false };
-  clicked.add(token.id);
-  return play({ kind: "turn", unholy, ...whereIs(token) }).finally(() => clicked.delete(token.id));
-}
-
-/**
- * For dnd5e's `preUseActivity`: take over the sheet's own Turn Undead, and hand it back if we cannot act.
- * @param {Activity} activity @param {Record<string, unknown>} usage
- * @returns {boolean} False cancels the use, before anything is spent.
- */
-export function takeOverFeature(activity, usage) {
-  const { id, name, item, actor } = activity;
-  const feature = game.settings
-    .get(ID, "hint")
-    .features?.find(
-      ({ item: identifier, activities = [] }) =>
-        item.identifier === identifier &&
-        (!activities.length || hasWord(`${id} ${name}`, activities)),
-    );
-  const token = actor.token?.object ?? actor.getActiveTokens()[0];
-  if (!feature || !token || usage[ID] || !game.settings.get(ID, "sheet_feature")) return true;
-  const handBack = () => activity.use({ [ID]: true });
-  turnUndead(token, feature.power === "unholy").then(
-    (answer) => (answer.cannot_act ? handBack() : report(answer)),
-    // An interrupted turning is finished later, so the sheet must not do it as well.
-    (fault) =>
-      fault.phrase?.key === "Fault.interrupted" ? notify(fault.phrase, "warn") : handBack(),
-  );
-  return false;
+  if (clicked.has(token) || !Hooks.call(`${ID}.preTurn`, token.document)) return { done: false };
+  clicked.add(token);
+  return play({ kind: "turn", power, ...whereIs(token) }).finally(() => clicked.delete(token));
 }

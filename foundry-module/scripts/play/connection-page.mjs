@@ -1,13 +1,13 @@
-/** @file The GM's settings page: the sidecar's address and code, which Python answers, and the self-check. */
+/** @file The GM's page for the sidecar's address and code, which also says which Python answers. */
 import { ID } from "../constants.mjs";
 import { connect, isPaired } from "../sidecar/socket.mjs";
 import { isBuiltIn } from "../sidecar/worker.mjs";
-import { phraseFor, reporting, showingWaits } from "../text.mjs";
+import { phraseFor, showingWaits } from "../text.mjs";
 import { showForm } from "../ui/forms.mjs";
-import { selfCheck } from "./self-check.mjs";
-import { describe } from "./serve.mjs";
+import { followSettings } from "./start.mjs";
+import { describe } from "./steps.mjs";
 
-let isOpen = false;
+const KEYS = /** @type {const} */ (["address", "code"]);
 
 /** @param {Tell} tell @returns {Promise<Phrase>} */
 async function status(tell) {
@@ -25,34 +25,23 @@ async function status(tell) {
   }
 }
 
-async function showPage() {
-  const keys = /** @type {const} */ (["address", "code"]);
+/** @returns {Promise<void>} */
+export async function showConnectionPage() {
   const answer = await showForm({
     key: "connection",
-    title: { key: "Connection.title" },
+    title: { key: "Form.connection" },
     notes: [await showingWaits(status)],
-    inputs: keys.map((name) => ({
+    problems: [],
+    inputs: KEYS.map((name) => ({
       name,
       label: { key: `Connection.${name}` },
       value: game.settings.get(ID, name),
-      secret: name === "code",
+      look: name === "code" ? "secret" : undefined,
     })),
-    buttons: ["connect", "self_check"].map((value) => ({
-      value,
-      label: { key: `Connection.${value}` },
-    })),
+    buttons: [{ value: "connect", label: { key: "Connection.connect" } }],
   });
-  if (!answer?.button) return;
-  for (const key of keys) await game.settings.set(ID, key, answer.values[key].trim());
-  await (answer.button === "connect" ? showPage() : selfCheck());
-}
-
-/** A settings menu must be an application; ours only opens the dialog. */
-export class ConnectionMenu extends foundry.applications.api.ApplicationV2 {
-  /** @override */
-  async render() {
-    if (!isOpen) void reporting(showPage).then(() => (isOpen = false));
-    isOpen = true;
-    return this;
-  }
+  // A sidecar that has just been paired has its first questions to ask.
+  if (!answer?.button) return void followSettings();
+  for (const key of KEYS) await game.settings.set(ID, key, answer.values[key].trim());
+  return showConnectionPage();
 }

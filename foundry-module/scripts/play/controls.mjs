@@ -1,131 +1,100 @@
-/** @file Everything that can be clicked or called: the macro API, the token HUD, the tools, and the cards' buttons. */
+/** @file What can be clicked: the token HUD, the tools, and the cards' buttons. */
 import { ID, SKULL_ICON } from "../constants.mjs";
-import { Fault, reporting, say } from "../text.mjs";
+import { say } from "../text.mjs";
+import { drawForThisReader, showLiveButtons } from "../ui/cards.mjs";
 import { showForm } from "../ui/forms.mjs";
-import { endFlights } from "../world/clock.mjs";
-import { actingToken, mayTurn, play, report, turnUndead, whereIs } from "./click.mjs";
+import { markTokensUnderThePointer, onButtons } from "../ui/pointing.mjs";
+import { hindrancesOf } from "../world/endings.mjs";
+import { api } from "./api.mjs";
+import { mayTurn, pressButton, run } from "./click.mjs";
 
-/** @param {() => Omit<GameEvent, "id">} fields @param {TokenLike[]} [targets] */
-const run = (fields, targets) => reporting(async () => report(await play(fields(), targets)));
+/** @type {(keyof typeof api)[]} */
+const FOR_PLAYERS = ["turn", "servants", "powerCheck", "potencyRoll"];
+/** @type {(keyof typeof api)[]} */
+const FOR_GMS = [
+  "turn",
+  "preview",
+  "undo",
+  "sendFleeing",
+  "endFlights",
+  "turnByHand",
+  "servants",
+  "newEncounter",
+  "editOverrides",
+  "editModifier",
+  "editChart",
+  "powerCheck",
+  "potencyRoll",
+  "selfCheck",
+];
 
-/** @param {Scene | null | undefined} scene */
-function gmScene(scene) {
-  if (!game.user.isGM || !scene) throw new Fault(scene ? "gm_only" : "no_scene");
-  return scene;
+/** The selected tokens that flee or cower. */
+function hinderedSelection() {
+  const selected = canvas.tokens?.controlled.map(({ document }) => document) ?? [];
+  return selected.filter((token) => hindrancesOf([token]).length);
 }
 
-/** Any other option answers a field of the form. @param {"power_check" | "potency_roll"} kind @param {CheckOptions} options */
-function check(kind, { token, targets = [...game.user.targets], scores = [], ...typed }) {
-  const entries = [
-    ...Object.entries(typed),
-    ...scores.map((score, index) => [targets[index]?.id, score]),
-  ];
-  const values = Object.fromEntries(entries.map(([name, value]) => [name, String(value ?? "")]));
-  const answer = entries.length ? { key: kind, button: "roll", values } : undefined;
-  return run(() => ({ kind, answer, ...whereIs(actingToken(token)) }), targets);
+/** Only the selected, if any of them is. @param {typeof canvas.scene} scene */
+function stopThemFleeing(scene) {
+  const selected = scene === canvas.scene ? hinderedSelection() : [];
+  return selected.length ? api.release(selected) : api.endFlights(scene);
 }
 
-/** @param {Actor | TokenLike | TokenLike[]} [given] */
-function subjects(given) {
-  const chosen = given instanceof Actor ? (given.token ?? given) : given;
-  if (chosen instanceof Actor) return { actor: chosen.id };
-  const tokens = [chosen ?? canvas.tokens?.controlled ?? []]
-    .flat()
-    .map((each) => (each instanceof TokenDocument ? each : each.document));
-  if (!tokens.length) throw new Fault("no_token");
-  return { scene: tokens[0].parent?.id, tokens: tokens.map(({ id }) => String(id)) };
+/** For the key: the creature whose turn it is, or else the selected, or else all. */
+export function moveWhoseTurnItIs() {
+  const acting = game.combat?.started ? game.combat.combatant?.token : undefined;
+  if (acting && hindrancesOf([acting]).length) return api.sendFleeing(acting);
+  const selected = hinderedSelection();
+  return api.sendFleeing(selected.length ? selected : undefined);
 }
 
-/** The documented API. Each call reports its own faults, and resolves to whether it ran to its end. */
-export const api = {
-  /** @param {TokenLike} [token] */
-  turn: (token) => reporting(async () => report(await turnUndead(token))),
-  powerCheck: (options = {}) => check("power_check", options),
-  potencyRoll: (options = {}) => check("potency_roll", options),
-  /** @param {Actor | TokenLike | TokenLike[]} [target] */
-  editOverrides: (target) => run(() => ({ kind: "facts", ...subjects(target) })),
-  /** @param {TokenLike | TokenLike[]} [tokens] */
-  sendFleeing: (tokens) =>
-    run(() => ({
-      kind: "flee",
-      ...(tokens ? subjects(tokens) : { scene: gmScene(canvas.scene).id }),
-    })),
-  takeBackMove: () => run(() => ({ kind: "take_back_move" })),
-  endFlights: (scene = canvas.scene) => reporting(() => endFlights(gmScene(scene))),
-  newEncounter: (scene = canvas.scene) =>
-    run(() => ({ kind: "new_encounter", scene: gmScene(scene).id })),
-  editModifier: (scene = canvas.scene) =>
-    run(() => ({ kind: "modifier", scene: gmScene(scene).id })),
-  undo: () => run(() => ({ kind: "history" })),
-};
-
-export async function showMenu() {
-  const checks = /** @type {const} */ (["powerCheck", "potencyRoll"]);
-  const tools = /** @type {const} */ ([
-    "sendFleeing",
-    "endFlights",
-    "newEncounter",
-    "undo",
-    "editOverrides",
-    "editModifier",
-  ]);
-  const names = game.user.isGM ? [...tools, ...checks] : [...checks];
-  const buttons = names.map((value) => ({ value, label: { key: `Menu.${value}` } }));
+export async function showTools() {
+  const names = game.user.isGM ? FOR_GMS : FOR_PLAYERS;
   const answer = await showForm({
     key: "menu",
     title: { key: "Menu.title" },
     notes: [{ key: "Menu.hint" }],
+    problems: [],
     inputs: [],
-    buttons,
+    buttons: names.map((value) => ({ value, label: { key: `Menu.${value}` } })),
   });
   const name = names.find((each) => each === answer?.button);
-  if (name) await api[name]();
+  if (name === "endFlights") await stopThemFleeing(canvas.scene);
+  else if (name) await api[name]();
 }
 
 /** @param {{object?: Token}} hud @param {HTMLElement} html */
 export function addHudButton({ object: token }, html) {
   if (!token || !mayTurn(token)) return;
-  const button = Object.assign(document.createElement("button"), {
-    type: "button",
-    className: `control-icon ${ID}-hud`,
-  });
-  button.ariaLabel = button.dataset.tooltip = say({ key: "Title" });
+  const button = document.createElement("button");
+  button.type = "button";
+  button.className = `control-icon ${ID}-hud`;
+  button.ariaLabel = say({ key: "Title" });
+  button.dataset.tooltip = button.ariaLabel;
   button.append(Object.assign(new Image(), { src: SKULL_ICON, alt: "" }));
   // The second click of a slow double click can arrive after the first has been seen through.
   button.addEventListener("click", (event) => event.detail > 1 || api.turn(token));
   html.querySelector(".col.left")?.append(button);
 }
 
-/** @param {DOMStringMap} button  Its data. @param {Partial<CardFlag>} flag  Its card's. */
-function press(
-  { turnUndead: action, scene: own, token: tokens },
-  { id: attempt, scene = own, token },
-) {
-  if (action === "end_flights") return api.endFlights(game.scenes.get(scene ?? "") ?? null);
-  if (action !== "finish")
-    return run(() => ({
-      kind: /** @type {any} */ (action),
-      attempt,
-      scene,
-      tokens: tokens?.split(" "),
-    }));
-  // With the cleric selected, this browser sees what the cleric sees.
-  game.scenes
-    .get(scene ?? "")
-    ?.tokens.get(token ?? "")
-    ?.object?.control();
-  return run(() => ({ kind: "turn", attempt, scene, token }));
+/** @param {DOMStringMap} data  The button's. @param {Partial<CardFlag>} flag  Its card's. */
+function press(data, { id, scene = data.scene, token }) {
+  const attempt = id || undefined;
+  if (data.turnUndead === "end_flights")
+    return stopThemFleeing(game.scenes.get(scene ?? "") ?? null);
+  if (data.turnUndead === "finish") return run(() => ({ kind: "turn", attempt, scene, token }));
+  return pressButton(data, { attempt, scene });
 }
 
 /** @param {ChatMessage} message @param {HTMLElement} html */
-export function activateCard(message, html) {
-  if (!game.user.isGM || !message.author?.isGM) return;
-  for (const button of html.querySelectorAll("button")) {
-    if (!button.dataset.turnUndead) continue;
-    button.addEventListener("click", async () => {
-      button.disabled = true;
-      await press(button.dataset, message.getFlag(ID, "attempt") ?? {});
-      button.disabled = false;
-    });
+export async function activateCard(message, html) {
+  /** @type {Partial<CardFlag>} */
+  const flag = message.getFlag(ID, "attempt") ?? {};
+  if (html.querySelector(`.${ID}-card`)) {
+    markTokensUnderThePointer(html, flag.scene);
+    if (game.user.isGM && message.author?.isGM) onButtons(html, (data) => press(data, flag));
+    showLiveButtons(html);
   }
+  await drawForThisReader(message, html);
+  showLiveButtons(html);
 }

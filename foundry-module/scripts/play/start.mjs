@@ -1,40 +1,47 @@
 /** @file What a browser does when the world is ready, and when the GM changes a setting. */
-import { callPython, readiness } from "../sidecar/python.mjs";
+import { callPython, READY, readiness } from "../sidecar/python.mjs";
 import { PythonFault } from "../sidecar/replies.mjs";
-import { watch } from "../table/flights.mjs";
-import { actingTab, listen, TAB } from "../tabs.mjs";
+import { watch } from "../table/effects.mjs";
+import { ID } from "../constants.mjs";
+import { actingTab, isActing, listen } from "../tabs.mjs";
 import { Fault, notify, reporting } from "../text.mjs";
-import { keepTime } from "../world/clock.mjs";
+import { showLiveButtons } from "../ui/cards.mjs";
+import { withdraw } from "../ui/dialog.mjs";
+import { notePosition } from "../world/approach.mjs";
+import { play, report } from "./click.mjs";
 import { removeScratch } from "./self-check.mjs";
-import { describe, serve, upkeep } from "./serve.mjs";
+import { describe, seeThrough } from "./steps.mjs";
+import { catchUp } from "./upkeep.mjs";
 
 let isWelcoming = false;
 
 export async function start() {
-  listen({ rank: readiness, serve: serveOthers, onTabGone: () => upkeep() });
+  listen({ rank: readiness, answer: answerAnother, onTabGone: catchUp });
   if (!game.user.isGM) return;
-  for (const document of [...game.actors, ...game.scenes]) watch(document);
-  await Promise.all([keepTime(), removeScratch()]);
-  if (readiness() && (await reporting(() => describe()))) await followSettings();
+  const tokens = game.scenes.contents.flatMap((scene) => scene.tokens.contents);
+  tokens.forEach(notePosition);
+  [...game.actors, ...tokens].forEach(watch);
+  showLiveButtons();
+  await removeScratch();
+  if (readiness()) await reporting(() => describe());
+  await followSettings();
 }
 
 /** The acting tab brings the world up to date, and asks the questions that are asked once. */
 export async function followSettings() {
-  await upkeep();
-  const acting = actingTab();
-  if (isWelcoming || acting?.id !== TAB || acting.rank < 2) return;
+  if (game.settings.get(ID, "rule_set") !== "auto") withdraw("rules");
+  await catchUp();
+  if (isWelcoming || !isActing() || actingTab()?.rank !== READY) return;
   isWelcoming = true;
-  await reporting(() =>
-    serve({ kind: "welcome", id: foundry.utils.randomID() }, game.user, () => {}),
-  );
+  await reporting(async () => report(await play({ kind: "welcome" })));
   isWelcoming = false;
 }
 
-/** What this tab does for another: an event for anyone, or the loan of its Python for a GM. @type {Host["serve"]} */
-async function serveOthers(service, data, sender, tell) {
+/** An event for anyone, or the loan of this tab's Python for a GM. @type {Host["answer"]} */
+async function answerAnother(service, data, sender, tell) {
   if (service === "call" && sender.isGM) return callPython(data.method, data.params, tell);
   if (service !== "play") throw new Fault("gm_only");
-  return serve(data ?? {}, sender, tell).catch((error) => {
+  return seeThrough(data ?? {}, sender, tell).catch((error) => {
     if (error instanceof PythonFault) notify(error.phrase, "warn");
     throw error;
   });

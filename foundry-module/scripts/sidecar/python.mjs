@@ -7,9 +7,19 @@ import { callWorker, isBuiltIn, isRunning } from "./worker.mjs";
 
 let fellBack = false;
 
-/** 2 if this tab's Python is ready, 1 if it has one to start or connect to, and 0 if it has none. */
-export const readiness = () =>
-  isConnected() || isRunning() ? 2 : Number(isPaired() || isBuiltIn());
+/** How ready a tab's Python is. Below this, 1 is one to start or connect to, and 0 is none. */
+export const READY = 2;
+
+export function readiness() {
+  if (isConnected() || isRunning()) return READY;
+  return Number(isPaired() || isBuiltIn());
+}
+
+/** The one that answered last. */
+export function whichPython() {
+  if (isConnected()) return "sidecar";
+  return isRunning() ? "built_in" : "borrowed";
+}
 
 /** @param {string} method @param {object} params @param {Tell} [tell] @returns {Promise<any>} */
 export async function callPython(method, params, tell = () => {}) {
@@ -29,9 +39,7 @@ async function callOwn(method, params, tell) {
     try {
       return await callSidecar(method, params);
     } catch (error) {
-      if (!(error instanceof PythonFault) || /too_big|rejected/.test(error.phrase.key)) throw error;
-      if (!fellBack) notify({ key: "Done.fell_back", args: { cause: error.phrase } });
-      fellBack = true;
+      fallBack(error);
     }
   }
   // Whenever the settings change, look for the sidecar again, without holding anything up.
@@ -39,4 +47,11 @@ async function callOwn(method, params, tell) {
   if (isRunning()) return callWorker(method, params);
   tell({ key: "Wait.python" });
   return callWorker(method, params).finally(tell);
+}
+
+/** Throws again what the built-in Python would fail at as well. @param {unknown} error */
+function fallBack(error) {
+  if (!(error instanceof PythonFault) || /too_big|rejected/.test(error.phrase.key)) throw error;
+  if (!fellBack) notify({ key: "Done.fell_back", args: { cause: error.phrase } });
+  fellBack = true;
 }

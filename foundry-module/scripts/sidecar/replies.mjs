@@ -1,5 +1,4 @@
 /** @file One call to Python. Any local program can hold the sidecar's port, so a reply is checked before use. */
-import { MAX_TEXT } from "../generated.mjs";
 import { Fault } from "../text.mjs";
 
 /** A fault that is the GM's to put right, whoever clicked. */
@@ -12,15 +11,20 @@ export const FAULTS = {
   4413: "too_big",
   4426: "wrong_protocol",
 };
-/** What may be written, by the kind of place. @type {Record<string, RegExp>} */
+/** What may be written, by the kind of slot. @type {Record<string, RegExp>} */
 const WRITABLE = {
   value: /^(system(\.[\w-]+)+|defeated)$/,
   status: /^[\w.-]+$/,
-  flight: /^[A-Za-z0-9]{16}$/,
+  lasting: /^[A-Za-z0-9]{16}$/,
+  side: /^$/,
+  owner: /^[A-Za-z0-9]+$/,
+  door: /^$/,
   flag: /^(overrides|destroyed|modifier|ledger)$/,
   position: /^$/,
-  setting: /^(rule_set|sheet_feature|offered)$/,
+  setting: /^(rule_set|sheet_feature|offered|chart)$/,
 };
+/** Finding routes for a horde takes far longer than anything else. */
+const PATIENCE_FOR_A_MAP = 12;
 let lastId = 0;
 
 /**
@@ -32,10 +36,11 @@ let lastId = 0;
  * @returns {Promise<any>}
  */
 export async function request(channel, send, call, { patience, silence }) {
-  const [id, done] = [++lastId, new AbortController()];
+  const id = ++lastId;
+  const done = new AbortController();
   // Half an emoji in one name would make the whole message unreadable.
   const tidy = (/** @type {string} */ _key, /** @type {unknown} */ value) =>
-    typeof value === "string" ? value.slice(0, MAX_TEXT).toWellFormed() : value;
+    typeof value === "string" ? value.toWellFormed() : value;
   const reply = await new Promise((resolve, reject) => {
     const fail = (/** @type {string} */ fault) => reject(new PythonFault(fault));
     /** @type {Record<string, (event: any) => void>} */
@@ -50,7 +55,8 @@ export async function request(channel, send, call, { patience, silence }) {
     };
     for (const [type, listener] of Object.entries(listeners))
       channel.addEventListener(type, listener, done);
-    setTimeout(fail, patience, silence);
+    const hasAMap = Boolean(/** @type {any} */ (call.params).scene?.walls);
+    setTimeout(fail, hasAMap ? patience * PATIENCE_FOR_A_MAP : patience, silence);
     send(JSON.stringify({ jsonrpc: "2.0", id, ...call }, tidy));
   }).finally(() => done.abort());
   if (reply.error)
@@ -69,30 +75,37 @@ function parse(text) {
   }
 }
 
-/** Every UUID in some data. @param {unknown} data */
-const uuidsIn = (data) => new Set(JSON.stringify(data).match(/(?<="(uuid|actor|base)":")[^"]+/g));
+/** @param {Write} write */
+function isWritable({ slot, value }) {
+  if (!Object.hasOwn(WRITABLE, slot.kind) || !WRITABLE[slot.kind].test(slot.key ?? ""))
+    return false;
+  const mayBeAnObject = ["lasting", "flag", "position"].includes(slot.kind);
+  return mayBeAnObject || value === null || typeof value !== "object";
+}
+
+/** @param {Die} die */
+function isPlain({ number, faces, keep, plus }) {
+  const isCount = (/** @type {number} */ each) =>
+    Number.isInteger(each) && each >= 1 && each <= 999;
+  return isCount(number) && isCount(faces) && /^(kh|kl|)$/.test(keep) && Number.isInteger(plus);
+}
 
 /**
- * A step may name only documents that it was sent, write only to a closed list of places, and roll only plain dice.
- * @param {Step} step
- * @param {object} sent
+ * A step may write only to a closed list of slots, of documents that it was sent, and roll only
+ * plain dice.
+ * @param {Step} step @param {object} sent
  */
 export function checked(step, sent) {
-  const isCount = (/** @type {number} */ number) =>
-    Number.isInteger(number) && number >= 1 && number <= 999;
-  const isSafe = (/** @type {Write} */ { place, value }) =>
-    Object.hasOwn(WRITABLE, place.kind) &&
-    WRITABLE[place.kind].test(place.key ?? "") &&
-    (place.kind !== "value" || value === null || typeof value !== "object");
-  const dice = [step?.throw, step?.answer?.throw].flatMap((each) => each?.dice ?? []);
-  const arePlain = dice.every(
-    ({ number, faces, keep }) => isCount(number) && isCount(faces) && /^(kh|kl|)$/.test(keep),
-  );
-  if (typeof step !== "object" || !step || !arePlain || !(step.writes ?? []).every(isSafe)) {
+  if (!step || typeof step !== "object") throw new PythonFault("nonsense");
+  const { writes = [], posts = [] } = step;
+  const thrown = [step.throw, step.answer?.throw].flatMap((each) => each?.dice ?? []);
+  const shown = posts.flatMap(({ roll }) => roll?.die ?? []);
+  if (![...thrown, ...shown].every(isPlain) || !writes.every(isWritable))
     throw new PythonFault("nonsense");
-  }
-  const named = [...uuidsIn(step)];
-  const known = named.length ? uuidsIn(sent) : new Set();
+  const named = writes.flatMap(({ slot }) => slot.uuid || []);
+  const known = new Set(
+    named.length ? JSON.stringify(sent).match(/\b(Actor|Scene|Combat)\.[\w.]+/g) : [],
+  );
   if (named.some((uuid) => !known.has(uuid))) throw new PythonFault("stray_token");
   return step;
 }

@@ -50,14 +50,19 @@ const exchange = (socket, method, params) =>
     throw fault;
   });
 
-async function open() {
-  if (!isPaired()) throw new PythonFault("not_paired");
+/** Throws a PythonFault unless the pairing code can safely be sent there. */
+function checkedAddress() {
   const address = game.settings.get(ID, "address").trim();
   if (!/^wss?:\/\/[^#]+$/i.test(address) || !URL.canParse(address))
     throw new PythonFault("bad_address");
   const { protocol, hostname } = new URL(address);
   if (protocol === "ws:" && !LOOPBACK.test(hostname)) throw new PythonFault("insecure_address");
+  return { address, hostname };
+}
 
+async function open() {
+  if (!isPaired()) throw new PythonFault("not_paired");
+  const { address, hostname } = checkedAddress();
   const needsPermission = LOOPBACK.test(hostname) && !LOOPBACK.test(location.hostname);
   const permission = needsPermission ? await loopbackPermission() : undefined;
   const socket = new WebSocket(address);
@@ -89,7 +94,8 @@ const loopbackPermission = () =>
  * @returns {Promise<string | undefined>} Why it did not open, if it did not.
  */
 function opening(socket, permission, tell) {
-  let [timer, waited] = [0, 0];
+  let timer = 0;
+  let waited = 0;
   return new Promise((resolve) => {
     socket.addEventListener("open", () => resolve(undefined));
     socket.addEventListener("close", ({ code }) => resolve(FAULTS[code] ?? "not_running"));

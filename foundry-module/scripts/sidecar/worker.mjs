@@ -26,7 +26,10 @@ export async function callWorker(
   } catch (fault) {
     if (!(fault instanceof PythonFault) || fault.phrase.key !== "Fault.worker_stopped") throw fault;
     worker.terminate();
-    if (started === starting) [started, running] = [undefined, false];
+    if (started === starting) {
+      started = undefined;
+      running = false;
+    }
     if (!retries) throw fault;
     return callWorker(method, params, retries - 1);
   }

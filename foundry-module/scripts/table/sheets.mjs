@@ -1,91 +1,108 @@
 /** @file Copying from an actor the fields that Python asked for. */
 import { ID } from "../constants.mjs";
 import { changesOf } from "../versions.mjs";
+import { line } from "./documents.mjs";
 
-const CHANGE_KEYS = {
-  key: "key",
-  value: "value",
-  type: "type",
-  mode: "mode",
-  conditions: "conditions",
-};
+const CHANGE_KEYS = Object.fromEntries(
+  ["key", "value", "type", "mode", "conditions"].map((key) => [key, key]),
+);
+const ANY_TYPE = "*";
+const COUNT = ".#";
+const MAX_OVERRIDES = 50;
 
-/** @param {Actor} actor @param {Wanted} wanted @param {TokenDocument} [token] */
+/** As JSON. @param {Actor} actor @param {Wanted} wanted @param {TokenDocument} [token] */
 export function sheetOf(actor, wanted, token) {
-  const filledIn = (/** @type {unknown} */ formula) =>
-    String(formula).includes("@")
-      ? Roll.replaceFormulaData(String(formula), actor.getRollData())
-      : formula;
   const keywords = new RegExp(wanted.keywords.join("|").replace(/[^\p{L}|]/gu, "[- ]"), "gi");
+  /** @type {(document: object, path: string | undefined) => string[] | undefined} */
+  const excerpts = (document, path) => excerptsOf(proseAt(document, path), keywords, wanted);
+
   const values = valuesOf(actor, wanted.values);
   for (const [key, formula] of Object.entries(valuesOf(actor, wanted.formulas))) {
-    values[key] = String(filledIn(formula)).replace(/@[\w.-]+/g, "0");
+    values[key] = String(filledIn(formula, actor)).replace(/@[\w.-]+/g, "0");
   }
-  const items = actor.items
-    .filter(({ type }) => Object.hasOwn(wanted.items, type))
-    .map((item) => ({
-      ...valuesOf(item, { name: "name", type: "type", ...wanted.items[item.type] }),
-      excerpts: excerptsOf(item, wanted.descriptions[item.type], keywords, wanted),
-    }));
-  const changes = actor.appliedEffects.flatMap((effect) =>
-    changesOf(effect)
-      .filter(({ key }) => wanted.changes.some((start) => String(key).startsWith(start)))
-      .map((change) => ({
-        ...valuesOf({ ...change, value: filledIn(change.value) }, CHANGE_KEYS),
-        ...valuesOf(effect._source, wanted.effect_values),
-      })),
-  );
-  return {
+  const items = actor.items.contents.flatMap((item) => {
+    const type = Object.hasOwn(wanted.items, item.type) ? item.type : ANY_TYPE;
+    if (!wanted.items[type]) return [];
+    const own = valuesOf(item, { name: "name", type: "type", ...wanted.items[type] });
+    return { ...own, excerpts: excerpts(item, wanted.descriptions[type]) };
+  });
+  const sheet = {
     name: actor.name,
     type: actor.type,
     values,
     items,
-    changes,
-    excerpts: excerptsOf(actor, wanted.biography[0], keywords, wanted),
+    changes: actor.appliedEffects.flatMap((effect) => wantedChanges(effect, actor, wanted)),
+    excerpts: wanted.biography.map((path) => excerpts(actor, path)).find(Boolean),
     actor_overrides: overridesOf(actor),
     token_overrides: token && overridesOf(token),
   };
+  return JSON.stringify(sheet, (_key, value) =>
+    typeof value === "string" ? line(value).toWellFormed() : value,
+  );
+}
+
+/** @param {unknown} formula @param {Actor} actor */
+function filledIn(formula, actor) {
+  if (!String(formula).includes("@")) return formula;
+  return Roll.replaceFormulaData(String(formula), actor.getRollData());
+}
+
+/** @param {ActiveEffect} effect @param {Actor} actor @param {Wanted} wanted */
+function wantedChanges(effect, actor, wanted) {
+  return changesOf(effect)
+    .filter(({ key }) => wanted.changes.some((start) => String(key).startsWith(start)))
+    .map((change) => ({
+      ...valuesOf({ ...change, value: filledIn(change.value, actor) }, CHANGE_KEYS),
+      ...valuesOf(effect._source, wanted.effect_values),
+    }));
 }
 
 /** Plain values only: an owner can put anything into a flag. @param {Actor | TokenDocument} document */
 function overridesOf(document) {
-  const entries = Object.entries(
-    /** @type {Actor} */ (document).getFlag(ID, "overrides") ?? {},
-  ).slice(0, 50);
-  return Object.fromEntries(
-    entries.filter(([name, value]) => /^\w{1,30}$/.test(name) && typeof value !== "object"),
+  const flag = /** @type {Actor} */ (document).getFlag(ID, "overrides") ?? {};
+  const entries = Object.entries(flag).slice(0, MAX_OVERRIDES);
+  const plain = entries.filter(
+    ([name, value]) => /^\w{1,30}$/.test(name) && typeof value !== "object",
   );
+  return Object.fromEntries(plain);
 }
 
 /** @param {object} document @param {Record<string, string>} paths @returns {Record<string, unknown>} */
 function valuesOf(document, paths) {
-  const values = Object.entries(paths).map(([key, path]) => {
-    const value = foundry.utils.getProperty(document, path);
-    if (value instanceof Set) return [key, [...value].map(String)];
-    return [key, typeof value === "object" ? undefined : value];
-  });
+  const values = Object.entries(paths).map(([key, path]) => [key, valueAt(document, path)]);
   return Object.fromEntries(values.filter(([, value]) => value === 0 || value));
+}
+
+/** @param {object} document @param {string} path */
+function valueAt(document, path) {
+  const value = foundry.utils.getProperty(document, path.replace(COUNT, ""));
+  if (!value || typeof value !== "object") return value;
+  if (path.endsWith(COUNT)) return Object.keys(value).length;
+  const isAList = value instanceof Set || Array.isArray(value);
+  return isAList ? [...value].filter((each) => typeof each !== "object").map(String) : undefined;
+}
+
+/** @param {object} document @param {string | undefined} path */
+function proseAt(document, path) {
+  const found = /** @type {any} */ (path && foundry.utils.getProperty(document, path));
+  const markup = found?.value ?? found;
+  if (typeof markup !== "string") return "";
+  return markup
+    .replace(/<[^<>]*>|&nbsp;/g, " ")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /**
  * The text around each keyword, or undefined for a blank text.
- * @param {object} document @param {string | null | undefined} path @param {RegExp} keywords @param {Wanted} wanted
+ * @param {string} prose @param {RegExp} keywords @param {Wanted} wanted
  */
-function excerptsOf(document, path, keywords, { around, excerpts: most }) {
-  const markup = path && foundry.utils.getProperty(document, path);
-  const prose =
-    typeof markup === "string" &&
-    markup
-      .replace(/<[^<>]*>|&nbsp;/g, " ")
-      .replace(/\s+/g, " ")
-      .trim();
+function excerptsOf(prose, keywords, { around, excerpts: most }) {
   if (!prose) return undefined;
   const excerpts = [];
   for (const { 0: found, index } of prose.matchAll(keywords)) {
-    if (
-      excerpts.push(prose.slice(Math.max(index - around, 0), index + found.length + around)) >= most
-    )
-      break;
+    excerpts.push(prose.slice(Math.max(index - around, 0), index + found.length + around));
+    if (excerpts.length === most) break;
   }
   return excerpts;
 }

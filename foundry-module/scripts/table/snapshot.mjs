@@ -1,17 +1,25 @@
-/** @file The table as Python sees it. Only documents are read, so the scene need not be the one on screen. */
+/** @file The table as Python sees it. Only documents are read, so the scene need not be in view. */
 import { ID } from "../constants.mjs";
 import { DEFAULTS } from "../generated.mjs";
 import { setting } from "../settings.mjs";
 import { levelsOf } from "../versions.mjs";
-import { allFlights, isOver, withRoundsCounted } from "./flights.mjs";
+import { creatureOf, line, lookUp, ownersOf } from "./documents.mjs";
+import { allEffects, bearerOf, endingOf, flagOf, secondsLeft, timeLeft } from "./effects.mjs";
+import { hasOlderFlight } from "./older.mjs";
+import { olderRecord, storedRecord } from "./record.mjs";
 import { sheetOf } from "./sheets.mjs";
 
-/** Linked tokens of one actor are one creature. @param {TokenDocument | null} token */
-const creatureOf = (token) => (token?.actorLink ? token.actorId : token?.id);
+const MAX_STATUSES = 200;
+/** The events that need the scene's walls. */
+const ON_THE_MAP = ["flee", "turn_began"];
 
 /** @param {string} namespace @param {string[]} keys */
-const settingsOf = (namespace, keys) =>
-  Object.fromEntries(keys.map((key) => [key, setting(namespace, key)]));
+function settingsOf(namespace, keys) {
+  const values = keys.map((key) => [key, setting(namespace, key)]);
+  return Object.fromEntries(
+    values.map(([key, value]) => [key, typeof value === "string" ? line(value) : value]),
+  );
+}
 
 /** @param {Wanted} [wanted] */
 export function worldSnapshot(wanted) {
@@ -20,56 +28,110 @@ export function worldSnapshot(wanted) {
     system_version: game.system.version,
     settings: settingsOf(ID, Object.keys(DEFAULTS)),
     system_settings: settingsOf(game.system.id, wanted?.settings ?? []),
+    chart: game.settings.get(ID, "chart"),
   };
 }
 
-/** @param {GameEvent} event @param {Wanted} wanted @param {Combat} [ended]  One that has just been deleted. */
-export function snapshot(event, wanted, ended) {
-  const [scene, actor] = [game.scenes.get(event.scene ?? ""), game.actors.get(event.actor ?? "")];
+/**
+ * @param {GameEvent} event @param {Wanted} wanted
+ * @param {{ended?: Combat, withoutScene?: boolean}} [options]  `ended` has just been deleted.
+ */
+export function snapshot(event, wanted, { ended, withoutScene } = {}) {
+  const scene = withoutScene ? undefined : game.scenes.get(event.scene ?? "");
+  const actor = game.actors.get(event.actor ?? "");
+  const effects = allEffects();
+  const combats = [...game.combats, ...(ended ? [ended] : [])];
   return {
     ...worldSnapshot(wanted),
-    gms: game.users.filter(({ isGM }) => isGM).map(({ id }) => id),
+    ...usersSnapshot(),
+    record: storedRecord(),
+    older: olderSnapshot(effects),
     world_time: game.time.worldTime,
     real_time: Date.now() / 1000,
     round_time: CONFIG.time.roundTime,
     dead_status: CONFIG.specialStatusEffects.DEFEATED || undefined,
     invisible_status: CONFIG.specialStatusEffects.INVISIBLE || undefined,
     offered: game.settings.get(ID, "offered"),
-    combats: [...game.combats, ...(ended ? [ended] : [])].map((combat) =>
-      combatSnapshot(combat, combat === ended),
-    ),
-    flights: allFlights().map(({ actor: fleeing, flight: stored }) => {
-      const flight = withRoundsCounted(fleeing, stored);
-      const active = !flight.disabled && !isOver(flight);
-      return { actor: fleeing.uuid, creature: fleeing.token?.id ?? fleeing.id, flight, active };
-    }),
-    cards: game.messages.contents.flatMap((message) => {
-      // Any player can post a message with our flags on it.
-      const flag = message.author?.isGM && message.getFlag(ID, "attempt");
-      return flag ? { id: message.id, attempt: flag.id, state: flag.state } : [];
-    }),
+    combats: combats.map((combat) => combatSnapshot(combat, combat === ended)),
+    effects: effects.map((effect) => effectSnapshot(effect, ended)),
+    cards: postedCards(),
     scene: scene && {
       ...sceneSnapshot(scene, wanted),
-      ...(event.kind === "flee" && mapSnapshot(scene)),
+      ...(ON_THE_MAP.includes(event.kind) && mapSnapshot(scene)),
     },
     actor: actor && { uuid: actor.uuid, sheet: sheetOf(actor, wanted) },
   };
 }
 
+export function postedCards() {
+  return game.messages.contents.flatMap((message) => {
+    // Any player can post a message with our flags on it.
+    const flag = message.author?.isGM && message.getFlag(ID, "attempt");
+    return flag && flag.state !== "public"
+      ? { id: message.id, attempt: flag.id, state: flag.state }
+      : [];
+  });
+}
+
+function usersSnapshot() {
+  const players = game.users.filter(({ isGM }) => !isGM);
+  return {
+    gms: game.users.filter(({ isGM }) => isGM).map(({ id }) => id),
+    players: players.map(({ id, active, viewedScene }) => ({
+      id,
+      viewing: active ? viewedScene : game.scenes.active?.id,
+    })),
+  };
+}
+
+/** @param {ActiveEffect[]} effects */
+function olderSnapshot(effects) {
+  const record = olderRecord();
+  if (!record && !effects.some(hasOlderFlight)) return undefined;
+  return { record, actors: game.actors.map(({ id }) => id) };
+}
+
+/** @param {ActiveEffect} effect @param {Combat} [ended] */
+function effectSnapshot(effect, ended) {
+  const actor = bearerOf(effect);
+  const { flag, lasting } = flagOf(effect) ?? {};
+  const whose = { id: effect.id, actor: actor.uuid, creature: (actor.token ?? actor).uuid };
+  if (!lasting) return whose;
+  return {
+    ...whose,
+    flag,
+    disabled: effect.disabled,
+    over: Boolean(endingOf(effect, ended)),
+    seconds_left: secondsLeft(lasting, ended),
+    time_left: timeLeft(lasting),
+    masters: lasting.service ? ownersOf(masterOf(lasting)) : undefined,
+  };
+}
+
+/** The actor whom a creature serves. @param {Lasting} lasting @returns {Actor | null} */
+export function masterOf({ service }) {
+  const master = lookUp(service?.master);
+  return master instanceof Actor ? master : null;
+}
+
 /** @param {Combat} combat @param {boolean} ended */
 function combatSnapshot(combat, ended) {
-  const combatants = combat.combatants.map((combatant) => ({
-    uuid: combatant.uuid,
-    scene: combatant.sceneId,
-    token: combatant.tokenId,
-    creature: creatureOf(combatant.token) ?? combatant.actorId,
-    defeated: combatant.defeated,
-    acting: combatant === combat.combatant,
-  }));
+  const combatants = combat.combatants.map(
+    ({ uuid, sceneId, tokenId, token, actorId, defeated }) => ({
+      uuid,
+      scene: sceneId,
+      token: tokenId,
+      creature: token ? creatureOf(token) : actorId && `Actor.${actorId}`,
+      defeated,
+    }),
+  );
   return {
     id: combat.id,
     round: combat.round,
+    turn: combat.turn ?? 0,
+    acting: combat.combatant?.uuid,
     created: (combat._stats.createdTime ?? 0) / 1000,
+    played: (combat._stats.modifiedTime ?? 0) / 1000,
     ended,
     combatants,
   };
@@ -77,35 +139,14 @@ function combatSnapshot(combat, ended) {
 
 /** @param {Scene} scene @param {Wanted} wanted */
 function sceneSnapshot(scene, wanted) {
-  const { HOVER, ALWAYS } = CONST.TOKEN_DISPLAY_MODES;
-  const players = game.users.filter(({ isGM }) => !isGM);
   /** @type {Map<string, number>} */
   const sheets = new Map();
   const tokens = scene.tokens.contents.flatMap((token) => {
-    const { actor, _source: source } = token;
+    const { actor } = token;
     if (!actor) return [];
-    const sheet = JSON.stringify(sheetOf(actor, wanted, token));
+    const sheet = sheetOf(actor, wanted, token);
     if (!sheets.has(sheet)) sheets.set(sheet, sheets.size);
-    return {
-      id: token.id,
-      uuid: token.uuid,
-      actor: actor.uuid,
-      base: token.baseActor?.uuid,
-      sheet: sheets.get(sheet),
-      name: token.name,
-      linked_actor: token.actorLink ? token.actorId : undefined,
-      disposition: token.disposition,
-      // The document's own position lags behind while a move is being animated.
-      x: source.x,
-      y: source.y,
-      elevation: source.elevation,
-      ...token.getSize(),
-      ...levelsOf(source),
-      named: token.displayName === HOVER || token.displayName === ALWAYS,
-      owners: players.filter((user) => actor.testUserPermission(user, "OWNER")).map(({ id }) => id),
-      hidden: token.hidden,
-      statuses: [...actor.statuses].slice(0, 200),
-    };
+    return { ...tokenSnapshot(token, actor), sheet: sheets.get(sheet) };
   });
   const { type, size, distance, units } = scene.grid;
   const diagonals =
@@ -114,22 +155,46 @@ function sceneSnapshot(scene, wanted) {
   return {
     id: scene.id,
     uuid: scene.uuid,
-    name: scene.name,
-    grid: { type, size, distance, units, diagonals, origin: [origin.x, origin.y] },
+    name: line(scene.name),
+    grid: { type, size, distance, units: line(units), diagonals, origin: [origin.x, origin.y] },
     modifier: Number(scene.getFlag(ID, "modifier")?.value) || 0,
     tokens,
-    sheets: [...sheets.keys()].map((sheet) => JSON.parse(sheet)),
+    sheets: [...sheets.keys()],
+  };
+}
+
+/** @param {TokenDocument} token @param {Actor} actor */
+function tokenSnapshot(token, actor) {
+  const { HOVER, ALWAYS } = CONST.TOKEN_DISPLAY_MODES;
+  // The document's own position lags behind while a move is being animated.
+  const source = token._source;
+  return {
+    id: token.id,
+    uuid: token.uuid,
+    actor: actor.uuid,
+    base: `Actor.${token.actorId}`,
+    name: line(token.name),
+    disposition: token.disposition,
+    x: source.x,
+    y: source.y,
+    elevation: source.elevation,
+    ...token.getSize(),
+    ...levelsOf(source),
+    named: token.displayName === HOVER || token.displayName === ALWAYS,
+    owners: ownersOf(actor),
+    hidden: token.hidden,
+    statuses: [...actor.statuses].slice(0, MAX_STATUSES).map(line),
   };
 }
 
 /** @param {Scene} scene */
 function mapSnapshot(scene) {
   const { sceneX: x, sceneY: y, sceneWidth, sceneHeight } = scene.dimensions;
-  const walls = scene.walls.map(({ c, move, door, ds, _source }) => ({
+  const walls = scene.walls.map(({ id, c, move, door, ds, dir, _source }) => ({
     c,
     move,
-    door,
-    ds,
+    dir,
+    ...(door && { id, door, ds }),
     ...levelsOf(_source),
   }));
   return { bounds: [x, y, x + sceneWidth, y + sceneHeight], walls };

@@ -1,10 +1,14 @@
 /** @file Chat cards. They are views of the record, and nothing is lost with them. */
 import { ID } from "../constants.mjs";
-import { say } from "../text.mjs";
+import { parsed, tokenAt } from "../table/documents.mjs";
+import { allEffects, isInForce, kindOf, lastingOf } from "../table/effects.mjs";
+import { parts } from "../table/record.mjs";
+import { notify, say } from "../text.mjs";
 import { settled } from "../waiting.mjs";
+import { asRolled } from "./dice.mjs";
 import { render } from "./templates.mjs";
 
-/** Python may change only cards of ours. Format 1 put no flag on its public ones. @param {string} id */
+/** Python may change only cards of ours, and not every one of those has a flag. @param {string} id */
 function ourCard(id) {
   const message = game.messages.get(id);
   return message?.content.includes(`${ID}-card`) ? message : undefined;
@@ -13,33 +17,75 @@ function ourCard(id) {
 /** @param {Post[]} posts @param {string[]} deletions */
 export async function showCards(posts, deletions) {
   const messages = await Promise.all(posts.map(messageFor));
-  const fresh = messages.filter(
-    ({ _id }, index) => !game.messages.has(_id) && !posts[index].only_if_there,
-  );
+  const isMissing = (/** @type {{_id: string}} */ { _id }) => !game.messages.has(_id);
+  const fresh = messages.filter((each, index) => isMissing(each) && !posts[index].only_if_there);
+  const outdated = [...new Set(deletions)].filter((id) => !posts.some((post) => post.id === id));
   await settled([
+    ...messages.map(({ _id, content, flags }) => ourCard(_id)?.update({ content, flags })),
     // One request keeps them in order, side by side.
     fresh.length && ChatMessage.createDocuments(fresh, { keepId: true }),
-    ...messages.map(({ _id, content, flags }) => ourCard(_id)?.update({ content, flags })),
-    ...[...new Set(deletions)].map((id) => ourCard(id)?.delete()),
+    ...outdated.map((id) => ourCard(id)?.delete()),
   ]);
+  if (fresh.some(isMissing)) notify({ key: "Fault.card_refused" }, "warn");
+}
+
+/** @param {ChatCard} card @param {string | null} scene */
+export function whisperToGMs(card, scene) {
+  const id = foundry.utils.randomID();
+  const whisper = game.users.filter(({ isGM }) => isGM).map((user) => String(user.id));
+  return showCards([{ id, flag: { id, scene, token: null, state: "note" }, whisper, card }], []);
 }
 
 /** @param {Post} post */
-async function messageFor({ id, flag, whisper, card, rolls = [], author, speaker }) {
-  const token =
-    speaker === undefined
-      ? undefined
-      : game.scenes.get(flag.scene ?? "")?.tokens.get(flag.token ?? "");
+async function messageFor({ id, flag, whisper, card, roll, author, speaker }) {
+  const token = speaker === undefined ? undefined : tokenAt(flag.scene, flag.token);
+  /** @type {Drawing} */
+  const drawing = {
+    language: game.i18n.lang,
+    card,
+    label: roll?.label,
+    speaker: speaker ?? { key: "Title" },
+  };
   return {
     _id: id,
     author: author ?? game.user.id,
     content: card ? await render("card", { ...card, scene: flag.scene }) : "",
-    speaker: {
-      ...(token && ChatMessage.getSpeaker({ token })),
-      alias: say(speaker ?? { key: "Title" }),
-    },
+    speaker: { ...(token && ChatMessage.getSpeaker({ token })), alias: say(drawing.speaker) },
     whisper,
-    rolls: rolls.map((roll) => JSON.stringify(roll)),
-    flags: { [ID]: { attempt: flag } },
+    ...(roll && { rolls: [JSON.stringify(asRolled(roll))], flavor: say(roll.label) }),
+    flags: { [ID]: { attempt: flag, drawing: JSON.stringify(drawing) } },
   };
+}
+
+/** A message is stored in its poster's language, and drawn again for others. @param {ChatMessage} message @param {HTMLElement} html */
+export async function drawForThisReader(message, html) {
+  /** @type {Drawing | undefined} */
+  const drawing = parsed(message.getFlag(ID, "drawing"));
+  if (!drawing || drawing.language === game.i18n.lang || !message.isContentVisible) return;
+  const { card, label, speaker } = drawing;
+  html.querySelector(".message-sender")?.replaceChildren(say(speaker));
+  if (label) html.querySelector(".flavor-text")?.replaceChildren(say(label));
+  const stored = html.querySelector(`.${ID}-card`);
+  if (!card || !stored || !message.author?.isGM) return;
+  stored.outerHTML = await render("card", {
+    ...card,
+    scene: message.getFlag(ID, "attempt")?.scene,
+  });
+}
+
+/** Hide each button that has nothing left to act on. @param {ParentNode} [root] */
+export function showLiveButtons(root = document) {
+  const selector = `.${ID}-card :is([data-needs-part], [data-needs-flight])`;
+  const buttons = /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(selector));
+  if (!buttons.length) return;
+  const stored = parts();
+  const inForce = allEffects().filter(isInForce).map(lastingOf);
+  const hindering = new Set(
+    inForce.filter((each) => kindOf(each).hinders).map((each) => each?.attempt),
+  );
+  for (const button of buttons) {
+    const { needsPart, needsFlight } = button.dataset;
+    // With a damaged record the buttons stay, since a click on one offers to set it aside.
+    button.hidden = needsPart ? stored?.has(needsPart) === false : !hindering.has(needsFlight);
+  }
 }

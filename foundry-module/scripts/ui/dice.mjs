@@ -1,17 +1,55 @@
-/** @file Rolling what Python asks for. */
+/** @file Rolling what Python asks for, and showing it. */
 import { settled } from "../waiting.mjs";
+
+/** Dice that Python has yet to take, by roller and then by die. @type {Map<string, Map<string, Thrown>>} */
+const unclaimed = new Map();
+
+/** @param {Die} die */
+const termOf = ({ number, faces, keep }) => `${number}d${faces}${keep}`;
 
 /**
  * All the dice go in one roll, so that someone with physical dice is asked once.
  * @param {Throw} wanted
- * @param {{rolls?: Record<string, number>, dice?: object[]}} results  Added to.
+ * @returns {Promise<{rolls: Record<string, number>, faces: Record<string, number[]>}>}
  */
-export async function throwDice({ dice, by_hand: allowInteractive, public: isPublic }, results) {
-  const formula = dice.map(({ number, faces, keep }) => `${number}d${faces}${keep}`).join(" + ");
-  const roll = await new Roll(formula).evaluate({ allowInteractive });
-  const totals = dice.map(({ key }, index) => [key, Number(roll.dice[index].total)]);
-  results.rolls = { ...results.rolls, ...Object.fromEntries(totals) };
-  if (isPublic) results.dice = [roll.toJSON()];
+export async function throwDice({ dice, by_hand: allowInteractive, roller }) {
+  const thrown = unclaimed.get(roller ?? "") ?? new Map();
+  if (roller) unclaimed.set(roller, thrown);
+  const nameOf = (/** @type {Die} */ die) => `${die.key} ${termOf(die)}`;
+  const fresh = dice.filter((die) => !thrown.has(nameOf(die)));
+  if (fresh.length) {
+    const roll = await new Roll(fresh.map(termOf).join(" + ")).evaluate({ allowInteractive });
+    for (const [index, { total, results }] of roll.dice.entries()) {
+      thrown.set(nameOf(fresh[index]), { total, faces: results.map(({ result }) => result) });
+    }
+  }
+  const shown = dice.filter((die) => die.public);
+  return {
+    rolls: Object.fromEntries(
+      dice.map((die) => [die.key, thrown.get(nameOf(die)).total + die.plus]),
+    ),
+    faces: Object.fromEntries(shown.map((die) => [die.key, thrown.get(nameOf(die)).faces])),
+  };
+}
+
+/** Python has them now. @param {string | undefined} roller */
+export const forgetDice = (roller) => unclaimed.delete(roller ?? "");
+
+/** A roll that shows these faces, whoever rolled them. @param {ShownRoll} shown */
+export function asRolled({ die: { number, faces: sides, keep, plus }, faces }) {
+  const best = faces.indexOf(keep === "kh" ? Math.max(...faces) : Math.min(...faces));
+  const results = faces.map((result, index) => {
+    const active = !keep || index === best;
+    return { result, active, discarded: !active };
+  });
+  /** @type {object[]} */
+  const terms = [{ class: "Die", number, faces: sides, modifiers: keep ? [keep] : [], results }];
+  if (plus) {
+    terms.push({ class: "OperatorTerm", operator: plus > 0 ? "+" : "-" });
+    terms.push({ class: "NumericTerm", number: Math.abs(plus) });
+  }
+  const { RollTerm } = foundry.dice.terms;
+  return Roll.fromTerms(terms.map((term) => RollTerm.fromData({ ...term, evaluated: true })));
 }
 
 /** Where Dice So Nice is installed, wait for it to show a message's dice. @param {string} [message] */

@@ -1,44 +1,45 @@
 /** @file Choosing targets with a pool of hit dice. */
-import { showDialog } from "./forms.mjs";
-import { render } from "./templates.mjs";
 import { say } from "../text.mjs";
+import { showDialog } from "./dialog.mjs";
+import { render } from "./templates.mjs";
 
 /**
- * @param {Picker} picker @param {string} scene @param {string} [attempt]
- * @returns {Promise<string[] | null | undefined>} The tokens picked, or why not, as from `showDialog`.
+ * @param {Picker} picker @param {About} about
+ * @returns {Promise<string[] | null | undefined>} The tokens picked, or why not, as `showDialog` has it.
  */
-export async function showPicker(picker, scene, attempt) {
-  const answer = await showDialog({
-    title: { key: "Picker.title" },
-    content: await render("picker", { ...picker, scene }),
-    buttons: [{ value: "turn", label: { key: "Picker.confirm" } }],
-    attempt,
-    onRender: (element) => activate(element, picker, scene),
-  });
-  canvas.tokens?.hover?.["_onHoverOut"](/** @type {any} */ (new Event("close")));
+export async function showPicker(picker, about) {
+  const dialog = {
+    key: "picker",
+    title: picker.title,
+    content: await render("picker", { ...picker, scene: about.scene }),
+    buttons: [{ value: "turn", label: picker.confirm }],
+    onRender: (/** @type {HTMLElement} */ element) => activate(element, picker),
+  };
+  const answer = await showDialog(dialog, about);
   return answer && answer.data.getAll("pick").map(String);
 }
 
-/** @param {HTMLElement} element @param {Picker} picker @param {string} scene */
-function activate(element, picker, scene) {
+/** How many of these are likely to meet each outcome. @param {PickRow[]} rows @returns {Phrase[]} */
+function expectations(rows) {
+  const shares = rows.flatMap(({ bar = [] }) => bar);
+  return [...Map.groupBy(shares, ({ title }) => say(title))].map(([outcome, own]) => {
+    const sum = own.reduce((total, { chance }) => total + chance, 0);
+    return { key: "Label.field_of", args: { name: outcome, field: Math.round(10 * sum) / 10 } };
+  });
+}
+
+/** @param {HTMLElement} element @param {Picker} picker */
+function activate(element, picker) {
   const boxes = [...element.querySelectorAll("input")];
+  const [budget, expected] = element.querySelectorAll("[data-tally]");
 
   function update() {
     const ticked = picker.rows.filter((_row, index) => boxes[index].checked);
-    const sum = (/** @type {(row: PickRow) => number} */ part) =>
-      ticked.reduce((total, row) => total + part(row), 0);
-    const left = picker.pool - sum(({ cost }) => cost);
+    const left = picker.pool - ticked.reduce((total, { cost }) => total + cost, 0);
     boxes.forEach((box, index) => (box.disabled = !box.checked && picker.rows[index].cost > left));
-
-    const [destroyed, turned, resisted] = /** @type {const} */ ([
-      "destroyed",
-      "turned",
-      "resisted",
-    ]).map((outcome) => sum(({ chances }) => chances?.[outcome] ?? 0).toFixed(1));
-    const [budget, expected] = element.querySelectorAll("[data-tally]");
     budget.textContent = say({ key: "Picker.left", args: { picked: ticked.length, left } });
-    if (expected)
-      expected.textContent = say({ key: "Picker.expected", args: { destroyed, turned, resisted } });
+    const outcomes = expectations(ticked).map(say).join(" · ");
+    expected.textContent = outcomes && say({ key: "Picker.expected", args: { outcomes } });
   }
 
   /** @param {string[]} tokens */
@@ -47,21 +48,7 @@ function activate(element, picker, scene) {
     update();
   }
 
-  for (const box of boxes) {
-    const token = () => (canvas.scene?.id === scene ? canvas.tokens?.get(box.value) : undefined);
-    const point = (/** @type {any} */ event) =>
-      token()?.isVisible && token()?.["_onHoverIn"](event, { hoverOutOthers: true });
-    const leave = (/** @type {any} */ event) => token()?.["_onHoverOut"](event);
-    const listeners = {
-      change: update,
-      pointerenter: point,
-      focusin: point,
-      pointerleave: leave,
-      focusout: leave,
-    };
-    for (const [type, listener] of Object.entries(listeners))
-      box.closest("li")?.addEventListener(type, listener);
-  }
+  element.addEventListener("change", update);
   element.querySelectorAll("[data-preset]").forEach((button, index) => {
     button.addEventListener("click", () => tick(picker.presets[index].tokens));
   });

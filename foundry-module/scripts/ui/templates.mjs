@@ -1,23 +1,43 @@
-/** @file The few generic templates that draw what the sidecar describes. */
+/** @file The few generic templates that draw what Python describes. */
 import { ID } from "../constants.mjs";
+import { tokenAt } from "../table/documents.mjs";
 import { asHTML, say } from "../text.mjs";
+
+const VIDEO = /\.(webm|mp4|m4v|ogv)(\?|$)/i;
+
+/** @param {number} chance */
+const percent = (chance) =>
+  new Intl.NumberFormat(game.i18n.lang, { style: "percent" }).format(chance);
+
+/** @param {Share[]} shares */
+function inWords(shares) {
+  const likely = shares.filter(({ chance }) => chance > 0);
+  const each = likely.map(({ title, chance }) => `${say(title)} ${percent(chance)}`);
+  return each.join(" · ") || say({ key: "Detail.no_chance" });
+}
 
 export function registerHelpers() {
   Handlebars.registerHelper({
     turnUndeadText: (words) => new Handlebars.SafeString(asHTML(words)),
+    turnUndeadList: (list) => new Handlebars.SafeString(list.map(asHTML).join(" · ")),
     turnUndeadPlain: say,
-    turnUndeadArt(sceneId, tokenId) {
-      const source = game.scenes.get(sceneId ?? "")?.tokens.get(tokenId ?? "")?.texture.src ?? "";
-      return /\.(webm|mp4|m4v|ogv)(\?|$)/i.test(source) ? "" : source;
+    turnUndeadArt(scene, token) {
+      const source = tokenAt(scene, token)?.texture.src ?? "";
+      return VIDEO.test(source) ? "" : source;
     },
     turnUndeadIds: (ids) => ids?.join(" "),
-    turnUndeadPercent: (chance) => Math.round(chance * 100),
+    turnUndeadCount: (/** @type {Row[]} */ rows) =>
+      rows.flatMap((row) => row.members ?? row).length,
+    turnUndeadWidth: (share) => `${(100 * share).toFixed(1)}%`,
+    turnUndeadPercent: percent,
+    turnUndeadChances: inWords,
   });
 }
 
 /** @param {string} name @param {object} data */
-export function render(name, data) {
-  return foundry.applications.handlebars.renderTemplate(`modules/${ID}/templates/${name}.hbs`, {
-    ...data,
-  });
+export async function render(name, data) {
+  const path = `modules/${ID}/templates/${name}.hbs`;
+  const html = await foundry.applications.handlebars.renderTemplate(path, { ...data });
+  // Every player is sent every card, so its indentation is left out. A textarea's is its own.
+  return name === "card" ? html.replace(/\s*\n\s*/g, " ").trim() : html;
 }

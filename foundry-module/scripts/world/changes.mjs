@@ -1,112 +1,122 @@
-/** @file Reading and writing the closed list of places that Python can name. */
-import { ICON, ID, STATUS } from "../constants.mjs";
-import { flightsOf } from "../table/flights.mjs";
-import { asHTML, say } from "../text.mjs";
-import { durationUntil } from "../versions.mjs";
+/** @file Reading and writing the closed list of slots that Python can name. */
+import { ID } from "../constants.mjs";
+import { lookUp } from "../table/documents.mjs";
+import { lastingOf } from "../table/effects.mjs";
+import { parts } from "../table/record.mjs";
+import { removalOf } from "../versions.mjs";
 import { settled } from "../waiting.mjs";
+import { writeLasting } from "./lasting.mjs";
+import { mayChangeHands } from "./service.mjs";
+import { walk } from "./walking.mjs";
 
 /**
- * @typedef {object} Kind
- * @property {(document: any, key: any) => unknown} read  Undefined where the key leads to no plain value.
- * @property {(document: any, key: any, value: any, write: Write) => unknown} write
+ * @typedef {object} SlotKind
+ * @property {(document: any, key: string) => unknown} read  Undefined where there is no plain value.
+ * @property {(key: string, value: any) => object | undefined} [update]  As part of an update, if it can be.
+ * @property {(document: any, key: any, value: any, write: Write) => unknown} [write]  Otherwise.
  */
 
-/** @type {Record<Place["kind"], Kind>} */
-const KINDS = {
+/** @type {Record<Slot["kind"], SlotKind>} */
+const SLOTS = {
   value: {
     read(document, path) {
       const value = foundry.utils.getProperty(document._source, path);
       return value && typeof value === "object" ? undefined : value;
     },
-    // Our own option tells our own hook that this is not someone else's damage.
-    write: (document, path, value, { options }) =>
-      document.update(
-        { [path]: value },
-        { [ID]: true, ...(options && { [game.system.id]: options }) },
-      ),
+    update: (path, value) => ({ [path]: value }),
   },
   status: {
     read: (actor, status) => actor.statuses.has(status),
     write: (actor, status, active) => actor.toggleStatusEffect(status, { active, overlay: true }),
   },
-  flight: {
-    read: (actor, cleric) => flightsOf(actor).find((flight) => flight.cleric === cleric) ?? null,
-    write: writeFlight,
+  lasting: {
+    read(actor, id) {
+      const effect = actor.effects.get(id);
+      return (effect && lastingOf(effect)?.attempt) ?? null;
+    },
+    write: writeLasting,
   },
   flag: {
-    read: (document, key) => document.getFlag(ID, key) ?? null,
-    write: (document, key, value) =>
-      value ? document.setFlag(ID, key, value) : document.unsetFlag(ID, key),
+    read: (document, key) => document.getFlag(ID, key)?.attempt ?? null,
+    update: (key, value) => (value ? { [`flags.${ID}.${key}`]: value } : undefined),
+    write: (document, key) => document.unsetFlag(ID, key),
   },
   position: {
     read: ({ _source: { x, y } }) => [x, y],
-    write: (token, _key, [x, y], { route }) =>
-      token.move(
-        route ? route.map(([left, top]) => ({ x: left, y: top })) : [{ x, y, action: "displace" }],
-      ),
+    write: (token, _key, corner, { course }) => walk(token, corner, course),
+  },
+  side: {
+    read: (token) => token._source.disposition,
+    update: (_key, disposition) => ({ disposition }),
+  },
+  owner: {
+    read: (actor, user) => actor._source.ownership[user] ?? null,
+    update: (user, level) =>
+      level === null ? removalOf("ownership", user) : { [`ownership.${user}`]: level },
+  },
+  door: {
+    read: (wall) => wall.ds,
+    update: (_key, ds) => ({ ds }),
   },
   setting: {
-    read: (settings, key) => settings.get(ID, key),
-    write: (settings, key, value) => settings.set(ID, key, value),
+    read: (_settings, key) => game.settings.get(ID, /** @type {any} */ (key)),
+    write: (_settings, key, value) => game.settings.set(ID, key, value),
+  },
+  archive: {
+    read: (_record, name) => parts()?.get(name),
   },
 };
 
-/** @param {Place} place */
+/** @param {Slot} slot */
 function documentAt({ kind, uuid, item }) {
-  const document = /** @type {any} */ (kind === "setting" ? game.settings : fromUuidSync(uuid));
-  return item ? document?.items.get(item) : document;
+  if (kind === "setting" || kind === "archive") return game;
+  const document = lookUp(uuid);
+  if (!item) return document;
+  return kind === "door" ? document?.walls.get(item) : document?.items.get(item);
 }
 
-/** @param {Place} place @returns {Reading} */
-export function read(place) {
-  const document = documentAt(place);
-  const value = document ? KINDS[place.kind].read(document, place.key) : undefined;
-  return { place, value, missing: value === undefined };
+/** @param {Slot} slot @returns {Reading} */
+export function read(slot) {
+  const document = documentAt(slot);
+  const value = document ? SLOTS[slot.kind].read(document, slot.key ?? "") : undefined;
+  return value === undefined ? { slot, missing: true } : { slot, value };
+}
+
+/** @param {Write} write */
+function isDue(write) {
+  const { missing, value } = read(write.slot);
+  // A sheet that keeps its numbers as text turns our 0 into "0".
+  return !missing && (!("before" in write) || String(value) === String(write.before));
 }
 
 /**
- * All at once. A write can fail, or be vetoed without a word, so only reading back shows what happened.
+ * A write can fail, or be vetoed without a word, so only reading back shows what happened.
  * @param {Write[]} writes
  */
-export function writeAll(writes) {
-  // A sheet that keeps its numbers as text turns our 0 into "0".
-  const essence = (/** @type {any} */ value) => String(value?.attempt ?? value);
-  const due = writes.filter(
-    (write) => !("before" in write) || essence(read(write.place).value) === essence(write.before),
-  );
-  return settled(
-    due.map(async (write) =>
-      KINDS[write.place.kind].write(documentAt(write.place), write.place.key, write.value, write),
-    ),
-  );
+export async function writeAll(writes) {
+  const due = writes.filter((write) => isDue(write) && mayChangeHands(write, writes));
+  const doors = due.filter(({ slot }) => slot.kind === "door");
+  if (doors.length) await writeTogether(doors);
+  await writeTogether(due.filter((write) => !doors.includes(write)));
 }
 
-/**
- * The effect's id is the cleric's, so a creature cannot have two from one cleric.
- * @param {Actor} actor @param {string} cleric @param {Flight | null} flight  Null ends it.
- */
-export async function writeFlight(actor, cleric, flight) {
-  const effect = actor.effects.get(cleric);
-  if (!flight) return effect?.delete();
-  const args = {
-    name: flight.name,
-    creature: flight.public_label ?? { key: "Label.this_creature" },
-    conduct: conductOf(flight),
-  };
-  const data = /** @type {any} */ ({
-    name: say({ key: "Flight.name", args }),
-    description: `<p>${asHTML({ key: "Flight.description", args })}</p>`,
-    img: ICON,
-    statuses: [STATUS, ...(flight.conditions ?? [])],
-    disabled: Boolean(flight.disabled),
-    flags: { [ID]: { flight } },
-    ...durationUntil(flight.end ?? null),
+/** One update for each document, since a game system's reactions to two can collide. @param {Write[]} writes */
+function writeTogether(writes) {
+  /** @type {Map<any, {data: object, options: object}>} */
+  const updates = new Map();
+  const others = writes.map(async (write) => {
+    const { slot, value } = write;
+    const document = documentAt(slot);
+    const data = SLOTS[slot.kind].update?.(slot.key ?? "", value);
+    if (!data) return SLOTS[slot.kind].write?.(document, slot.key, value, write);
+    // Our own option tells our own hooks that this is not someone else's damage.
+    const update = updates.get(document) ?? { data: {}, options: { [ID]: true } };
+    Object.assign(update.data, data);
+    Object.assign(update.options, write.options && { [game.system.id]: write.options });
+    return updates.set(document, update);
   });
-  return (
-    effect?.update(data) ??
-    actor.createEmbeddedDocuments("ActiveEffect", [{ ...data, _id: cleric }], { keepId: true })
+  const updating = [...updates].map(async ([document, { data, options }]) =>
+    document.update(data, options),
   );
+  return settled([...others, ...updating]);
 }
-
-/** What its rule set lets a turned creature do. @param {Flight} flight */
-export const conductOf = ({ conduct = "flee" }) => ({ key: `Conduct.${conduct}` });

@@ -1,43 +1,114 @@
-"""What an event does to the record: the one function through which everything at the table passes."""
+"""What an event does to the record: the one function through which all play passes."""
 
-from typing import assert_never
+from collections.abc import Callable
 
-from turn_undead.foundry.fleeing import sending as fleeing
-from turn_undead.foundry.protocol.replies import Answer, Step
-from turn_undead.foundry.protocol.requests import Request
-from turn_undead.foundry.record import encounters, undo, upkeep, writing
-from turn_undead.foundry.record.record import FORMAT, Record
-from turn_undead.foundry.record.upgrade import from_format_1
-from turn_undead.foundry.record.work import Errand, Refusal, Work
-from turn_undead.foundry.tools import checks, facts_form, set_up
-from turn_undead.foundry.turning import click as turning
+from pydantic import ValidationError
+
+from turn_undead.foundry.fleeing import offers, sending, settling, taking_back
+from turn_undead.foundry.protocol.replies import Step, not_done
+from turn_undead.foundry.protocol.requests import EventKind, FollowUp, Request
+from turn_undead.foundry.record import damage, encounters, undo, upgrade, upkeep, writing
+from turn_undead.foundry.record.record import Damaged, Record
+from turn_undead.foundry.record.stored import FORMAT
+from turn_undead.foundry.record.work import Errand, Next, Refusal, Work
+from turn_undead.foundry.tools import chart_form, checks, facts_form, preview, servants, set_up
+from turn_undead.foundry.turning import by_hand, click, second_thoughts
 from turn_undead.rules.phrases import say
 
-FOR_PLAYERS = ("turn", "power_check", "potency_roll")
+FOR_PLAYERS = ("turn", "power_check", "potency_roll", "servants", "release")
+HANDLERS: dict[EventKind, Callable[[Work], Next]] = {
+    "turn": click.turn,
+    "drop": click.drop,
+    "undo": undo.undo,
+    "history": undo.history,
+    "overrule": second_thoughts.overrule,
+    "reconsider": second_thoughts.reconsider,
+    "roll_again": second_thoughts.roll_again,
+    "turn_by_hand": by_hand.turn_by_hand,
+    "flee": sending.send,
+    "turn_began": offers.turn_began,
+    "take_back_move": taking_back.take_back,
+    "servants": servants.show,
+    "release": servants.release,
+    "new_encounter": encounters.new_encounter,
+    "facts": facts_form.edit,
+    "mark_undead": facts_form.mark,
+    "mark_living": facts_form.mark,
+    "modifier": set_up.edit_modifier,
+    "preview": preview.show,
+    "chart": chart_form.edit,
+    "welcome": set_up.welcome,
+    "upkeep": lambda work: {"answer": {"done": True}},
+    "power_check": checks.power_check,
+    "potency_roll": checks.potency_roll,
+}
 
 
 def next_step(request: Request) -> Step:
-    """Pure: the same request always gets the same step. Raises ValidationError for a record that is damaged."""
+    """Pure: the same request always gets the same step."""
     if not request.by_gm and request.event.kind not in FOR_PLAYERS:
-        return {"answer": {"done": False, "message": say("Refusal.gm_only")}}
-    if request.record.get("version") == 1:
-        upgraded, writes = from_format_1(request)
-        return {"record": upgraded.stored(), "writes": writes}
-    if request.record.get("version") != FORMAT:
-        return {"answer": {"done": False, "message": say("Refusal.newer_record")}}
-
-    work = Work(request, Record.model_validate(request.record))
+        return not_done(say("Refusal.gm_only"))
+    if (request.record.version or 0) > FORMAT:
+        return not_done(say("Refusal.newer_record"))
     try:
-        step = writing.carry_on(work) or _serve(work)
-    except Errand as errand:
-        return errand.step
-    except Refusal as refusal:
-        answer: Answer = {"done": False, "message": refusal.message}
-        step = {"answer": answer | {"cannot_act": True} if refusal.cannot_act else answer}
+        if request.older and request.older.record:
+            return _upgrade(request, request.older.record)
+        return _play(Work(request, _read_record(request)))
+    except Damaged:
+        return damage.offer_to_set_aside(request)
 
+
+def _read_record(request: Request) -> Record:
+    if request.record.damaged:
+        raise Damaged
+    try:
+        return Record.of(request.record)
+    except ValidationError:
+        raise Damaged from None
+
+
+def _upgrade(request: Request, older: upgrade.Json) -> Step:
+    upgraded = upgrade.upgrade(request, older)
+    work = Work(request, upgraded.record)
+    work.writes += upgraded.writes
+    upkeep.repost_waiting_cards(work)
+    step = _with_what_was_done(work, {})
+    step.setdefault("store", {"parts": {}, "summary": work.record.summary()})
+    return step
+
+
+def _play(work: Work) -> Step:
+    try:
+        step = _serve(work)
+    except Refusal as refusal:
+        step = not_done(refusal.message)
+        if refusal.cannot_act:
+            step["answer"]["cannot_act"] = True
+    if isinstance(step, Errand):
+        return step.step
     upkeep.tidy(work)
-    if (stored := work.record.stored()) != request.record:
-        step["record"] = stored
+    offers.withdraw_stale(work)
+    return _with_what_was_done(work, step)
+
+
+def _serve(work: Work) -> Next:
+    """Whatever is half done is seen through before any event is served."""
+    if unfinished := writing.carry_on(work) or settling.carry_on(work):
+        return unfinished
+    if work.follow_up.without_scene:
+        # Another tab has finished our writes. The event itself needs the scene.
+        follow_up = FollowUp(written=work.follow_up.written, joined=work.follow_up.joined)
+        return Errand({"follow_up": follow_up})
+    encounters.follow_combats(work)
+    return HANDLERS[work.event.kind](work)
+
+
+def _with_what_was_done(work: Work, step: Step) -> Step:
+    if store := work.record.revision_after(work.request.record):
+        if work.posts_first:
+            step["closing"] = store
+        else:
+            step["store"] = store
     if work.writes:
         step["writes"] = work.writes
     if work.posts:
@@ -45,38 +116,3 @@ def next_step(request: Request) -> Step:
     if work.deletions:
         step["deletions"] = work.deletions
     return step
-
-
-def _serve(work: Work) -> Step:
-    encounters.follow_combats(work)
-    match work.event.kind:
-        case "turn":
-            return turning.turn(work)
-        case "drop":
-            return turning.drop(work)
-        case "undo":
-            return undo.undo(work)
-        case "history":
-            return undo.history(work)
-        case "new_encounter":
-            return encounters.new_encounter(work)
-        case "power_check":
-            return checks.power_check(work)
-        case "potency_roll":
-            return checks.potency_roll(work)
-        case "flee":
-            return fleeing.send(work)
-        case "take_back_move":
-            return fleeing.take_back(work)
-        case "upkeep":
-            return fleeing.follow_turns(work)
-        case "facts":
-            return facts_form.edit(work)
-        case "mark_undead" | "mark_living":
-            return facts_form.mark(work, undead=work.event.kind == "mark_undead")
-        case "modifier":
-            return set_up.edit_modifier(work)
-        case "welcome":
-            return set_up.welcome(work)
-        case unknown:
-            assert_never(unknown)

@@ -1,4 +1,4 @@
-"""What an encounter is. Waiting pools, immunity and untimed flights all last exactly as long as one."""
+"""What an encounter is. Waiting pools, immunity and untimed flights last as long as one."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -16,14 +16,23 @@ class Fight(NamedTuple):
     """In real time."""
 
 
-def fight_of(fights: Iterable[Fight], cleric: str, targets: Collection[str]) -> Fight | None:
-    """The combat that the cleric or a target is in. Of several, the one with most targets, then the newest."""
+def is_running(has_a_token_here: bool, seconds_since_played: float) -> bool:
+    """Of a combat that has started. One that was forgotten on another scene holds nothing up."""
+    return has_a_token_here or seconds_since_played < LAPSE_REAL_SECONDS
 
-    def fit(fight: Fight) -> tuple[int, bool, float]:
-        return (
-            sum(target in fight.creatures for target in targets),
-            cleric in fight.creatures,
-            fight.created,
-        )
 
-    return max((fight for fight in fights if any(fit(fight)[:2])), key=fit, default=None)
+def fight_of(
+    fights: Iterable[Fight], cleric: str, targets: Collection[str], joined: str | None = None
+) -> Fight | None:
+    """The combat that the cleric or a target is in. One that was joined gives way only to a better."""
+
+    def targets_in(fight: Fight) -> int:
+        return sum(target in fight.creatures for target in targets)
+
+    def fit(fight: Fight) -> tuple[int, bool, bool, float]:
+        return targets_in(fight), fight.id == joined, cleric in fight.creatures, fight.created
+
+    fitting = (
+        each for each in fights if each.id == joined or cleric in each.creatures or targets_in(each)
+    )
+    return max(fitting, key=fit, default=None)

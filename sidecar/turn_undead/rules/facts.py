@@ -69,6 +69,7 @@ class Facts:
     hit_dice: HitDice | None = None
     challenge: Fraction | None = None
     hit_points: int | None = None
+    most_hit_points: int | None = None
     temporary_hit_points: int = 0
     radiant: frozenset[Radiant] = frozenset()
     condition_immunities: frozenset[str] = frozenset()

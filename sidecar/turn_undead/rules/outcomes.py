@@ -20,7 +20,7 @@ class Kind(NamedTuple):
     """A kind of lasting effect."""
 
     name: str
-    status: str
+    status: Outcome
     """The outcome for which its status, its icon and its texts are named."""
     moves: bool = False
     """The creature runs from the cleric."""
@@ -28,12 +28,14 @@ class Kind(NamedTuple):
     """It takes a flight's duration and endings, and the GM is reminded on the creature's turn."""
     serves: bool = False
     """The creature changes sides, until it is released or the cleric dies."""
+    strengthens: bool = False
+    """The creature counts as having more hit dice."""
 
 
 FLIGHT = Kind("flight", "turned", moves=True, hinders=True)
 COWERING = Kind("cowering", "rebuked", hinders=True)
 COMMAND = Kind("command", "commanded", serves=True)
-BOLSTERING = Kind("bolstering", "bolstered")
+BOLSTERING = Kind("bolstering", "bolstered", strengthens=True)
 KINDS = {kind.name: kind for kind in (FLIGHT, COWERING, COMMAND, BOLSTERING)}
 
 

@@ -85,7 +85,7 @@ class Power:
         if not isinstance(progress, Verdict):
             return progress
         results = [self._as_ruled(progress, result, so_far) for result in progress.results]
-        return _with_durations(progress._replace(results=results), self.span(options), so_far)
+        return with_durations(progress._replace(results=results), self.span(options), so_far)
 
     def decide(
         self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
@@ -227,7 +227,7 @@ def room_to_command(rules: RuleSet, level: int, commanding: int) -> int:
     return max(rules.commands_per_level * level - commanding, 0)
 
 
-def _with_durations(verdict: Verdict, span: Span | None, so_far: SoFar) -> Progress:
+def with_durations(verdict: Verdict, span: Span | None, so_far: SoFar) -> RollsNeeded | Verdict:
     if span is None:
         return verdict
     rolls = {

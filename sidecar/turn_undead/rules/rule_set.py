@@ -200,6 +200,10 @@ class RuleSet(ABC):
         """The verdict with nothing in it that gives a secret away."""
         return verdict._replace(results=list(filter(is_public, verdict.results)))
 
+    def added(self, verdict: Verdict) -> int:
+        """How much the cleric's bonuses and the place helped the roll."""
+        return (verdict.total or 0) - (verdict.roll or 0)
+
     def figures(self, verdict: Verdict) -> Figures:
         names = ("roll", "total", "reach", "pool", "dc", "unspent", "damage")
         return {name: getattr(verdict, name) for name in names}

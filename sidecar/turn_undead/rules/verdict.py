@@ -118,6 +118,14 @@ class Result(NamedTuple):
     remark: str | None = None
     """Names a text that tells the GM why the outcome is not the obvious one."""
     overruled: bool = False
+    counts_as: int | None = None
+    """The hit dice that it is bolstered to."""
+
+    def does_the_same_as(self, other: "Result | None") -> bool:
+        if other is None:
+            return False
+        consequences = ("outcome", "minutes", "rounds", "damage", "spent_legendary")
+        return all(getattr(self, name) == getattr(other, name) for name in consequences)
 
 
 class Verdict(NamedTuple):

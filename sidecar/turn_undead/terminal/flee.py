@@ -5,7 +5,7 @@ from argparse import Namespace
 from itertools import cycle
 from string import ascii_uppercase
 
-from turn_undead.foundry.protocol.requests import HOSTILE
+from turn_undead.foundry.protocol.scene_data import HOSTILE
 from turn_undead.rules.fleeing.crowd import Occupant
 from turn_undead.rules.fleeing.grid import Grid
 from turn_undead.rules.fleeing.routes import Route, Runner, Threat, find_routes

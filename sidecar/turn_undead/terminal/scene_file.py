@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from turn_undead.foundry.protocol.requests import GridData, Length, Pixels, WallData
+from turn_undead.foundry.protocol.scene_data import GridData, Length, Pixels, WallData
 from turn_undead.rules.fleeing.grid import Body, Grid, Shape
 from turn_undead.rules.fleeing.terrain import MAX_WALLS, Rectangle
 from turn_undead.rules.fleeing.walls import Wall

@@ -1,79 +1,117 @@
-"""The turned tokens of a scene as the rules of fleeing need them, and their routes as the GM is told of them."""
+"""The turned tokens of a scene as the rules of fleeing need them, and why some stay put."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from turn_undead.foundry.protocol.requests import Token
-from turn_undead.foundry.record.flight import Flight
-from turn_undead.foundry.record.work import Refusal
+from turn_undead.foundry.protocol.scene_data import Token
+from turn_undead.foundry.record.lasting import Lasting
+from turn_undead.foundry.record.work import Refusal, Work
 from turn_undead.foundry.scene.board import Board
 from turn_undead.rules.effects import HELD
 from turn_undead.rules.fleeing.crowd import Occupant
-from turn_undead.rules.fleeing.routes import (
-    DEFAULT_FEET,
-    Route,
-    Runner,
-    Threat,
-    find_routes,
-)
+from turn_undead.rules.fleeing.routes import DEFAULT_FEET, Route, Runner, Threat, find_routes
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.phrases import Phrase, Text, say
 
 
-def why_held(table: Board, token: Token) -> Text | None:
-    facts = table.facts[token.id]
-    if facts.dead:
-        return say("Reason.dead")
-    if "prone" in token.statuses:
-        return say("Move.prone")
-    if set(HELD).intersection(token.statuses):
-        return say("Move.held")
-    return say("Move.no_speed") if facts.speed == 0 else None
+class Fugitive(NamedTuple):
+    """A turned token, and what it would do now."""
+
+    token: Token
+    flight: Lasting
+    """The latest, if it has several."""
+    runner: Runner | None = None
+    route: Route | None = None
+    stays: Phrase | None = None
+    """Why it does not move."""
+
+    @property
+    def label(self) -> Text:
+        is_a_copy = self.flight.creature not in ("", self.token.creature)
+        return self.token.name if is_a_copy else self.flight.label or self.token.name
+
+    @property
+    def a_door_would_help(self) -> bool:
+        return self.route is not None and self.route.a_door_would_help
 
 
-def routes_of(
-    table: Board, tokens: Sequence[Token], flights: dict[str | None, list[Flight]]
-) -> dict[str, Route]:
+def fugitives(work: Work, board: Board, tokens: Sequence[Token]) -> list[Fugitive]:
+    """In the order given. Raises Refusal."""
+    ready = {token.id: _made_ready(work, board, token) for token in tokens}
     routes: dict[str, Route] = {}
     for level in {token.level for token in tokens}:
-        occupants = [
-            Occupant(
-                token.id, token.body, None if table.facts[token.id].dead else token.disposition
-            )
-            for token in table.scene.tokens
-            if token.level == level
+        runners = [
+            each.runner for each in ready.values() if each.runner and each.token.level == level
         ]
-        runners = []
-        for token in (token for token in tokens if token.level == level):
-            speed, own = table.facts[token.id].speed, flights[token.key]
-            pace = max(each.rule.pace for each in own)
-            if threats := tuple(filter(None, (_threat(table, flight, level) for flight in own))):
-                runners.append(
-                    Runner(token.id, pace * (DEFAULT_FEET if speed is None else speed), threats)
-                )
-            else:
-                routes[token.id] = Route([], 0)
-        walls = [wall.read() for wall in table.scene.walls if wall.blocks(level)]
-        try:
-            routes |= find_routes(table.grid, table.scene.bounds, walls, occupants, runners)
-        except BeyondLimit:
-            raise Refusal("map_too_large") from None
-    return routes
+        routes |= _routes_on(board, level, runners)
+    return [_on_its_way(each, routes[id]) if id in routes else each for id, each in ready.items()]
 
 
-def _threat(table: Board, flight: Flight, level: str | None) -> Threat | None:
-    """The cleric's token, or where it stood. None if the cleric has never been on this scene."""
-    tokens = [token for token in table.scene.tokens if token.key == flight.cleric]
-    origin = flight.origin if flight.scene == table.scene.id else None
-    cleric = next(
-        (token for token in tokens if origin and token.id == origin.token),
-        tokens[0] if tokens else origin,
+def latest_flight(work: Work, token: Token) -> Lasting:
+    def order(flight: Lasting) -> int:
+        attempt = work.record.attempts.get(flight.attempt)
+        return attempt.order if attempt else 0
+
+    return max((each.lasting for each in work.flights_of(token.creature)), key=order)
+
+
+def _made_ready(work: Work, board: Board, token: Token) -> Fugitive:
+    flights = [each.lasting for each in work.flights_of(token.creature)]
+    fugitive = Fugitive(token, latest_flight(work, token))
+    if held := _why_held(board, token):
+        return fugitive._replace(stays=say(held))
+    threats = tuple(filter(None, (_threat(board, flight, token.level) for flight in flights)))
+    if not threats:
+        return fugitive._replace(stays=say("Move.cleric_elsewhere"))
+    facts = board.facts[token.id]
+    speed = DEFAULT_FEET if facts.speed is None else facts.speed
+    feet = speed * max(flight.pace for flight in flights)
+    return fugitive._replace(
+        runner=Runner(token.id, feet, threats, facts.incorporeal, work.event.open_doors)
     )
+
+
+def _why_held(board: Board, token: Token) -> str | None:
+    facts = board.facts[token.id]
+    if facts.dead:
+        return "Reason.dead"
+    if "prone" in token.statuses:
+        return "Move.prone"
+    if set(HELD).intersection(token.statuses):
+        return "Move.held"
+    return "Move.no_speed" if facts.speed == 0 else None
+
+
+def _threat(board: Board, flight: Lasting, level: str | None) -> Threat | None:
+    """The cleric's token, or where it stood. None if the cleric has never been on this scene."""
+    tokens = [token for token in board.scene.tokens if token.creature == flight.cleric]
+    origin = flight.origin if flight.scene == board.scene.id else None
+    the_same = [token for token in tokens if origin and token.id == origin.token]
+    cleric = next(iter(the_same or tokens), origin)
     return Threat(cleric.body, on_this_level=cleric.level == level) if cleric else None
 
 
-def describe_route(table: Board, flight: Flight, route: Route) -> list[Text]:
-    if not route.path:
-        return [say("Move.cleric_elsewhere")]
-    if route.cornered:
-        return [say(f"Cornered.{flight.conduct}")]
-    return [say("Move.ran", distance=table.grid.in_units(route.feet), units=table.grid.units)]
+def _routes_on(board: Board, level: str | None, runners: Sequence[Runner]) -> dict[str, Route]:
+    occupants = [
+        Occupant(token.id, token.body, None if board.facts[token.id].dead else token.disposition)
+        for token in board.scene.tokens
+        if token.level == level
+    ]
+    walls = [wall.read() for wall in board.scene.walls if wall.blocks(level)]
+    try:
+        return find_routes(board.grid, board.scene.bounds, walls, occupants, runners)
+    except BeyondLimit:
+        raise Refusal("map_too_large") from None
+
+
+def _on_its_way(fugitive: Fugitive, route: Route) -> Fugitive:
+    if not route.cornered:
+        return fugitive._replace(route=route)
+    why = f"Cornered.{fugitive.flight.conduct or 'flee'}"
+    if route.too_large:
+        why = "Move.too_large"
+    elif route.a_door_would_help:
+        why = "Move.stopped_by_a_door"
+    elif route.got_away:
+        why = "Move.got_away"
+    return fugitive._replace(route=route, stays=say(why))

@@ -16,12 +16,17 @@ def choices(*names: str) -> list[Choice]:
 
 
 def form(
-    key: str, buttons: Sequence[str], notes: Sequence[Text] = (), inputs: Sequence[Input] = ()
+    key: str,
+    buttons: Sequence[str],
+    notes: Sequence[Text] = (),
+    inputs: Sequence[Input] = (),
+    problems: Sequence[Text] = (),
 ) -> Form:
     return {
         "key": key,
         "title": say(f"Form.{key}"),
         "notes": list(notes),
+        "problems": list(problems),
         "inputs": list(inputs),
         "buttons": choices(*buttons),
     }
@@ -32,11 +37,10 @@ def field(name: str, values: Mapping[str, str]) -> Input:
 
 
 def read_form(model: type[Model], values: Mapping[str, str]) -> tuple[Model | None, list[Text]]:
-    """The model, or a note for each field that is wrong. Blank fields are left to their defaults."""
+    """The model, or a problem for each field that is wrong. A blank field keeps its default."""
+    filled = {name: typed.strip() for name, typed in values.items() if typed.strip()}
     try:
-        return model.model_validate(
-            {name: typed.strip() for name, typed in values.items() if typed.strip()}
-        ), []
+        return model.model_validate(filled), []
     except ValidationError as error:
         names = dict.fromkeys(str(problem["loc"][0]) for problem in error.errors())
         return None, [invalid(name) for name in names]

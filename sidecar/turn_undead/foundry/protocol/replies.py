@@ -1,22 +1,64 @@
-"""What Python answers. The module carries out a step's parts in the order that they are listed here."""
+"""What Python answers. The module carries out a step's parts in the order that they are listed."""
 
-from typing import Any, Literal, NotRequired
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from turn_undead.foundry.protocol.requests import Event, FollowUp, Place
+from turn_undead.foundry.protocol.message import Slot
+from turn_undead.foundry.protocol.requests import Event, FollowUp
 from turn_undead.foundry.protocol.views import Card, Form, Picker
 from turn_undead.rules.dice import Keep
 from turn_undead.rules.phrases import Phrase, Text
 
 
+class Deadline(TypedDict):
+    """It has come once either clock has reached it."""
+
+    world_time: float
+    real_time: float
+
+
+class Summary(TypedDict):
+    """All that the module knows of the record: enough to tell when Python is worth waking."""
+
+    open: dict[str, str]
+    """By attempt, a word that changes whenever it comes to wait for something else."""
+    unfinished: bool
+    """Changes are being written, and must be seen through."""
+    encounter: bool
+    """Something depends on when combats start and end."""
+    deadline: Deadline | None
+    """When the first open attempt lapses."""
+
+
+class Store(TypedDict):
+    """One revision of the record."""
+
+    parts: dict[str, Any]
+    """Those that have changed. None removes one."""
+    summary: Summary
+    afresh: NotRequired[bool]
+    """Leave the pages so far as they are, and do not build on them."""
+
+
+class Course(TypedDict):
+    """How a token is to walk."""
+
+    waypoints: list[tuple[int, int]]
+    may_stop: list[bool]
+    """Whether it can end at each, if difficult ground cuts its move short."""
+    budget: float
+    """In the scene's units."""
+    through_walls: bool
+
+
 class Write(TypedDict):
-    place: Place
+    slot: Slot
     value: Any
     before: NotRequired[Any]
-    """Write only if the place still holds this. Flights and marks are compared by their attempt."""
-    route: NotRequired[list[tuple[int, int]]]
-    """Walk a token through these. Without a route it is set down at `value`."""
+    """Write only if the slot still reads as this."""
+    course: NotRequired[Course]
+    """Without one, a token is set down at `value`."""
     options: NotRequired[dict[str, bool]]
     """For the game system."""
 
@@ -30,6 +72,22 @@ class CardFlag(TypedDict):
     state: str
 
 
+class Die(TypedDict):
+    key: str
+    number: int
+    faces: int
+    keep: Keep
+    plus: int
+    public: bool
+    """Answer with what each die shows, too."""
+
+
+class ShownRoll(TypedDict):
+    die: Die
+    faces: list[int]
+    label: Text
+
+
 class Post(TypedDict):
     """A chat message to create, or to rewrite if it is there."""
 
@@ -37,15 +95,15 @@ class Post(TypedDict):
     flag: CardFlag
     whisper: list[str]
     card: NotRequired[Card]
-    rolls: NotRequired[list[dict[str, Any]]]
+    roll: NotRequired[ShownRoll]
     author: NotRequired[str]
     speaker: NotRequired[Text]
     """Without one, the module speaks for itself."""
     only_if_there: NotRequired[bool]
 
 
-class Effect(TypedDict):
-    kind: Literal["turn", "destroy", "spend", "damage"]
+class Happening(TypedDict):
+    kind: str
     token: str
 
 
@@ -54,14 +112,7 @@ class Turned(TypedDict):
 
     scene: str
     token: str
-    effects: list[Effect]
-
-
-class Die(TypedDict):
-    key: str
-    number: int
-    faces: int
-    keep: Keep
+    effects: list[Happening]
 
 
 class Throw(TypedDict):
@@ -70,10 +121,10 @@ class Throw(TypedDict):
     dice: list[Die]
     by_hand: bool
     """Someone who rolls physical dice may be asked for these."""
-    public: bool
-    """Answer in `dice` with the roll itself, too."""
-    fallback: NotRequired[dict[str, Any]]
-    """The attempt to store with these totals, should Python not be there to take them."""
+    quiet: NotRequired[bool]
+    """A player who clicked must not be told that the GM is rolling."""
+    roller: NotRequired[str]
+    """Should Python not be there to take them, keep them for this creature's next throw."""
 
 
 class Question(TypedDict):
@@ -81,10 +132,17 @@ class Question(TypedDict):
 
     form: Form
     attempt: NotRequired[str]
+    quiet: NotRequired[bool]
+    """A player who clicked must not be told that the GM is deciding."""
+
+
+class Download(TypedDict):
+    name: str
+    text: str
 
 
 class Answer(TypedDict):
-    """For whoever clicked. A picker, form or throw is answered by sending the event again with the result."""
+    """For whoever clicked. To answer a picker, form or throw, send the event again."""
 
     done: bool
     message: NotRequired[Phrase]
@@ -95,19 +153,22 @@ class Answer(TypedDict):
     picker: NotRequired[Picker]
     form: NotRequired[Form]
     throw: NotRequired[Throw]
+    download: NotRequired[Download]
+    next: NotRequired[Event]
+    """Go on with this, as if it had been clicked."""
 
 
 class Step(TypedDict, total=False):
-    record: dict[str, Any]
-    """Store this first. If another tab has stored one meanwhile, do nothing else and ask again."""
+    store: Store
+    """Store this first. If another tab has stored meanwhile, do nothing else and ask again."""
     writes: list[Write]
     posts: list[Post]
     deletions: list[str]
     """Of chat messages."""
+    closing: Store
+    """Store this once the cards are posted. If that fails, likewise ask again."""
     turned: Turned
-    warning: Phrase
-    """For the acting GM."""
-    read: list[Place]
+    read: list[Slot]
     """Send the readings of these with the next request."""
     throw: Throw
     question: Question
@@ -118,3 +179,21 @@ class Step(TypedDict, total=False):
     """Serve this event in place of the present one."""
     answer: Answer
     """The end. Until a step has one, ask again."""
+
+
+def finished(message: Phrase | None = None) -> Step:
+    return {"answer": {"done": True, "message": message} if message else {"done": True}}
+
+
+def not_done(message: Phrase | None = None) -> Step:
+    return {"answer": {"done": False, "message": message} if message else {"done": False}}
+
+
+def showing(form: Form) -> Step:
+    """A form for whoever clicked."""
+    return {"answer": {"done": False, "form": form}}
+
+
+def asking(form: Form) -> Step:
+    """A form for the acting GM."""
+    return {"question": {"form": form}}

@@ -1,57 +1,46 @@
 """What the module sends. A field that has its default may be left out."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints
 
-from turn_undead.rules.fleeing.grid import Body, Diagonals, Grid, Shape
-from turn_undead.rules.fleeing.terrain import MAX_WALLS
-from turn_undead.rules.fleeing.walls import Wall
+from turn_undead.foundry.protocol.message import Count, Id, Ids, Many, Message, Seconds, Slot
+from turn_undead.foundry.protocol.scene_data import Scene
 from turn_undead.rules.limits import MAX_CREATURES
 from turn_undead.rules.options import Options
-from turn_undead.systems.sheet import Line, Sheet, Value
+from turn_undead.rules.phrases import Phrase
+from turn_undead.systems.sheet import Line, Value
 
-Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{1,32}$")]
-Ids = Annotated[list[Id], Field(max_length=MAX_CREATURES, fail_fast=True)]
-Seconds = Annotated[float, Field(ge=-1e15, le=1e15)]
-Pixels = Annotated[float, Field(ge=-1e9, le=1e9)]
-Length = Annotated[float, Field(gt=0, le=1e9)]
-Count = Annotated[int, Field(ge=0, le=1_000_000)]
-Totals = Annotated[dict[Line, Count], Field(max_length=50_000, fail_fast=True)]
-RolledDice = Annotated[list[dict[str, Any]], Field(max_length=4)]
-"""Public rolls, as Foundry writes them in JSON."""
-Many = Field(max_length=20_000, fail_fast=True)
-HOSTILE, SECRET = -1, -2
-SECRET_DOOR = 2
-OPEN, LOCKED = 1, 2
-MAX_KEYS = 100
+AUTOMATIC = "auto"
+ROUND_SECONDS = 6
+MAX_TYPED = 100_000
+"""Characters in one field of a form. It is well past the longest chart, so that we can say so."""
 
-
-class Message(BaseModel):
-    # Built on first use, which keeps start-up short.
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_a_flood_of_keys(cls, data: Any) -> Any:
-        """Each unknown key would be an error of its own, and errors cost far more memory than keys."""
-        if isinstance(data, dict) and len(data) > MAX_KEYS:
-            raise ValueError("too many fields")
-        return data
+Typed = Annotated[str, StringConstraints(max_length=MAX_TYPED)]
+NotBelowZero = Annotated[float, Field(le=1e15), AfterValidator(lambda number: max(number, 0))]
+Totals = Annotated[
+    dict[Line, Annotated[int, Field(ge=-(10**9), le=10**9)]],
+    Field(max_length=50_000, fail_fast=True),
+]
+Faces = Annotated[
+    dict[Line, Annotated[list[Count], Field(max_length=999, fail_fast=True)]],
+    Field(max_length=50, fail_fast=True),
+]
+"""What each die of a public roll shows, by the roll's key."""
 
 
 class Settings(Message, Options):
     """The module's world settings. It takes their names and defaults from here."""
 
-    rule_set: Line = "auto"
+    rule_set: Line = AUTOMATIC
     fleeing: Literal["offer", "automatic", "off"] = "offer"
     sheet_feature: bool = False
     players_roll: bool = False
-    range: Annotated[float, Field(ge=0, le=1e15)] = 0
+    range: NotBelowZero = 0
     damage_ends_flight: bool = False
     reveal_names: bool = False
     player_odds: bool = False
-    seconds_per_round: Annotated[float, Field(ge=0, le=1e6)] = 10
+    seconds_per_round: NotBelowZero = 10
     hit_dice_path: Line = ""
     level_path: Line = ""
     hit_points_path: Line = ""
@@ -64,141 +53,54 @@ class World(Message):
     system_settings: Annotated[dict[Line, Value], Field(max_length=20)] = Field(
         default_factory=dict
     )
-
-
-class Token(Message):
-    id: Id
-    uuid: Line
-    actor: Line
-    """The UUID of its actor, which for an unlinked token is the token's own."""
-    base: Line
-    """The UUID of the actor in the sidebar."""
-    sheet: Count
-    """An index into `sheets`: tokens that read alike share one."""
-    name: Line = ""
-    linked_actor: Id | None = None
-    disposition: Annotated[int, Field(ge=-2, le=1)] = HOSTILE
-    x: Pixels = 0
-    y: Pixels = 0
-    width: Length = 100
-    height: Length = 100
-    elevation: Pixels = 0
-    level: Id | None = None
-    named: bool = False
-    """Its name plate shows to everyone."""
-    owners: Ids = Field(default_factory=list)
-    """The players who own it."""
-    hidden: bool = False
-    statuses: Annotated[list[Line], Field(max_length=200, fail_fast=True)] = Field(
-        default_factory=list
-    )
-
-    @property
-    def key(self) -> str:
-        """Which creature this is. Linked tokens of one actor are one creature."""
-        return self.linked_actor or self.id
-
-    @property
-    def body(self) -> Body:
-        return Body(self.x, self.y, self.width, self.height, self.elevation)
-
-
-class GridData(Message):
-    type: Shape = Shape.SQUARE
-    size: Annotated[float, Field(ge=10, le=1e6)] = 100
-    distance: Length = 5
-    units: Line = "ft"
-    diagonals: Diagonals = Diagonals.EQUIDISTANT
-    origin: tuple[Pixels, Pixels] | None = None
-    """The centre of any one space."""
-
-    def read(self) -> Grid:
-        origin = self.origin or (self.size / 2, self.size / 2)
-        return Grid(self.type, self.size, self.distance, self.units, self.diagonals, origin)
-
-
-class WallData(Message):
-    c: tuple[Pixels, Pixels, Pixels, Pixels]
-    move: int = 20
-    door: int = 0
-    ds: int = 0
-    dir: Annotated[int, Field(ge=0, le=2)] = 0
-    id: Line = ""
-    levels: Ids = Field(default_factory=list)
-    """Empty for a wall on every level."""
-
-    def blocks(self, level: str | None) -> bool:
-        is_open = self.door and self.ds == 1
-        return (
-            bool(self.move)
-            and not is_open
-            and (not self.levels or level is None or level in self.levels)
-        )
-
-    def read(self) -> Wall:
-        if not self.door:
-            return Wall(*self.c, self.dir)
-        is_fast = self.door == SECRET_DOOR or self.ds == LOCKED
-        return Wall(*self.c, self.dir, "fast" if is_fast else "shut", self.id)
-
-
-class Scene(Message):
-    id: Id
-    uuid: Line
-    name: Line = ""
-    grid: GridData = Field(default_factory=GridData)
-    modifier: Value = None
-    sheets: Annotated[list[Sheet], Field(max_length=MAX_CREATURES, fail_fast=True)]
-    tokens: Annotated[list[Token], Field(max_length=MAX_CREATURES, fail_fast=True)]
-    bounds: tuple[Pixels, Pixels, Pixels, Pixels] = (0, 0, 0, 0)
-    """Left, top, right and bottom of the map, without its padding."""
-    walls: Annotated[list[WallData], Field(max_length=MAX_WALLS, fail_fast=True)] = Field(
-        default_factory=list
-    )
-    """Sent only with a `flee` event."""
-
-    @model_validator(mode="after")
-    def _check_references(self) -> Self:
-        if len({token.id for token in self.tokens}) < len(self.tokens):
-            raise ValueError("token ids must differ")
-        if any(token.sheet >= len(self.sheets) for token in self.tokens):
-            raise ValueError("a token refers to a sheet that was not sent")
-        return self
+    chart: Typed = ""
+    """The file of the GM's own chart."""
 
 
 class SidebarActor(Message):
     uuid: Line
-    sheet: Sheet
+    sheet: str
 
 
 class Combatant(Message):
     uuid: Line
     scene: Id | None = None
     token: Id | None = None
-    creature: Id | None = None
+    creature: Line | None = None
     defeated: bool = False
-    acting: bool = False
-    """It is this one's turn."""
 
 
 class Combat(Message):
     id: Id
     round: Count = 0
     """0 until it has started."""
+    turn: Count = 0
+    acting: Line | None = None
+    """The UUID of the combatant whose turn it is."""
     created: Seconds = 0
+    played: Seconds = 0
+    """When it last changed. Both are in real time."""
     ended: bool = False
     """It has just been deleted."""
     combatants: Annotated[list[Combatant], Many] = Field(default_factory=list)
 
 
-class Fleeing(Message):
-    """A Turned effect somewhere in the world."""
+class ActiveEffect(Message):
+    """One somewhere in the world that has a status of ours."""
 
+    id: Id
     actor: Line
-    creature: Id
-    flight: dict[str, Any]
-    active: bool = True
-    """False once it is disabled, or one of its endings has come."""
+    creature: Line
+    flag: str | None = None
+    """Our flag in JSON, which its owner could have edited. None if it was put on by hand."""
+    disabled: bool = False
+    over: bool = False
+    """One of its endings has come, and the module is about to take it off."""
+    seconds_left: Seconds | None = None
+    time_left: Phrase | None = None
+    """The same, in the game's own unit."""
+    masters: Ids = Field(default_factory=list)
+    """The players who own the cleric whom the creature serves."""
 
 
 class PostedCard(Message):
@@ -209,6 +111,12 @@ class PostedCard(Message):
     state: Line = ""
 
 
+class Player(Message):
+    id: Id
+    viewing: Id | None = None
+    """The scene on their screen or, if they are away, the one that they would log in to."""
+
+
 class Aim(Message):
     """Token ids, worked out in the browser where the click happened."""
 
@@ -216,6 +124,8 @@ class Aim(Message):
     """By the acting token."""
     exposed: Ids = Field(default_factory=list)
     """Not behind a wall that stops both sight and sound."""
+    walled_off: Ids = Field(default_factory=list)
+    """Behind a wall that stops movement."""
     witnessed: Ids = Field(default_factory=list)
     """In sight of the player who clicked or, if a GM did, of any player's token."""
     chosen: Ids = Field(default_factory=list)
@@ -226,32 +136,44 @@ class FormAnswer(Message):
     key: Line
     button: Line | None = None
     """None if the form was closed."""
-    values: Annotated[dict[Line, Line], Field(max_length=4 * MAX_CREATURES, fail_fast=True)] = (
+    values: Annotated[dict[Line, Typed], Field(max_length=4 * MAX_CREATURES, fail_fast=True)] = (
         Field(default_factory=dict)
     )
     changed: Annotated[list[Line], Many] = Field(default_factory=list)
 
 
-class Event(Message):
-    """Something that happened. A player's browser can send anything here, so none of it is taken on trust."""
+EventKind = Literal[
+    "turn",
+    "drop",
+    "undo",
+    "history",
+    "overrule",
+    "reconsider",
+    "roll_again",
+    "turn_by_hand",
+    "flee",
+    "turn_began",
+    "take_back_move",
+    "servants",
+    "release",
+    "new_encounter",
+    "facts",
+    "mark_undead",
+    "mark_living",
+    "modifier",
+    "preview",
+    "chart",
+    "welcome",
+    "upkeep",
+    "power_check",
+    "potency_roll",
+]
 
-    kind: Literal[
-        "turn",
-        "power_check",
-        "potency_roll",
-        "drop",
-        "undo",
-        "history",
-        "new_encounter",
-        "flee",
-        "take_back_move",
-        "facts",
-        "mark_undead",
-        "mark_living",
-        "modifier",
-        "welcome",
-        "upkeep",
-    ]
+
+class Event(Message):
+    """Something that happened. A player's browser can send anything here, so none is trusted."""
+
+    kind: EventKind
     id: Id
     """The same for every sending of one click."""
     scene: Id | None = None
@@ -263,28 +185,24 @@ class Event(Message):
     attempt: Line | None = None
     aim: Aim | None = None
     mode: Line = "public"
-    unholy: bool = False
+    power: Line | None = None
     pick: Ids | None = None
     answer: FormAnswer | None = None
-    rolls: Totals = Field(default_factory=dict)
-    dice: RolledDice = Field(default_factory=list)
-
-
-class Place(Message):
-    """Somewhere in the world that we read and write."""
-
-    model_config = ConfigDict(frozen=True)
-
-    kind: Literal["value", "status", "flight", "flag", "position", "setting"]
-    uuid: Line
-    key: Line = ""
-    """A data path, a status id, a cleric, or the name of one of our flags or settings."""
-    item: Id | None = None
+    choices: Annotated[dict[Line, Line], Field(max_length=20)] = Field(default_factory=dict)
+    """The button that was pressed on each form of this click, by the form's key."""
+    faces: Faces = Field(default_factory=dict)
+    """Of the dice that a player has rolled."""
+    open_doors: bool = False
+    round: Count | None = None
+    """In which a turn began."""
+    revision: Count | None = None
+    """Of the record when the click was made."""
 
 
 class Reading(Message):
-    place: Place
+    slot: Slot
     value: Any = None
+    """A lasting effect or a mark reads as the id of the attempt that made it."""
     missing: bool = False
     """The document is gone, or the path leads to no plain value."""
 
@@ -292,9 +210,12 @@ class Reading(Message):
 class FollowUp(Message):
     """What the last step asked to be told again."""
 
-    phase: Literal["written", "posted"] | None = None
+    written: Line | None = None
+    """Names the writes that it asked for."""
+    without_scene: bool = False
+    """The next request can leave the scene out."""
     joined: Id | None = None
-    """An attempt that the event met half way, and stands for."""
+    """Set when this click finished another tab's attempt, so that it does not start its own."""
     waits: Count = 0
 
 
@@ -302,22 +223,45 @@ class Given(Message):
     """What the acting GM's tab has supplied while serving this event."""
 
     rolls: Totals = Field(default_factory=dict)
-    dice: RolledDice = Field(default_factory=list)
+    faces: Faces = Field(default_factory=dict)
     answer: FormAnswer | None = None
     readings: Annotated[list[Reading], Many] = Field(default_factory=list)
     follow_up: FollowUp = Field(default_factory=FollowUp)
 
 
+class StoredRecord(Message):
+    """The record as the module found it. Only Python looks inside the parts."""
+
+    revision: Count = 0
+    version: int | None = None
+    """None if there is no record yet."""
+    parts: dict[str, Any] = Field(default_factory=dict)
+    archives: Annotated[list[Line], Many] = Field(default_factory=list)
+    """The names of the large parts, which are sent only when they are asked for."""
+    damaged: bool = False
+
+
+class Older(Message):
+    """Sent while anything that an earlier format stored is left."""
+
+    record: dict[str, Any] | None = None
+    actors: Annotated[list[Id], Field(max_length=200_000, fail_fast=True)] = Field(
+        default_factory=list
+    )
+    """The ids of the world's actors, to tell them from the ids of tokens."""
+
+
 class Request(World):
     event: Event
     sender: Id
-    record: dict[str, Any]
-    """As it is stored. Only Python looks inside."""
+    record: StoredRecord = Field(default_factory=StoredRecord)
+    older: Older | None = None
     given: Given = Field(default_factory=Given)
     gms: Ids
+    players: Annotated[list[Player], Many] = Field(default_factory=list)
     tab: Id
     tabs: Ids = Field(default_factory=list)
-    """The GMs' tabs that are known to be open."""
+    """The GMs' other tabs that are known to be open."""
     world_time: Seconds = 0
     real_time: Seconds = 0
     round_time: Seconds = 0
@@ -327,7 +271,7 @@ class Request(World):
     offered: Line = ""
     """The first-time questions that have been asked, as kept in a setting."""
     combats: Annotated[list[Combat], Many] = Field(default_factory=list)
-    flights: Annotated[list[Fleeing], Many] = Field(default_factory=list)
+    effects: Annotated[list[ActiveEffect], Many] = Field(default_factory=list)
     cards: Annotated[list[PostedCard], Many] = Field(default_factory=list)
     scene: Scene | None = None
     """The event's, if it has one."""
@@ -336,3 +280,8 @@ class Request(World):
     @property
     def by_gm(self) -> bool:
         return self.sender in self.gms
+
+    @property
+    def round_seconds(self) -> float:
+        """For rules that do not give a round a length of their own."""
+        return self.round_time or self.settings.seconds_per_round or ROUND_SECONDS

@@ -1,29 +1,29 @@
 """Dice for the module to roll."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from turn_undead.foundry.protocol.replies import Throw
-from turn_undead.foundry.protocol.requests import Event
+from turn_undead.foundry.protocol.replies import Die, Throw
 from turn_undead.rules.verdict import Roll
 
 
+def die_of(roll: Roll) -> Die:
+    number, faces, keep, plus = roll.dice
+    return Die(key=roll.key, number=number, faces=faces, keep=keep, plus=plus, public=roll.public)
+
+
 def throw_of(rolls: Sequence[Roll]) -> Throw:
-    return {
-        "dice": [
-            {
-                "key": roll.key,
-                "number": roll.dice.number,
-                "faces": roll.dice.faces,
-                "keep": roll.dice.keep,
-            }
-            for roll in rolls
-        ],
-        "by_hand": rolls[0].by_hand,
-        "public": rolls[0].public,
-    }
+    return {"dice": list(map(die_of, rolls)), "by_hand": any(roll.by_hand for roll in rolls)}
 
 
-def players_totals(event: Event, rolls: Sequence[Roll]) -> dict[str, int] | None:
-    """What a player says was rolled, if it covers these rolls and the dice could show it."""
-    totals = {roll.key: event.rolls.get(roll.key, 0) for roll in rolls}
-    return totals if all(totals[roll.key] in roll.dice.totals for roll in rolls) else None
+def totals_shown(faces: Mapping[str, list[int]], rolls: Sequence[Roll]) -> dict[str, int] | None:
+    """A player reports only what each die shows. None unless these dice could show that."""
+
+    def could_show(roll: Roll) -> bool:
+        shown = faces.get(roll.key, [])
+        return len(shown) == roll.dice.number and all(
+            1 <= each <= roll.dice.faces for each in shown
+        )
+
+    if not all(map(could_show, rolls)):
+        return None
+    return {roll.key: roll.dice.total_of(faces[roll.key]) for roll in rolls}

@@ -1,11 +1,13 @@
 """Cards, forms and the picker, as plain data for the module's templates. Never markup."""
 
 from collections.abc import Mapping, Sequence
-from typing import NotRequired
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from turn_undead.rules.outcomes import MEANINGS
 from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.verdict import Chances
 
 
 class Stat(TypedDict):
@@ -17,19 +19,43 @@ class Button(TypedDict):
     action: str
     label: Text
     tokens: NotRequired[list[str]]
+    needs_part: NotRequired[str]
+    """It shows only while the record has a part of this name."""
+    needs_flight: NotRequired[str]
+    """It shows only while some creature is under an effect of this attempt that hinders it."""
 
 
-class Row(TypedDict):
+class Share(TypedDict):
+    """One stretch of a bar."""
+
+    style: str
+    title: Text
+    chance: float
+
+
+class Member(TypedDict):
     token: str
     label: Text
     details: list[Text]
+    edit: NotRequired[Button]
+    """Drawn as a pencil."""
+
+
+class Row(Member):
+    members: NotRequired[list[Member]]
+    """Where the row stands for several that are alike, and `details` are what they share."""
     buttons: NotRequired[list[Button]]
+    bar: NotRequired[list[Share]]
+    folded: NotRequired[bool]
 
 
 class Section(TypedDict):
-    style: str
+    name: str
     title: Text
     rows: list[Row]
+    style: NotRequired[str]
+    shared: NotRequired[list[Text]]
+    """What is true of every row."""
     folded: NotRequired[bool]
 
 
@@ -55,29 +81,60 @@ class Input(TypedDict):
     """What it held before anything was typed, if that is not `value`."""
     token: NotRequired[str]
     hint: NotRequired[Text]
+    placeholder: NotRequired[Text]
     choices: NotRequired[list[Choice]]
-    listed: NotRequired[bool]
-    """Show the choices one under another, each with its hint."""
-    secret: NotRequired[bool]
+    look: NotRequired[Literal["listed", "secret", "lines", "file", "hidden"]]
+    """ "listed" puts choices one under another, each with its hint."""
+
+
+class FieldRow(TypedDict):
+    label: Text
+    hint: NotRequired[Text]
+    inputs: list[Input]
+
+
+class FieldGroup(TypedDict):
+    """Inputs in columns."""
+
+    title: Text
+    headings: list[Text]
+    rows: list[FieldRow]
+    folded: bool
+
+
+class Bin(TypedDict):
+    """One column of a histogram."""
+
+    number: int
+    chance: float
+    height: float
+
+
+class Histogram(TypedDict):
+    title: Text
+    style: str
+    bins: list[Bin]
 
 
 class Form(TypedDict):
     key: str
     title: Text
     notes: list[Text]
+    problems: list[Text]
     inputs: list[Input]
     buttons: list[Choice]
-
-
-class RoundedChances(TypedDict):
-    destroyed: float
-    turned: float
-    resisted: float
+    live: NotRequired[bool]
+    """Each change is sent at once, as a press of a button named for its input."""
+    table: NotRequired[list[list[Text]]]
+    """Its first row and first column are headings."""
+    groups: NotRequired[list[FieldGroup]]
+    stats: NotRequired[list[Stat]]
+    histograms: NotRequired[list[Histogram]]
+    sections: NotRequired[list[Section]]
 
 
 class PickRow(Row):
     cost: int
-    chances: NotRequired[RoundedChances]
 
 
 class Preset(TypedDict):
@@ -86,6 +143,8 @@ class Preset(TypedDict):
 
 
 class Picker(TypedDict):
+    title: Text
+    confirm: Text
     pool: int
     stats: list[Stat]
     notes: list[Text]
@@ -106,9 +165,13 @@ def card(
         "title": title,
         "stats": stat_list(stats or {}),
         "notes": list(notes),
-        "sections": [section for section in sections if section["rows"]],
+        "sections": [each for each in sections if each["rows"]],
         "buttons": list(buttons),
     }
+
+
+def section(name: str, rows: Sequence[Row]) -> Section:
+    return {"name": name, "title": say(f"Section.{name}"), "rows": list(rows)}
 
 
 def stat_list(stats: Mapping[str, Text | None]) -> list[Stat]:
@@ -119,8 +182,35 @@ def stat_list(stats: Mapping[str, Text | None]) -> list[Stat]:
     ]
 
 
-def button(action: str, tokens: Sequence[str] = (), label: Text | None = None) -> Button:
+def button(
+    action: str,
+    tokens: Sequence[str] = (),
+    label: Text | None = None,
+    needs_part: str | None = None,
+    needs_flight: str | None = None,
+) -> Button:
     made: Button = {"action": action, "label": label or say(f"Action.{action}")}
     if tokens:
         made["tokens"] = list(tokens)
+    if needs_part:
+        made["needs_part"] = needs_part
+    if needs_flight:
+        made["needs_flight"] = needs_flight
     return made
+
+
+def bar(chances: Chances) -> list[Share]:
+    """Of the outcomes in which something happens. The rest of the bar stays empty."""
+    return [
+        {
+            "style": meaning.style,
+            "title": say(f"Outcome.{name}"),
+            "chance": round(float(chances[name]), 4),
+        }
+        for name, meaning in MEANINGS.items()
+        if meaning.is_visible and name in chances
+    ]
+
+
+def distinct(texts: Sequence[Text]) -> list[Text]:
+    return list({repr(text): text for text in texts}.values())

@@ -1,82 +1,152 @@
-"""Keeping each attempt in its encounter, as `rules.encounter` defines one."""
+"""Which combat an attempt or a creature is in, and what ends with an encounter."""
 
-from turn_undead.foundry.protocol.replies import Step
+from collections.abc import Collection
+
+from turn_undead.foundry.protocol.replies import Step, finished
 from turn_undead.foundry.protocol.requests import Combat, Request
-from turn_undead.foundry.record.record import Attempt, Lapse
+from turn_undead.foundry.record import stages
+from turn_undead.foundry.record.attempt import Applied, Attempt, Closed, Open, Writing
+from turn_undead.foundry.record.stored import Lapse
 from turn_undead.foundry.record.work import Refusal, Work
-from turn_undead.rules.encounter import Fight, fight_of
+from turn_undead.rules.encounter import Fight, fight_of, is_running
 from turn_undead.rules.phrases import say
 
 
-def combat_of(request: Request, attempt: Attempt, ended_too: bool = False) -> Combat | None:
-    combats = {
-        each.id: each for each in request.combats if each.round and (ended_too or not each.ended)
-    }
+def running_combats(request: Request, scene: str | None, ended_too: bool = False) -> list[Combat]:
+    """As seen from this scene."""
+    return [
+        combat
+        for combat in request.combats
+        if combat.round and (ended_too or not combat.ended)
+        if is_running(_is_on(combat, scene), request.real_time - max(combat.played, combat.created))
+    ]
+
+
+def combat_of_creature(request: Request, creature: str, scene: str | None) -> Combat | None:
+    """The one whose rounds it lives by: its own, or else the newest on its scene."""
+
+    def is_its_own(combat: Combat) -> bool:
+        return any(each.creature == creature for each in combat.combatants)
+
+    near = (
+        each for each in running_combats(request, scene) if is_its_own(each) or _is_on(each, scene)
+    )
+    return max(near, key=lambda combat: (is_its_own(combat), combat.created), default=None)
+
+
+def combat_of_attempt(request: Request, attempt: Attempt, ended_too: bool = False) -> Combat | None:
+    """The one that it has joined, or else the one that it would."""
+    joined = attempt.encounter.combat
+    combats = {each.id: each for each in running_combats(request, attempt.scene, ended_too)}
+    combats |= {each.id: each for each in request.combats if each.id == joined}
+    if joined and joined not in combats:
+        return None
     fights = [
         Fight(id, {each.creature for each in combat.combatants if each.creature}, combat.created)
         for id, combat in combats.items()
     ]
-    fight = fight_of(fights, attempt.cleric, attempt.targets)
-    own = next((each for each in fights if each.id == attempt.combat), None)
-    # A combat that has moved on, and left the targets behind, is still the same encounter.
-    if own and (fight is None or not any(target in fight.creatures for target in attempt.targets)):
-        fight = own
+    fight = fight_of(fights, attempt.cleric, attempt.encounter.targets, joined)
     return combats[fight.id] if fight else None
 
 
+def join(attempt: Attempt, combat: Combat | None) -> None:
+    if combat:
+        attempt.encounter.combat = combat.id
+
+
 def follow_combats(work: Work) -> None:
-    """Bind attempts to combats that have started, and end those whose encounter is over."""
+    """Let attempts join combats that have started, and end those whose encounter is over."""
     request = work.request
-    known = {combat.id for combat in request.combats}
     for attempt in work.record.attempts.values():
-        if attempt.over or attempt.stage in ("undone", "dropped"):
+        encounter = attempt.encounter
+        if encounter.over or isinstance(attempt.stage, Closed | Writing):
             continue
-        combat = combat_of(request, attempt, ended_too=True)
-        if attempt.combat:
-            is_over = attempt.combat not in known or bool(combat and combat.ended)
-        elif (
-            combat
-            and combat.created < attempt.lapse.real_time
-            and request.world_time < attempt.lapse.world_time
-        ):
-            is_over = combat.ended
-        else:
-            is_over, combat = attempt.lapse.has_come(request), None
-        attempt.combat = combat.id if combat else attempt.combat
+        combat = combat_of_attempt(request, attempt, ended_too=True)
+        if combat and (encounter.combat or _began_in_time(request, combat, encounter.lapse)):
+            join(attempt, combat)
+        is_over = (
+            (combat is None or combat.ended)
+            if encounter.combat
+            else encounter.lapse.has_come(request)
+        )
         if is_over:
             _end(work, attempt)
 
 
+def leave_forgotten_combats(work: Work, cleric: str, scene: str) -> None:
+    """A combat that was left on another scene holds nothing over a cleric who has moved on."""
+    running = {combat.id for combat in running_combats(work.request, scene)}
+    for attempt in work.record.attempts.values():
+        joined = attempt.encounter.combat
+        if attempt.cleric == cleric and joined and joined not in running:
+            _end(work, attempt)
+
+
 def keep_going(work: Work, attempt: Attempt) -> None:
-    """An attempt renews the encounter of all those on its scene."""
+    """An attempt renews the encounter of all those on its scene that are outside combat."""
     lapse = Lapse.from_now(work.request)
-    for each in (attempt, *work.record.attempts.values()):
-        if each.scene == attempt.scene and not each.over:
-            each.lapse = lapse
+    attempt.encounter.lapse = lapse
+    for each in work.record.attempts.values():
+        is_alongside = each.scene == attempt.scene and not each.encounter.combat
+        if is_alongside and not each.encounter.over and depends_on_its_encounter(work, each):
+            each.encounter.lapse = lapse
+
+
+def depends_on_its_encounter(work: Work, attempt: Attempt) -> bool:
+    """Whether anything would change if its encounter ended."""
+    if not isinstance(attempt.stage, Applied):
+        return not isinstance(attempt.stage, Closed)
+    untimed = (each.lasting for each in work.afflictions if each.lasting.lasts_the_encounter)
+    return bool(attempt.stage.barred) or any(each.attempt == attempt.id for each in untimed)
 
 
 def new_encounter(work: Work) -> Step:
+    """For everyone on the scene, wherever they were."""
     scene = work.request.scene
     if scene is None:
         raise Refusal("scene_gone")
-    here = {
-        combat.id
-        for combat in work.request.combats
-        if any(each.scene == scene.id for each in combat.combatants)
-    }
-    present = {token.key for token in scene.tokens}
+    combats = {combat.id for combat in work.request.combats if _is_on(combat, scene.id)}
+    present = {token.creature for token in scene.tokens}
     for attempt in work.record.attempts.values():
-        if attempt.scene == scene.id or attempt.combat in here:
-            attempt.round = None
+        is_here = attempt.scene == scene.id or attempt.encounter.combat in combats
+        if is_here or attempt.cleric in present:
             _end(work, attempt)
-        if attempt.scene == scene.id or attempt.cleric in present:
-            attempt.rests_until = None
-    return {"answer": {"done": True, "message": say("Done.new_encounter", scene=scene.name)}}
+            _end_the_wait(attempt)
+        else:
+            _lift_bars(attempt, present)
+    for each in work.afflictions:
+        if each.effect.creature in present and each.lasting.lasts_the_encounter:
+            work.write(each.slot, None)
+    return finished(say("Done.new_encounter", scene=scene.name))
+
+
+def _is_on(combat: Combat, scene: str | None) -> bool:
+    return any(each.scene == scene for each in combat.combatants)
+
+
+def _began_in_time(request: Request, combat: Combat, lapse: Lapse) -> bool:
+    return combat.created < lapse.real_time and request.world_time < lapse.world_time
 
 
 def _end(work: Work, attempt: Attempt) -> None:
-    attempt.over, attempt.resisted, attempt.targets = True, [], []
-    if attempt.stage == "open":
-        attempt.close("dropped")
+    if attempt.encounter.over:
+        return
+    attempt.encounter.over = True
+    attempt.encounter.targets = []
+    if isinstance(attempt.stage, Open):
+        stages.drop(attempt)
+    if isinstance(attempt.stage, Applied):
+        attempt.stage.barred = []
     if numbering := work.record.numberings.get(attempt.scene):
         numbering.lapse = None
+
+
+def _end_the_wait(attempt: Attempt) -> None:
+    if isinstance(attempt.stage, Applied):
+        attempt.stage.round = None
+        attempt.stage.rests_until = None
+
+
+def _lift_bars(attempt: Attempt, creatures: Collection[str]) -> None:
+    if isinstance(attempt.stage, Applied):
+        attempt.stage.barred = [each for each in attempt.stage.barred if each not in creatures]

@@ -1,141 +1,219 @@
 """Taking an attempt back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from turn_undead.foundry.protocol.forms import form
-from turn_undead.foundry.protocol.replies import Step
-from turn_undead.foundry.protocol.requests import Event, Place, Reading
-from turn_undead.foundry.protocol.views import Choice
-from turn_undead.foundry.record import writing
+from turn_undead.foundry.protocol.message import Slot
+from turn_undead.foundry.protocol.replies import Step, asking, finished, not_done
+from turn_undead.foundry.protocol.requests import Event, Reading
+from turn_undead.foundry.protocol.views import Choice, Input, distinct
+from turn_undead.foundry.record import stages, trails, writing
+from turn_undead.foundry.record.attempt import Applied, Attempt, Open
 from turn_undead.foundry.record.cards import undone_posts
-from turn_undead.foundry.record.record import Attempt, Change
-from turn_undead.foundry.record.work import Refusal, Work
+from turn_undead.foundry.record.dossier import Batch, Dossier
+from turn_undead.foundry.record.record import dossier_name
+from turn_undead.foundry.record.stored import Change, holds
+from turn_undead.foundry.record.work import Errand, Next, Refusal, Work
 from turn_undead.rules.phrases import Text, say
 from turn_undead.systems.sheet import number
 
 
-def undo(work: Work) -> Step:
+class Reversal(NamedTuple):
+    changes: list[Change]
+    left_alone: list[Text]
+    """What has changed since, and so is not put back."""
+
+
+def undo(work: Work) -> Next:
     attempt = work.record.attempts.get(work.event.attempt or "")
-    if attempt and attempt.stage == "undone":
-        return {"answer": {"done": True, "message": say("Done.undone", number=attempt.number)}}
-    if attempt is None or attempt.stage != "applied" or attempt.changes is None:
+    if attempt and attempt.stage.kind == "undone":
+        return finished(say("Done.undone", number=attempt.number))
+    attempt, stage = standing(work)
+    if stage.trouble and work.click in attempt.clicks:
+        return not_done(stage.trouble)
+    return errand_for_dossiers(work, attempt) or take_back(work, attempt, stage)
+
+
+def standing(work: Work) -> tuple[Attempt, Applied]:
+    """The attempt that the event names. Raises Refusal unless it stands and can be undone."""
+    attempt = work.record.attempts.get(work.event.attempt or "")
+    if attempt and attempt.stage.kind == "undone":
+        raise Refusal("attempt_over")
+    if attempt is None or not isinstance(attempt.stage, Applied) or attempt.stage.changes is None:
         raise Refusal("too_old")
-    if attempt.halted and work.click in attempt.clicks:
-        return {"answer": {"done": False, "message": attempt.halted}}
-    if later := _built_upon_by(work, attempt):
-        raise Refusal(
-            "undo_later_first", number=later.number, name=later.name or say("Label.a_cleric")
-        )
+    return attempt, attempt.stage
 
-    readings = work.read(change.place for change in attempt.changes)
-    reversals, left_alone = _reversals(attempt.changes, readings)
+
+def errand_for_dossiers(work: Work, attempt: Attempt) -> Errand | None:
+    """Its own, and those of the attempts that may have built on it."""
+    attempts = [attempt, *_later_than(work, attempt)]
+    return work.errand_to_fetch(*(dossier_name(each.id) for each in attempts))
+
+
+def dossier_of(work: Work, attempt: Attempt) -> Dossier:
+    return work.archive(dossier_name(attempt.id), Dossier)
+
+
+def take_back(work: Work, attempt: Attempt, stage: Applied, again: Open | None = None) -> Next:
+    """Its dossiers must have been fetched."""
+    own = dossier_of(work, attempt).changes
+    refuse_if_built_upon(work, attempt, own)
+    changes = list(
+        {each.slot: each for each in (*own, *trails.changes_of(work, attempt.id))}.values()
+    )
+    if errand := work.errand_to_read(change.slot for change in changes):
+        return errand
+    reversal = reverse(changes, work.readings)
+    posts = undone_posts(work, attempt, stage.gm_card, reversal.left_alone)
     attempt.note_click(work.click)
-    attempt.posts = undone_posts(work, attempt, left_alone)
-    if work.record.move and attempt.id in work.record.move.attempts.values():
-        work.record.move = None
-    return writing.begin(work, attempt, "undoing", reversals)
-
-
-def history(work: Work) -> Step:
-    """The attempts that can still be undone, for a GM who has cleared the chat."""
-    if answer := work.request.given.answer:
-        if answer.button is None:
-            return {"answer": {"done": False}}
-        return {"then": Event(kind="undo", id=work.event.id, attempt=answer.values.get("attempt"))}
-    offered: list[Choice] = [
-        {
-            "value": attempt.id,
-            "label": say(
-                "Label.attempt", number=attempt.number, name=attempt.name or say("Label.a_cleric")
-            ),
-            "hint": say("Label.changed", names=names)
-            if (names := _labels(attempt.changes))
-            else say("Label.unchanged"),
-        }
-        for attempt in reversed(work.record.in_stage("applied"))
-        if attempt.changes is not None
-    ]
-    if not offered:
-        raise Refusal("nothing_to_undo")
-    label = say("Field.attempt")
-    asked = form("history", ["undo"])
-    asked["inputs"] = [
-        {
-            "name": "attempt",
-            "label": label,
-            "value": offered[0]["value"],
-            "choices": offered,
-            "listed": True,
-        }
-    ]
-    return {"question": {"form": asked}}
-
-
-def _labels(changes: Sequence[Change]) -> list[Text]:
-    return list({change.creature: change.label for change in changes}.values())
-
-
-def _built_upon_by(work: Work, attempt: Attempt) -> Attempt | None:
-    """The latest attempt after this one that changed something which this one changed."""
-    places = {change.place for change in attempt.changes or () if not change.counts}
-    applied = work.record.in_stage("applied")
-    later = applied[[each.id for each in applied].index(attempt.id) + 1 :]
-    return next(
-        (each for each in reversed(later) if any(c.place in places for c in each.changes or ())),
-        None,
+    stages.begin_undoing(attempt, stage, work.request.tab, again)
+    return writing.begin(
+        work, attempt, Batch(changes=reversal.changes, posts=posts), reversal.changes
     )
 
 
-def _reversals(
-    changes: Sequence[Change], readings: Mapping[Place, Reading]
-) -> tuple[list[Change], list[Text]]:
-    """What to write, and the creatures of which something has changed since and is left alone."""
+def refuse_if_built_upon(work: Work, attempt: Attempt, changes: Sequence[Change]) -> None:
+    """Uses can be given back in any order. Anything else that a later attempt changed cannot."""
+    slots = {change.slot for change in changes if not change.counts}
+    for later in reversed(_later_than(work, attempt)):
+        if any(change.slot in slots for change in dossier_of(work, later).changes):
+            name = later.name or say("Label.a_cleric")
+            raise Refusal("undo_later_first", number=later.number, name=name)
 
+
+def reverse(changes: Sequence[Change], readings: Mapping[Slot, Reading]) -> Reversal:
     def is_as_left(change: Change) -> bool:
-        return writing.holds(readings[change.place], change.after)
+        return holds(readings[change.slot], change.after)
 
-    # The module takes our mark off a destroyed creature when anything else changes its hit points.
-    unmarked = {
-        change.creature
-        for change in changes
-        if change.place.kind == "flag" and not is_as_left(change)
+    # The module takes our mark off a destroyed creature when anything else heals it.
+    healed = {
+        each.creature for each in changes if each.slot.kind == "flag" and not is_as_left(each)
     }
-    killed_again = {
-        change.creature
-        for change in changes
-        if change.creature in unmarked
-        and change.place.key.startswith("system.")
-        and change.after == 0
-        and is_as_left(change)
-    }
-    reversals, left_alone = [], []
+    at_zero = [each for each in changes if _is_vital(each) and _is_down(readings[each.slot])]
+    killed_since = {each.creature for each in at_zero if each.creature in healed or each.after}
+    # A servant that has been released has its side and its owners back already.
+    begun = (each for each in changes if each.slot.kind == "lasting" and each.after)
+    released = {each.creature for each in begun if not is_as_left(each)}
+
+    reversals = []
+    left_alone = []
     for change in changes:
-        reading = readings[change.place]
-        if change.creature in killed_again and not change.counts:
+        reading = readings[change.slot]
+        if change.slot.kind in ("side", "owner") and change.creature in released:
+            continue
+        if made := _reversed(change, reading, healed, killed_since):
+            reversals.append(made)
+        elif _is_news(change, reading):
             left_alone.append(change)
-        elif change.counts and (given_back := _given_back(change, reading)):
-            reversals.append(given_back)
-        elif is_as_left(change):
-            reversals.append(writing.reverse(change))
-        elif not writing.holds(reading, change.before) and _is_news(change, reading):
-            left_alone.append(change)
-    return reversals, _labels(left_alone)
+    hurt = {each.creature for each in left_alone if each.hurts}
+    worth_naming = (each for each in left_alone if each.hurts or each.creature not in hurt)
+    return Reversal(reversals, list(map(_named_with_its_amount, worth_naming)))
 
 
-def _given_back(change: Change, reading: Reading) -> Change | None:
-    """One use, whatever the count is now, as long as one is spent."""
-    now, before, after = (
-        number(reading.value),
-        number(change.before) or 0,
-        number(change.after) or 0,
+def history(work: Work) -> Next:
+    """The attempts that can still be undone, for a GM who has cleared the chat."""
+    if answer := work.answer_to("history"):
+        undoing: Step = {
+            "then": Event(kind="undo", id=work.event.id, attempt=answer.values.get("attempt"))
+        }
+        return undoing if answer.button else not_done()
+    attempts = _undoable(work)[::-1]
+    if not attempts:
+        raise Refusal("nothing_to_undo")
+    if errand := work.errand_to_fetch(*(dossier_name(each.id) for each in attempts)):
+        return errand
+    choices = [_choice(each, dossier_of(work, each)) for each in attempts]
+    which = Input(
+        name="attempt",
+        label=say("Field.attempt"),
+        value=attempts[0].id,
+        choices=choices,
+        look="listed",
     )
-    if now is None or (now <= 0 if after > before else now >= (change.most or before)):
+    return asking(form("history", ["undo"], inputs=[which]))
+
+
+def _undoable(work: Work) -> list[Attempt]:
+    return [each for each, stage in work.record.in_stage(Applied) if stage.changes is not None]
+
+
+def _later_than(work: Work, attempt: Attempt) -> list[Attempt]:
+    return [each for each in _undoable(work) if each.order > attempt.order]
+
+
+def _choice(attempt: Attempt, dossier: Dossier) -> Choice:
+    names = distinct([change.label for change in dossier.changes])
+    return {
+        "value": attempt.id,
+        "label": say(
+            "Label.attempt", number=attempt.number, name=attempt.name or say("Label.a_cleric")
+        ),
+        "hint": say("Label.changed", names=names) if names else say("Label.unchanged"),
+    }
+
+
+def _is_vital(change: Change) -> bool:
+    """Whether it is to the hit points that a creature lives by, and not its temporary ones."""
+    return change.hurts and change.most is not None
+
+
+def _is_down(reading: Reading) -> bool:
+    now = number(reading.value)
+    return now is not None and now <= 0
+
+
+def _reversed(
+    change: Change, reading: Reading, healed: Collection[str], killed_since: Collection[str]
+) -> Change | None:
+    """None if it cannot be put back."""
+    if change.counts:
+        return _use_given_back(change, reading)
+    would_revive = change.slot.kind != "lasting" and change.creature in killed_since
+    if would_revive or (change.hurts and change.creature in healed):
         return None
-    return change.model_copy(update={"before": reading.value, "after": int(now - (after - before))})
+    if holds(reading, change.after):
+        return change.reversed()
+    return _damage_given_back(change, reading) if change.hurts else None
+
+
+def _use_given_back(change: Change, reading: Reading) -> Change | None:
+    """One use, whatever the count is now, as long as one is spent."""
+    now = number(reading.value)
+    before = number(change.before) or 0
+    step = (number(change.after) or 0) - before
+    if now is None:
+        return None
+    is_any_spent = now > 0 if step > 0 else now < (change.most or before)
+    return _to(change, reading, now - step) if is_any_spent else None
+
+
+def _damage_given_back(change: Change, reading: Reading) -> Change | None:
+    now = number(reading.value)
+    before = number(change.before)
+    if now is None or before is None:
+        return None
+    restored = min(now + before - (number(change.after) or 0), max(change.most or before, now))
+    return _to(change, reading, restored) if restored != now else None
+
+
+def _to(change: Change, reading: Reading, value: float) -> Change:
+    return change.model_copy(update={"before": reading.value, "after": int(value)})
 
 
 def _is_news(change: Change, reading: Reading) -> bool:
-    """Not a flight that has run out, a combatant that went with its combat, or a use that a rest gave back."""
+    """Not an effect that has run out, a combatant that has gone, or a use that a rest gave back."""
     if reading.missing:
-        return change.place.key != "defeated"
-    return not change.counts and not (change.place.kind == "flight" and reading.value is None)
+        return change.slot.key != "defeated"
+    has_run_out = change.slot.kind == "lasting" and reading.value is None
+    is_our_mark = change.slot.kind == "flag"
+    return not (change.counts or has_run_out or is_our_mark or holds(reading, change.before))
+
+
+def _named_with_its_amount(change: Change) -> Text:
+    lost = int((number(change.before) or 0) - (number(change.after) or 0))
+    if change.hurts and lost > 0:
+        return say("Label.hit_points_of", name=change.label, count=lost)
+    if change.slot.kind == "position":
+        return say("Label.move_of", name=change.label)
+    return change.label

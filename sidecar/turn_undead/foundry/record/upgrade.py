@@ -1,94 +1,313 @@
-"""Opening the record, whichever version stored it.
+"""Opening what earlier formats stored. Nothing else in the Python knows of them.
 
-Format 1 had no record. It kept a ledger on each scene and an attempt on each of the GM's cards, and the module
-hands those over as `{"version": 1, "ledgers": [...], "cards": [...]}`.
+Format 1 had no record: it kept a ledger on each scene, and an attempt on each of the GM's cards.
+Format 2 kept the whole record on one page. Both knew a creature by a bare id, and had only flights.
 """
 
-from typing import Any
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, NamedTuple
 
+from turn_undead.foundry.protocol.message import Slot
 from turn_undead.foundry.protocol.replies import Write
-from turn_undead.foundry.protocol.requests import Aim, Place, Request
-from turn_undead.foundry.record.record import FORMAT, Attempt, Change, Lapse, Numbering, Record
+from turn_undead.foundry.protocol.requests import ActiveEffect, Request
+from turn_undead.foundry.record.attempt import Attempt
+from turn_undead.foundry.record.dossier import Batch, Dossier
+from turn_undead.foundry.record.lasting import Lasting
+from turn_undead.foundry.record.moves import Leg, Round, Sending, Track, Trail
+from turn_undead.foundry.record.record import BATCH, Damaged, Head, Numbering, Record, dossier_name
+from turn_undead.foundry.record.stored import FORMAT, Change, id_for
+from turn_undead.rules.catalogue import DEFAULT_POWER, DEFAULT_RULES, SHEET_POWER, catalogue
+from turn_undead.rules.effects import FlightRule
+from turn_undead.rules.outcomes import FLIGHT
 
-_LONG_AGO = Lapse(world_time=0, real_time=0)
+Json = dict[str, Any]
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+_LONG_AGO = {"world_time": 0, "real_time": 0}
 
 
-def from_format_1(request: Request) -> tuple[Record, list[Write]]:
-    """The record, and the writes that remove the ledgers once it is stored."""
-    record, ledgers = Record(version=FORMAT), request.record.get("ledgers", [])
+class Upgraded(NamedTuple):
+    record: Record
+    writes: list[Write]
+    """They remove what the record has taken over."""
+
+
+def upgrade(request: Request, older: Json) -> Upgraded:
+    """Raises Damaged."""
+    try:
+        ledgers = older.get("ledgers", [])
+        second = _from_format_1(request, older) if older["version"] == 1 else older
+        record = _FromFormat2(request).record(second)
+        record.head.played_in_format = older["version"] if record.head.count else None
+        slots = [Slot(kind="flag", uuid=each["uuid"], key="ledger") for each in ledgers]
+    except MALFORMED:
+        raise Damaged from None
+    return Upgraded(record, [{"slot": slot, "value": None} for slot in slots])
+
+
+def is_in_an_older_format(effect: ActiveEffect) -> bool:
+    return '"kind"' not in (effect.flag or "")
+
+
+def read_lasting(effect: ActiveEffect, request: Request) -> Lasting | None:
+    """None if the effect has no flag, or one that has been damaged."""
+    with suppress(*MALFORMED):
+        if not is_in_an_older_format(effect):
+            return Lasting.model_validate_json(effect.flag or "")
+        scene = effect.creature.split(".")[1] if effect.creature.startswith("Scene.") else None
+        return _FromFormat2(request).lasting(json.loads(effect.flag or ""), scene)
+    return None
+
+
+def _from_format_1(request: Request, older: Json) -> Json:
+    """As format 2 would have had it."""
     entries = {
         id: (ledger["scene"], entry)
-        for ledger in ledgers
+        for ledger in older["ledgers"]
         for id, entry in ledger.get("attempts", {}).items()
         if entry
     }
-    cards = {card["id"]: card for card in request.record.get("cards", [])}
+    cards = {card["id"]: card for card in older["cards"]}
+    attempts = {}
     # An entry whose card has been cleared still holds immunity, but has nothing to undo.
-    for id in [*(id for id in entries if id not in cards), *cards]:
+    for number, id in enumerate([*(id for id in entries if id not in cards), *cards], start=1):
         card = cards.get(id, {})
         scene, entry = entries.get(id, (card.get("scene"), card.get("record") or {}))
-        record.count += 1
-        record.attempts[id] = attempt = Attempt(
-            id=id,
-            number=record.count,
-            stage="applied",
-            scene=scene,
-            token=card.get("token") or entry.get("token", ""),
-            cleric=entry.get("cleric", ""),
-            name=card.get("name", ""),
-            combat=entry.get("combat"),
-            lapse=entry.get("lapse", _LONG_AGO),
-            over=id not in entries and card.get("state") != "picking",
-            round=entry.get("round"),
-            resisted=entry.get("resisted", []),
-            gm_card=card.get("message"),
-        )
-        if card.get("state") == "picking":
-            _reopen(attempt, card, request)
-        elif card.get("state") == "undone":
-            attempt.close("undone")
-        elif card:
-            attempt.changes = list(map(_change, card["changes"]))
-
-    for ledger in ledgers:
-        record.numberings[ledger["scene"]] = Numbering(numbers=ledger.get("labels", {}))
-    for attempt in record.attempts.values():
+        attempts[id] = {
+            **{key: entry[key] for key in ("combat", "round", "resisted") if entry.get(key)},
+            "id": id,
+            "number": number,
+            "scene": scene,
+            "token": card.get("token") or entry.get("token", ""),
+            "cleric": entry.get("cleric", ""),
+            "name": card.get("name", ""),
+            "lapse": entry.get("lapse", _LONG_AGO),
+            "over": id not in entries and card.get("state") != "picking",
+            "gm_card": card.get("message"),
+            **_stage_in_format_1(request, card),
+        }
+    for attempt in attempts.values():
         # The encounter went on for as long as anyone on the scene kept trying.
-        alike = [
-            each.lapse
-            for each in record.attempts.values()
-            if each.scene == attempt.scene and not each.over
+        alongside = (each for each in attempts.values() if each["scene"] == attempt["scene"])
+        lapses = [each["lapse"] for each in alongside if not each["over"]]
+        attempt["lapse"] = max(
+            lapses, key=lambda lapse: lapse["real_time"], default=attempt["lapse"]
+        )
+    numberings = {each["scene"]: {"numbers": each.get("labels", {})} for each in older["ledgers"]}
+    return {"count": len(attempts), "attempts": attempts, "numberings": numberings}
+
+
+def _stage_in_format_1(request: Request, card: Json) -> Json:
+    if not card:
+        return {"stage": "applied"}
+    if card["state"] == "undone":
+        return {"stage": "undone"}
+    if card["state"] != "picking":
+        return {"stage": "applied", "changes": list(map(_change_in_format_1, card["changes"]))}
+    symbol = card["answers"].get("forms", {}).get("symbol", {}).get("button")
+    return {
+        "waiting": "picking",
+        "rules": DEFAULT_RULES,
+        "user": card["user"],
+        "mode": card["mode"],
+        "aim": dict.fromkeys(("seen", "exposed", "witnessed"), card["seen"])
+        | {"chosen": card["chosen"]},
+        "gm_aimed": card["user"] in request.gms,
+        "rolls": {_roll_key(key): total for key, total in card["answers"]["rolls"].items()},
+        "facts": {card["token"]: {"holy_symbol": True}} if symbol in ("always", "once") else {},
+    }
+
+
+def _roll_key(key: str) -> str:
+    """ "save 1d20 <token>" became "save <token>", and "bonus 1d4 <token> 0" "bonus 0 1d4 <token>"."""
+    purpose, dice, *owner = key.split()
+    return " ".join([purpose, *([owner[1], dice, owner[0]] if purpose == "bonus" else owner)])
+
+
+def _change_in_format_1(stored: Json) -> Json:
+    return {
+        "place": _only(stored, "kind", "uuid", "key"),
+        **_only(stored, "before", "after"),
+        "creature": stored["token"],
+        "label": stored["name"],
+        "counts": stored["key"].endswith(".spent"),
+    }
+
+
+def _only(stored: Json, *keys: str) -> Json:
+    return {key: stored[key] for key in keys if stored.get(key) is not None}
+
+
+class _FromFormat2:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._actors = set(request.older.actors) if request.older else set()
+        self._record = Record()
+
+    def record(self, stored: Json) -> Record:
+        record = self._record
+        record.head = Head(count=stored.get("count", 0))
+        for order, attempt in enumerate(stored.get("attempts", {}).values(), start=1):
+            record.attempts[attempt["id"]] = self._attempt(attempt, order)
+        for scene, numbering in stored.get("numberings", {}).items():
+            numbers = numbering.get("numbers", {}).items()
+            by_uuid = {self._creature(id, scene): number for id, number in numbers}
+            record.numberings[scene] = Numbering.model_validate(numbering | {"numbers": by_uuid})
+        for id, moved in stored.get("moved", {}).items():
+            self._note_the_round(id, moved)
+        if move := stored.get("move"):
+            record.sendings[move["id"]] = self._sending(move)
+        return record
+
+    def lasting(self, flight: Json, scene: str | None) -> Lasting:
+        scene = flight.get("scene") or scene
+        rules = catalogue().get(flight.get("rules") or "")
+        rule = rules.flight if rules else FlightRule()
+        kept = ("attempt", "name", "label", "public_label", "conditions", "origin", "end", "combat")
+        return Lasting(
+            **_only(flight, *kept, "lapse", "health"),
+            version=FORMAT,
+            kind=FLIGHT.name,
+            cleric=self._creature(flight["cleric"], scene),
+            scene=scene,
+            conduct=flight.get("conduct", rule.conduct),
+            pace=rule.pace,
+            provokes=rule.provokes,
+            round_seconds=self._request.round_seconds,
+            follows_the_setting=rule.ends_on_damage is None,
+            watches=[flight["watch"]] if flight.get("watch") else [],
+        )
+
+    def _creature(self, id: str, scene: str | None) -> str:
+        return f"Actor.{id}" if id in self._actors or not scene else f"Scene.{scene}.Token.{id}"
+
+    def _creatures(self, stored: Json, key: str) -> list[str]:
+        return [self._creature(id, stored["scene"]) for id in stored.get(key, [])]
+
+    def _attempt(self, stored: Json, order: int) -> Attempt:
+        encounter = _only(stored, "lapse", "combat", "over")
+        return Attempt.model_validate(
+            _only(stored, "id", "number", "scene", "token", "name", "clicks")
+            | {
+                "order": order,
+                "cleric": self._creature(stored["cleric"], stored["scene"]),
+                "power": SHEET_POWER if stored.get("unholy") else DEFAULT_POWER,
+                "encounter": encounter | {"targets": self._creatures(stored, "targets")},
+                "stage": self._stage(stored),
+            }
+        )
+
+    def _stage(self, stored: Json) -> Json:
+        kind = stored.get("stage", "open")
+        if kind in ("undone", "dropped"):
+            return {"kind": kind}
+        if kind == "open":
+            return self._open(stored)
+        applied = self._applied(stored)
+        if kind == "applied":
+            return applied
+        posts = [_post(each) for each in stored.get("posts", []) if "card" in each]
+        pending = self._changes(stored.get("pending", []), stored["scene"])
+        batch = Batch.model_validate(
+            {"changes": pending, "posts": posts, "happenings": stored.get("effects", [])}
+        )
+        self._record.archived[BATCH] = batch.stored()
+        before = applied if kind == "undoing" else self._open(stored)
+        return {"kind": kind, "tab": stored["tab"], "before": before, "after": applied}
+
+    def _open(self, stored: Json) -> Json:
+        waiting = stored.get("waiting") or "halted"
+        pause: Json = {"awaits": "asking", "question": waiting}
+        if waiting in ("picking", "rolling", "halted"):
+            pause = {"awaits": waiting, "why": stored.get("halted", {"key": "Refusal.interrupted"})}
+        terms = ("rules", "level", "user", "mode", "aim", "gm_aimed", "aim_fixed")
+        answers = ("rolls", "pick", "allowed", "facts", "legendary", "remembered")
+        return {"kind": "open", "pause": pause, **_only(stored, *terms, *answers)}
+
+    def _applied(self, stored: Json) -> Json:
+        applied = _only(stored, "round", "rests_until") | {
+            "kind": "applied",
+            "gm_card": stored.get("gm_card") or id_for(stored["id"], "gm"),
+            # Under the other rule sets a save was noted too, but barred nothing.
+            "barred": self._creatures(stored, "resisted"),
+        }
+        if "changes" in stored:
+            changes = self._changes(stored["changes"], stored["scene"])
+            for move in (each for each in changes if each.slot.kind == "position"):
+                trail = Trail(start=move.before, end=move.after, label=move.label)
+                self._record.tracks.setdefault(move.slot.uuid, Track()).trails[stored["id"]] = trail
+            dossier = Dossier(changes=[each for each in changes if each.slot.kind != "position"])
+            self._record.archived[dossier_name(stored["id"])] = dossier.stored()
+            applied["changes"] = len(dossier.changes)
+        return applied
+
+    def _changes(self, stored: Iterable[Json], scene: str) -> list[Change]:
+        return [self._change(each, scene) for each in stored]
+
+    def _change(self, stored: Json, scene: str) -> Change:
+        place = stored["place"]
+        values = _only(stored, "before", "after")
+        if place["kind"] == "flight":
+            place = place | {"kind": "lasting"}
+            values = {when: self.lasting(each, scene).stored() for when, each in values.items()}
+        is_a_number = place["kind"] == "value" and type(stored.get("after")) is int
+        hurts = is_a_number and not stored.get("counts")
+        is_vital = hurts and not place["key"].endswith(".temp")
+        most = int(stored.get("before") or 0) if is_vital else stored.get("most")
+        return Change(
+            **values,
+            **_only(stored, "label", "counts"),
+            slot=Slot(**place),
+            creature=self._creature(stored.get("creature", ""), scene),
+            hurts=hurts,
+            most=most,
+        )
+
+    def _note_the_round(self, id: str, moved: Json) -> None:
+        round = Round(combat=moved["combat"], number=moved["round"])
+        for token, track in self._record.tracks.items():
+            if token.endswith(f".{id}") and moved.get("taken_back"):
+                track.called_back_in = round
+            elif token.endswith(f".{id}"):
+                track.moved_in = round
+
+    def _sending(self, move: Json) -> Sending:
+        legs = [
+            Leg(
+                token=change.slot.uuid,
+                label=change.label,
+                attempt=move["attempts"][change.slot.uuid],
+                path=[change.before],
+                feet=0,
+                round=self._record.tracks.get(change.slot.uuid, Track()).moved_in,
+                end=change.after,
+            )
+            for change in self._changes(move.get("changes", []), move["scene"])
         ]
-        attempt.lapse = max(alike, key=lambda lapse: lapse.real_time, default=attempt.lapse)
-    return record, [
-        {"place": Place(kind="flag", uuid=each["uuid"], key="ledger"), "value": None}
-        for each in ledgers
-    ]
+        return Sending(id=move["id"], number=1, scene=move["scene"], state="moved", legs=legs)
 
 
-def _reopen(attempt: Attempt, card: dict[str, Any], request: Request) -> None:
-    attempt.stage, attempt.waiting, attempt.round, attempt.gm_card = "open", "picking", None, None
-    attempt.user, attempt.mode = card["user"], card["mode"]
-    attempt.aim = Aim(
-        seen=card["seen"], exposed=card["seen"], witnessed=card["seen"], chosen=card["chosen"]
-    )
-    attempt.gm_aimed = card["user"] in request.gms
-    for key, total in card["answers"]["rolls"].items():
-        # "save 1d20 <token>" is now "save <token>", and "bonus 1d4 <token> 0" is "bonus 0 1d4 <token>".
-        purpose, dice, *owner = key.split()
-        attempt.rolls[
-            " ".join([purpose, *([owner[1], dice, owner[0]] if purpose == "bonus" else owner)])
-        ] = total
-    if card["answers"].get("forms", {}).get("symbol", {}).get("button") in ("always", "once"):
-        attempt.facts[attempt.token] = {"holy_symbol": True}
+def _post(stored: Json) -> Json:
+    """A card that format 2 had made and not yet posted."""
+    card = stored["card"]
+    sections = [each | {"name": each["style"]} for each in card["sections"]]
+    return stored | {"card": _with_todays_phrases(card | {"sections": sections})}
 
 
-def _change(stored: dict[str, Any]) -> Change:
-    return Change(
-        place=Place(kind=stored["kind"], uuid=stored["uuid"], key=stored["key"]),
-        before=stored["before"],
-        after=stored["after"],
-        creature=stored["token"],
-        label=stored["name"],
-        counts=stored["key"].endswith(".spent"),
-    )
+def _with_todays_phrases(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_with_todays_phrases, value))
+    if not isinstance(value, dict):
+        return value
+    key = value.get("key", "")
+    if key in ("Card.turning", "Card.to_no_effect"):
+        deed = {"key": f"Deed.{DEFAULT_POWER}", "args": {"name": value["args"]["name"]}}
+        return value | {"args": value["args"] | {"deed": deed}}
+    if key == "Detail.minutes_kept":
+        return {"key": "Detail.kept", "args": {"length": value | {"key": "Detail.minutes"}}}
+    if key in ("Needed.T", "Needed.D"):
+        return {"key": "Needed.mark", "args": {"mark": key[-1]}}
+    if key.startswith("RuleSet.") and (rules := catalogue().get(key.removeprefix("RuleSet."))):
+        return rules.title
+    return {name: _with_todays_phrases(each) for name, each in value.items()}

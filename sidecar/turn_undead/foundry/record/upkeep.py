@@ -1,106 +1,166 @@
-"""What follows from the record after every event: flights' endings, cards that no longer hold, and pruning."""
+"""What follows from the record after every event: effects' endings, stale cards, and pruning."""
 
-from turn_undead.foundry.protocol.requests import Place
-from turn_undead.foundry.record.cards import undone_posts
-from turn_undead.foundry.record.flight import Flight
-from turn_undead.foundry.record.record import FORMAT, WRITING, Attempt
+from turn_undead.foundry.protocol.requests import Combat, PostedCard, Request
+from turn_undead.foundry.record import encounters
+from turn_undead.foundry.record.attempt import Applied, Attempt, Closed, Open
+from turn_undead.foundry.record.cards import undone_posts, waiting_card_id, waiting_post
+from turn_undead.foundry.record.lasting import Affliction, Lasting, RoundCount
+from turn_undead.foundry.record.moves import Track
+from turn_undead.foundry.record.stored import FORMAT, Lapse
+from turn_undead.foundry.record.upgrade import is_in_an_older_format
 from turn_undead.foundry.record.work import Work
-from turn_undead.rules.effects import FlightRule
 
 MAX_UNDOABLE = 20
 MAX_CHANGES = 2500
 """Of all the attempts that can be undone, leaving the latest out of the count."""
-MAX_CLOSED = 20
-FINAL_STATES = ("applied", "undone", "note", "public", "moved", "offer")
-"""Of cards that do not show an open attempt."""
+MAX_SPENT = 20
+MAX_SENDINGS = 10
+SETTLED_CARDS = ("applied", "undone", "note", "public", "moved", "offer", "called_back")
+"""The states of cards that do not show an open attempt."""
 
 
 def tidy(work: Work) -> None:
-    _correct_cards(work)
-    if not work.record.in_stage(*WRITING):
-        _update_flights(work)
-        _prune(work)
-
-
-def endings(
-    work: Work, attempt: Attempt | None, rule: FlightRule, end: float | None
-) -> dict[str, object]:
-    """The fields of a flight that follow its encounter and the GM's settings."""
-    hurts = (
-        work.request.settings.damage_ends_flight
-        if rule.ends_on_damage is None
-        else rule.ends_on_damage
-    )
-    untimed = attempt if end is None else None
-    return {
-        "combat": untimed.combat if untimed else None,
-        "lapse": untimed.lapse if untimed and not untimed.combat else None,
-        "health": health_paths(work) if hurts else [],
-    }
-
-
-def health_paths(work: Work) -> list[str]:
-    return [path for path in (work.system.hit_points, work.system.temporary_hit_points) if path]
-
-
-def _update_flights(work: Work) -> None:
-    for fleeing, flight in work.flights:
-        attempt = work.record.attempts.get(flight.attempt)
-        wanted: Flight | None = None
-        if not (attempt and attempt.stage == "undone") and (
-            flight.end is not None or (attempt and not attempt.over)
-        ):
-            update = endings(work, attempt, flight.rule, flight.end)
-            scene = flight.scene or (attempt.scene if attempt else None)
-            wanted = flight.model_copy(update=update | {"version": FORMAT, "scene": scene})
-        if wanted != flight and flight.version <= FORMAT:
-            place = Place(kind="flight", uuid=fleeing.actor, key=flight.cleric)
-            work.writes.append(
-                {"place": place, "before": fleeing.flight, "value": wanted and wanted.model_dump()}
-            )
-
-
-def _correct_cards(work: Work) -> None:
     for card in work.request.cards:
-        attempt = work.record.attempts.get(card.attempt)
-        if card.state not in FINAL_STATES and not (attempt and attempt.waiting == card.state):
-            work.deletions.append(card.id)
-        # A tab that was frozen can post its result after others have finished the attempt and undone it.
-        if card.state == "applied" and attempt and attempt.stage == "undone":
-            work.posts += undone_posts(work, attempt)
+        _correct(work, card)
+    if work.record.being_written():
+        return
+    spoken_for = {write["slot"] for write in work.writes}
+    for affliction in work.afflictions:
+        if affliction.slot not in spoken_for and not affliction.effect.over:
+            _renew(work, affliction)
+    _prune_attempts(work)
+    _prune_the_rest(work)
 
 
-def _prune(work: Work) -> None:
-    record, request = work.record, work.request
-    undoable = [
-        attempt for attempt in reversed(record.in_stage("applied")) if attempt.changes is not None
-    ]
-    kept = 0
-    for age, attempt in enumerate(undoable[1:], start=1):
-        kept += len(attempt.changes or ())
-        if age >= MAX_UNDOABLE or kept > MAX_CHANGES:
-            attempt.changes = None
+def with_endings(
+    work: Work, lasting: Lasting, creature: str, attempt: Attempt | None, seconds_left: float | None
+) -> Lasting:
+    """With the endings that follow from its combat, its encounter and the GM's settings."""
+    request = work.request
+    combat = encounters.combat_of_creature(request, creature, _scene_of(creature, lasting))
+    update: dict[str, object] = {}
+    if lasting.follows_the_setting:
+        update["health"] = work.system.health_paths if request.settings.damage_ends_flight else []
+    if lasting.lasts_the_encounter:
+        update |= _end_of_encounter(request, lasting, attempt, combat)
+    counted_in = lasting.count.combat if lasting.count else None
+    if seconds_left is not None and counted_in != (combat.id if combat else None):
+        update["end"] = request.world_time + seconds_left
+        update["count"] = combat and _count(request, combat, seconds_left)
+    return lasting.model_copy(update=update) if update else lasting
 
-    def is_spent(attempt: Attempt) -> bool:
-        resting = attempt.rests_until is not None and attempt.rests_until > request.world_time
-        return attempt.stage != "applied" or (
-            attempt.over and attempt.changes is None and not resting
+
+def _scene_of(creature: str, lasting: Lasting) -> str | None:
+    return creature.split(".")[1] if creature.startswith("Scene.") else lasting.scene
+
+
+def _count(request: Request, combat: Combat, seconds_left: float) -> RoundCount:
+    return RoundCount(
+        combat=combat.id,
+        round=combat.round,
+        turn=combat.turn,
+        world_time=request.world_time,
+        seconds_left=seconds_left,
+    )
+
+
+def _end_of_encounter(
+    request: Request, lasting: Lasting, attempt: Attempt | None, combat: Combat | None
+) -> dict[str, object]:
+    """One that was put on by hand, or whose attempt has been lost, goes by its creature."""
+    if attempt:
+        joined = attempt.encounter.combat
+        return {"combat": joined, "lapse": None if joined else attempt.encounter.lapse}
+    joined = lasting.combat or (combat.id if combat else None)
+    return {"combat": joined, "lapse": None if joined else lasting.lapse or Lapse.from_now(request)}
+
+
+def _renew(work: Work, affliction: Affliction) -> None:
+    effect, lasting = affliction
+    if lasting.version > FORMAT:
+        return
+    attempt = work.record.attempts.get(lasting.attempt)
+    has_outlived_it = attempt and attempt.encounter.over and lasting.lasts_the_encounter
+    if has_outlived_it or work.record.is_undone(lasting.attempt):
+        for slot, value in affliction.released().items():
+            work.write(slot, value)
+        return
+    renewed = with_endings(work, lasting, effect.creature, attempt, effect.seconds_left)
+    if renewed != lasting or is_in_an_older_format(effect):
+        work.writes.append(
+            {"slot": affliction.slot, "before": lasting.attempt, "value": renewed.stored()}
         )
 
+
+def _correct(work: Work, card: PostedCard) -> None:
+    attempt = work.record.attempts.get(card.attempt)
+    stage = attempt.stage if attempt else None
+    if card.state not in SETTLED_CARDS:
+        is_current = (
+            attempt and isinstance(stage, Open) and card.id == waiting_card_id(attempt, stage)
+        )
+        if not is_current:
+            work.deletions.append(card.id)
+    elif card.state == "moved" and card.attempt and card.attempt not in work.record.sendings:
+        work.deletions.append(card.id)
+    elif card.state == "applied" and attempt and attempt.stage.kind == "undone":
+        # A tab that was frozen can post its result after others have finished and undone it.
+        if all(post["id"] != card.id for post in work.posts):
+            work.posts += undone_posts(work, attempt, card.id)
+
+
+def repost_waiting_cards(work: Work) -> None:
+    work.posts += [waiting_post(work, *each) for each in work.record.in_stage(Open)]
+
+
+def _prune_attempts(work: Work) -> None:
+    record = work.record
+    undoable = [stage for _, stage in record.in_stage(Applied) if stage.changes is not None]
+    kept = 0
+    for age, stage in enumerate(reversed(undoable[:-1]), start=1):
+        kept += stage.changes or 0
+        if age >= MAX_UNDOABLE or kept > MAX_CHANGES:
+            stage.changes = None
+
+    def is_spent(attempt: Attempt) -> bool:
+        stage = attempt.stage
+        if not isinstance(stage, Applied):
+            return isinstance(stage, Closed)
+        is_resting = (stage.rests_until or 0) > work.request.world_time
+        is_needed = not attempt.encounter.over and encounters.depends_on_its_encounter(
+            work, attempt
+        )
+        return stage.changes is None and not is_resting and not is_needed
+
     # The latest are kept, so that a click which is sent again still finds its attempt.
-    for attempt in list(filter(is_spent, record.in_stage("applied", "undone", "dropped")))[
-        :-MAX_CLOSED
-    ]:
+    spent = sorted(filter(is_spent, record.attempts.values()), key=lambda each: each.number)
+    for attempt in spent[:-MAX_SPENT]:
         del record.attempts[attempt.id]
 
-    busy = {attempt.scene for attempt in record.in_stage("open", "applied") if not attempt.over}
-    busy |= {flight.scene for _, flight in work.flights if flight.scene}
+
+def _prune_the_rest(work: Work) -> None:
+    record = work.record
+    going_on = [each for each in record.attempts.values() if not isinstance(each.stage, Closed)]
+    busy = {attempt.scene for attempt in going_on if not attempt.encounter.over}
+    busy |= {each.lasting.scene for each in work.afflictions if each.lasting.scene}
     record.numberings = {
         scene: numbering
         for scene, numbering in record.numberings.items()
-        if scene in busy or (numbering.lapse and not numbering.lapse.has_come(request))
+        if scene in busy or (numbering.lapse and not numbering.lapse.has_come(work.request))
     }
-    running = {combat.id for combat in request.combats if not combat.ended}
-    record.moved = {
-        token: moved for token, moved in record.moved.items() if moved.combat in running
-    }
+    sendings = sorted(record.sendings.values(), key=lambda sending: sending.number)
+    record.sendings = {sending.id: sending for sending in sendings[-MAX_SENDINGS:]}
+    record.tracks = {token: each for token, each in record.tracks.items() if _is_of_use(work, each)}
+
+
+def _is_of_use(work: Work, track: Track) -> bool:
+    """Also drops the trails of attempts that can no longer be undone."""
+
+    def can_be_undone(id: str) -> bool:
+        attempt = work.record.attempts.get(id)
+        return bool(
+            attempt and isinstance(attempt.stage, Applied) and attempt.stage.changes is not None
+        )
+
+    track.trails = {id: trail for id, trail in track.trails.items() if can_be_undone(id)}
+    return bool(track.trails) or any(each.lasting.nature.moves for each in work.afflictions)

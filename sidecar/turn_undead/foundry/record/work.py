@@ -1,36 +1,57 @@
 """One request's work: the record as it is being changed, and what the module will be asked to do."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
+from pydantic import ValidationError
+
+from turn_undead.foundry.protocol.message import Slot
 from turn_undead.foundry.protocol.replies import CardFlag, Post, Step, Write
-from turn_undead.foundry.protocol.requests import Fleeing, Place, Reading, Request, World
+from turn_undead.foundry.protocol.requests import (
+    AUTOMATIC,
+    Combatant,
+    FollowUp,
+    FormAnswer,
+    Reading,
+    Request,
+    World,
+)
 from turn_undead.foundry.protocol.views import Card
-from turn_undead.foundry.record.flight import Flight
-from turn_undead.foundry.record.record import Record, id_for
-from turn_undead.rules.catalogue import catalogue
+from turn_undead.foundry.record.lasting import Affliction
+from turn_undead.foundry.record.record import Damaged, Record
+from turn_undead.foundry.record.stored import Stored, id_for
+from turn_undead.foundry.record.upgrade import read_lasting
+from turn_undead.rules.catalogue import OWN_CHART, catalogue, own_rules
+from turn_undead.rules.charts.problems import ChartProblem
 from turn_undead.rules.phrases import Phrase, Text, say
 from turn_undead.rules.rule_set import RuleSet
 from turn_undead.systems import SYSTEMS
 from turn_undead.systems.generic import generic_system
 from turn_undead.systems.system import System
 
+PATIENCE = 5
+"""How many seconds another open tab is given to finish its writes."""
+Archive = TypeVar("Archive", bound=Stored)
+
 
 class Refusal(Exception):
     """The event cannot be served. The message is safe to show to a player."""
 
-    def __init__(self, key: str, cannot_act: bool = False, /, **args: Text) -> None:
+    def __init__(self, key: str, cannot_act: bool = False, /, **args: Text | list[Text]) -> None:
         super().__init__(key)
         self.message: Phrase = say(f"Refusal.{key}", **args)
         self.cannot_act = cannot_act
 
 
-class Errand(Exception):
-    """The module must roll, read or wait first. Nothing is stored, and the request comes again with the result."""
+class Errand(NamedTuple):
+    """The module must roll, read or wait first. Nothing is stored, and the request comes again."""
 
-    def __init__(self, step: Step) -> None:
-        super().__init__()
-        self.step = step
+    step: Step
+
+
+Next = Step | Errand
 
 
 def system_of(world: World) -> System:
@@ -39,43 +60,120 @@ def system_of(world: World) -> System:
     return SYSTEMS.get(world.system) or generic_system(*paths)
 
 
-def rules_of(world: World) -> RuleSet | None:
-    name = world.settings.rule_set
-    return catalogue().get(
-        system_of(world).automatic_rules(world.system_settings) if name == "auto" else name
-    )
+def rules_of(world: World, name: str | None = None, chart: str = "") -> RuleSet:
+    """By default the world's. Raises Refusal."""
+    name = name or world.settings.rule_set
+    if name == AUTOMATIC:
+        name = system_of(world).automatic_rules(world.system_settings)
+    if name == OWN_CHART:
+        try:
+            return own_rules(chart or world.chart)
+        except ChartProblem:
+            raise Refusal("no_chart") from None
+    if name not in catalogue():
+        raise Refusal("unknown_rules")
+    return catalogue()[name]
 
 
 class Work:
     def __init__(self, request: Request, record: Record) -> None:
-        self.request, self.event, self.record = request, request.event, record
+        self.request = request
+        self.event = request.event
+        self.record = record
+        self.follow_up = request.given.follow_up
         self.system = system_of(request)
         self.click = id_for(request.sender, request.event.id)
         """The event's id, which no other user can forge."""
         self.writes: list[Write] = []
         self.posts: list[Post] = []
         self.deletions: list[str] = []
-
-    def rules(self, name: str | None = None) -> RuleSet:
-        """By default the world's."""
-        if rules := catalogue().get(name) if name else rules_of(self.request):
-            return rules
-        raise Refusal("unknown_rules")
+        self.posts_first = False
+        """The record is to be stored after this step's cards, so that no tab can leave them out."""
 
     @cached_property
-    def flights(self) -> list[tuple[Fleeing, Flight]]:
+    def afflictions(self) -> list[Affliction]:
         """A flag that has been damaged is passed over."""
-        readable = ((each, Flight.read(each.flight)) for each in self.request.flights)
-        return [(each, flight) for each, flight in readable if flight]
+        read = ((each, read_lasting(each, self.request)) for each in self.request.effects)
+        return [Affliction(effect, lasting) for effect, lasting in read if lasting]
 
-    def read(self, places: Iterable[Place]) -> dict[Place, Reading]:
-        """Raises Errand until the module has read them all."""
-        wanted = list(dict.fromkeys(places))
-        readings = {reading.place: reading for reading in self.request.given.readings}
-        if any(place not in readings for place in wanted):
-            raise Errand({"read": wanted, "follow_up": self.request.given.follow_up})
-        return readings
+    @cached_property
+    def afflictions_of(self) -> dict[str, list[Affliction]]:
+        """The active ones, by creature."""
+        by_creature = defaultdict(list)
+        for each in self.afflictions:
+            if each.is_active:
+                by_creature[each.effect.creature].append(each)
+        return dict(by_creature)
+
+    def flights_of(self, creature: str) -> list[Affliction]:
+        return [each for each in self.afflictions_of.get(creature, ()) if each.lasting.nature.moves]
+
+    @cached_property
+    def combatants_of(self) -> dict[str | None, list[Combatant]]:
+        """By creature."""
+        by_creature = defaultdict(list)
+        for combat in self.request.combats:
+            for combatant in () if combat.ended else combat.combatants:
+                by_creature[combatant.creature].append(combatant)
+        return dict(by_creature)
+
+    @property
+    def lacks_paths(self) -> bool:
+        """Whether the game system is unknown, and the GM has not said where its numbers are."""
+        settings = self.request.settings
+        return not self.system.ids and not (settings.hit_dice_path and settings.level_path)
+
+    def round_seconds(self, rules: RuleSet) -> float:
+        return rules.flight.round_seconds or self.request.round_seconds
+
+    @cached_property
+    def readings(self) -> dict[Slot, Reading]:
+        return {reading.slot: reading for reading in self.request.given.readings}
+
+    def errand_to_read(self, slots: Iterable[Slot]) -> Errand | None:
+        """None if all of these are in `readings`."""
+        unread = [slot for slot in dict.fromkeys(slots) if slot not in self.readings]
+        if not unread:
+            return None
+        return Errand({"read": [*self.readings, *unread], "follow_up": self.follow_up})
+
+    def errand_to_fetch(self, *archives: str) -> Errand | None:
+        return self.errand_to_read(archive_slot(name) for name in archives)
+
+    def errand_to_wait(self, tab: str, joined: str | None = None) -> Errand | None:
+        """None unless that is another tab which is still open, and has not had its time."""
+        is_at_work = tab != self.request.tab and tab in self.request.tabs
+        if not is_at_work or self.follow_up.waits >= PATIENCE:
+            return None
+        follow_up = FollowUp(joined=joined, waits=self.follow_up.waits + 1)
+        return Errand({"wait": True, "follow_up": follow_up})
+
+    def archive(self, name: str, model: type[Archive]) -> Archive:
+        """One that has been fetched. Raises Damaged."""
+        try:
+            return model.model_validate(self.readings[archive_slot(name)].value)
+        except ValidationError:
+            raise Damaged from None
+
+    def answer_to(self, key: str) -> FormAnswer | None:
+        """The acting GM's answer, if it is to this form."""
+        answer = self.request.given.answer
+        return answer if answer and answer.key == key else None
+
+    def write(self, slot: Slot, value: Any) -> None:
+        self.writes.append({"slot": slot, "value": value})
+
+    def after_writing(self, name: str) -> Step:
+        """Come again once the writes have been tried, when `has_written` will say so."""
+        return {"follow_up": FollowUp(written=name, joined=self.follow_up.joined)}
+
+    def has_written(self, name: str) -> bool:
+        return self.follow_up.written == name
 
     def for_gms(self, id: str, card: Card, flag: CardFlag | None = None) -> Post:
-        note: CardFlag = {"id": "", "scene": self.event.scene, "token": None, "state": "note"}
+        note: CardFlag = {"id": id, "scene": self.event.scene, "token": None, "state": "note"}
         return {"id": id, "flag": flag or note, "whisper": self.request.gms, "card": card}
+
+
+def archive_slot(name: str) -> Slot:
+    return Slot(kind="archive", key=name)

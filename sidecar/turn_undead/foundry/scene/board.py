@@ -4,34 +4,47 @@ import hashlib
 from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic import TypeAdapter
 
-from turn_undead.foundry.protocol.requests import Token
+from turn_undead.foundry.protocol.scene_data import Token
 from turn_undead.foundry.record.work import Refusal, Work
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.limits import MAX_CREATURES, MAX_MODIFIER
 from turn_undead.systems.overrides import overridden, with_stored_overrides
-from turn_undead.systems.sheet import Sheet, Value, whole
-from turn_undead.systems.system import Reader
+from turn_undead.systems.sheet import Sheet, hit_points, whole
 
-_READINGS: OrderedDict[tuple[Reader, bytes], Facts] = OrderedDict()
+_READINGS: OrderedDict[tuple[object, ...], Facts] = OrderedDict()
+"""Every step of an attempt brings the same sheets again."""
 
 
-def _read(read: Reader, sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
-    """Every step of an attempt brings the same sheets again. They are remembered by digest, as they can be large."""
-    key = read, hashlib.blake2b(to_json([sheet, settings]), digest_size=16).digest()
+@cache
+def _sheets() -> TypeAdapter[Sheet]:
+    return TypeAdapter(Sheet)
+
+
+def parse_sheet(text: str) -> Sheet:
+    """Raises ValidationError."""
+    return _sheets().validate_json(text)
+
+
+def _read(work: Work, text: str, settings: str) -> Facts:
+    # By digest, as a sheet can be large.
+    key = work.system.read, settings, hashlib.sha256(text.encode()).digest()
     if key not in _READINGS:
-        _READINGS[key] = with_stored_overrides(read(sheet, settings), sheet)
+        sheet = parse_sheet(text)
+        facts = work.system.read(sheet, work.request.system_settings)
+        most = hit_points(sheet.get("values", {}).get("max_hp"))
+        _READINGS[key] = with_stored_overrides(replace(facts, most_hit_points=most), sheet)
         if len(_READINGS) > MAX_CREATURES:
             _READINGS.popitem(last=False)
     return _READINGS[key]
 
 
 class Board:
-    def __init__(self, work: Work, answers: Mapping[str, Mapping[str, Any]] | None = None) -> None:
-        """`answers` are facts that the GM has given, by token."""
+    def __init__(self, work: Work) -> None:
         request = work.request
         if request.scene is None:
             raise Refusal("scene_gone")
@@ -40,29 +53,42 @@ class Board:
         self.modifier = whole(self.scene.modifier, MAX_MODIFIER) or 0
         self.tokens = {token.id: token for token in self.scene.tokens}
 
-        by_sheet = [
-            _read(work.system.read, sheet, request.system_settings) for sheet in self.scene.sheets
-        ]
+        settings = repr(request.system_settings)[:1000]
+        by_sheet = [_read(work, text, settings) for text in self.scene.sheets]
+        self.facts = {token.id: by_sheet[token.sheet] for token in self.scene.tokens}
+        """By token id."""
         combatants = (
             each for combat in request.combats if not combat.ended for each in combat.combatants
         )
         defeated = {
             each.token for each in combatants if each.defeated and each.scene == self.scene.id
         }
-        self.facts: dict[str, Facts] = {}
-        """By token id."""
         for token in self.scene.tokens:
-            facts = overridden(by_sheet[token.sheet], (answers or {}).get(token.id, {}), "answer")
-            marked_dead = token.id in defeated or request.dead_status in token.statuses
-            self.facts[token.id] = replace(facts, dead=True) if marked_dead else facts
+            if token.id in defeated or request.dead_status in token.statuses:
+                self.facts[token.id] = replace(self.facts[token.id], dead=True)
+
+    def take_in(self, answers: Mapping[str, Mapping[str, Any]]) -> None:
+        """Facts that the GM has given, by token."""
+        for id in answers.keys() & self.facts.keys():
+            self.facts[id] = overridden(self.facts[id], answers[id], "answer")
 
     def token(self, id: str | None) -> Token:
         if id is None or id not in self.tokens:
             raise Refusal("token_gone")
         return self.tokens[id]
 
+    def named_tokens(self, ids: list[str] | None) -> list[Token]:
+        """Those that are still there. Raises Refusal if none is."""
+        tokens = [self.tokens[id] for id in dict.fromkeys(ids or ()) if id in self.tokens]
+        if not tokens:
+            raise Refusal("token_gone")
+        return tokens
+
     def acting_token(self, work: Work, id: str | None) -> Token:
         token = self.token(id)
         if not work.request.by_gm and work.request.sender not in token.owners:
             raise Refusal("not_allowed")
         return token
+
+    def sheet_of(self, token: Token) -> Sheet:
+        return parse_sheet(self.scene.sheets[token.sheet])

@@ -1,136 +1,173 @@
 """What players may learn: whom they can be told about, by what name, and which of them are told."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from string import ascii_uppercase
-from typing import Any
+from typing import NamedTuple
 
 from turn_undead.foundry.protocol.replies import CardFlag, Post
-from turn_undead.foundry.protocol.requests import SECRET, Aim, Token
+from turn_undead.foundry.protocol.requests import Aim
+from turn_undead.foundry.protocol.scene_data import HOSTILE, SECRET, Token
+from turn_undead.foundry.protocol.throws import die_of
 from turn_undead.foundry.protocol.views import Card
-from turn_undead.foundry.record.record import Lapse, Numbering, id_for
+from turn_undead.foundry.record.record import Numbering
+from turn_undead.foundry.record.stored import Lapse, id_for
 from turn_undead.foundry.record.work import Work
 from turn_undead.foundry.scene.board import Board
 from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.verdict import Roll
+
+
+class Click(NamedTuple):
+    """Who clicked, and what their browser saw."""
+
+    user: str
+    mode: str
+    aim: Aim
+    gm_aimed: bool
 
 
 class Secrets:
     """For one turning or check.
 
-    Creatures are numbered as players meet them, so a number is stable and counts nothing that they have not
-    seen. To the GM, namesakes that have no number are told apart by letters.
+    Creatures are numbered as players meet them, so a number is stable and counts nothing that they
+    have not seen. To the GM, namesakes that have no number are told apart by letters.
     """
 
-    def __init__(
-        self,
-        work: Work,
-        table: Board,
-        acting: Token,
-        aim: Aim,
-        gm_aimed: bool,
-        user: str,
-        mode: str,
-    ) -> None:
-        self._work, self._table, self._acting, self._user = work, table, acting, user
-        self._witnessed, self._gm_aimed = set(aim.witnessed), gm_aimed
-        self._numbers = dict(work.record.numberings.get(table.scene.id, Numbering()).numbers)
-        self._namesakes: dict[str, dict[str, int]] = defaultdict(dict)
-        for token in table.scene.tokens:
-            self._namesakes[token.name].setdefault(token.key, len(self._namesakes[token.name]))
-        self._shown_names: dict[str, int] = defaultdict(int)
+    def __init__(self, work: Work, board: Board, acting: Token, click: Click) -> None:
+        self._work = work
+        self._board = board
+        self._acting = acting
+        self._click = click
+        self._witnessed = set(click.aim.witnessed)
+        self._numbers = dict(work.record.numberings.get(board.scene.id, Numbering()).numbers)
+        self._shown: dict[str, Token] = {}
+        self._shown_names: Counter[str] = Counter()
+        is_whispered = click.mode in ("gm", "blind", "self")
+        self._is_open = self.is_public(acting) and not is_whispered
 
-        gms = work.request.gms
-        if not self.is_public(acting):
-            mode = "gm" if mode != "blind" else mode
-        self.audience = {"gm": list(dict.fromkeys([*gms, user])), "blind": gms, "self": [user]}.get(
-            mode, []
-        )
+    @cached_property
+    def audience(self) -> list[str]:
         """Who is whispered to. Empty for everyone."""
-        self.reaches_players = not self.audience or any(each not in gms for each in self.audience)
+        request = self._work.request
+        gms_and_user = list(dict.fromkeys([*request.gms, self._click.user]))
+        if self._click.mode == "blind":
+            return request.gms
+        if not self._is_open:
+            is_private = self._click.mode == "self" and self.is_public(self._acting)
+            return [self._click.user] if is_private else gms_and_user
+        owners = {user for token in self._board.scene.tokens for user in token.owners}
+        scene = self._board.scene.id
+        present = [
+            each.id for each in request.players if each.id in owners or each.viewing == scene
+        ]
+        is_everyone = len(present) == len(request.players)
+        return [] if is_everyone else list(dict.fromkeys([*gms_and_user, *present]))
+
+    @property
+    def reaches_players(self) -> bool:
+        return not self.audience or not set(self.audience) <= set(self._work.request.gms)
 
     def is_public(self, token: Token) -> bool:
         """Whether players can see it. Nothing else decides that."""
         if token.hidden:
             return False
         # A GM's browser cannot tell whether players see the invisible.
-        may_be_invisible = self._gm_aimed and self._work.request.invisible_status in token.statuses
-        return bool(token.owners) or (token.id in self._witnessed and not may_be_invisible)
+        is_invisible = self._work.request.invisible_status in token.statuses
+        may_be_unseen = self._click.gm_aimed and is_invisible
+        return bool(token.owners) or (token.id in self._witnessed and not may_be_unseen)
+
+    def is_known(self, token: Token) -> bool:
+        """Whether players can see it, and it is not passing for living."""
+        is_unmasked = token.creature in self._work.afflictions_of
+        return self.is_public(token) and (token.disposition == HOSTILE or is_unmasked)
 
     def introduce(self, tokens: Iterable[Token]) -> None:
         """Number those that are about to be shown."""
         last = max(self._numbers.values(), default=0)
         for token in tokens:
-            self._shown_names[token.name] += self._shows_name(token)
-            if token.key not in self._numbers:
-                self._numbers[token.key] = last = last + 1
+            if token.id not in self._shown:
+                self._shown[token.id] = token
+                self._shown_names[token.name] += self._shows_name(token)
+            if token.creature not in self._numbers:
+                last += 1
+                self._numbers[token.creature] = last
 
     def keep_numbers(self) -> None:
         """Call this when they are shown. Numbers that were only whispered are not kept."""
-        if not self.audience and self._numbers:
-            lapse = Lapse.from_now(self._work.request)
-            self._work.record.numberings[self._table.scene.id] = Numbering(
-                numbers=self._numbers, lapse=lapse
-            )
+        if self._is_open and self.reaches_players and self._numbers:
+            numbering = Numbering(numbers=self._numbers, lapse=Lapse.from_now(self._work.request))
+            self._work.record.numberings[self._board.scene.id] = numbering
+
+    def public_label(self, token: Token) -> Text | None:
+        """None for one that has not been introduced."""
+        return self.for_players(token) if token.id in self._shown else None
 
     def for_players(self, token: Token) -> Text:
+        number = self._numbers[token.creature]
         if not self._shows_name(token):
-            return say("Label.unnamed", number=self._numbers[token.key])
-        return token.name if self._shown_names[token.name] == 1 else self.for_gm(token)
+            return say("Label.unnamed", number=number)
+        is_unique = self._shown_names[token.name] == 1
+        return token.name if is_unique else say("Label.numbered", name=token.name, number=number)
 
     def for_gm(self, token: Token) -> Text:
-        if token.key in self._numbers:
-            return say("Label.numbered", name=token.name, number=self._numbers[token.key])
+        if token.creature in self._numbers:
+            return say("Label.numbered", name=token.name, number=self._numbers[token.creature])
         namesakes = self._namesakes[token.name]
         if len(namesakes) == 1:
             return token.name
-        times, letter = divmod(namesakes[token.key], len(ascii_uppercase))
-        return say(
-            "Label.numbered",
-            name=token.name,
-            number=f"{ascii_uppercase[letter]}{times + 1 if times else ''}",
-        )
+        times, letter = divmod(namesakes[token.creature], len(ascii_uppercase))
+        sign = f"{ascii_uppercase[letter]}{times + 1 if times else ''}"
+        return say("Label.numbered", name=token.name, number=sign)
 
     def acting_name(self, unnamed: str) -> Text:
-        token = self._acting
+        is_a_character = self._board.facts[self._acting.id].character
         return (
-            token.name
-            if self._table.facts[token.id].character or self._shows_name(token)
-            else say(unnamed)
+            self._acting.name if is_a_character or self._shows_name(self._acting) else say(unnamed)
         )
 
     def public_posts(self, id: str, card: Card, speaker: Text) -> list[Post]:
         """None where only GMs would read it, unless a roll mode asked for that."""
-        if not self.is_public(self._acting) and not self.reaches_players:
+        was_meant_for_the_table = self._is_open or not self.is_public(self._acting)
+        if was_meant_for_the_table and not self.reaches_players:
+            return []
+        return [Post(id=id, flag=self._flag(), whisper=self.audience, card=card, speaker=speaker)]
+
+    def dice_posts(
+        self, id: str, rolls: Sequence[Roll], faces: Mapping[str, list[int]], speaker: Text
+    ) -> list[Post]:
+        """Each roll by itself, as its roller's own. A whispered one would show to all as "???"."""
+        if self.audience:
             return []
         return [
-            {
-                "id": id,
-                "flag": self._flag(),
-                "whisper": self.audience,
-                "card": card,
-                "speaker": speaker,
-            }
+            Post(
+                id=id_for(id, "dice", roll.key),
+                flag=self._flag(),
+                whisper=[],
+                roll={
+                    "die": die_of(roll),
+                    "faces": faces[roll.key],
+                    "label": say(f"Roll.{roll.purpose}"),
+                },
+                author=self._click.user,
+                speaker=speaker,
+            )
+            for roll in rolls
+            if roll.public and roll.key in faces
         ]
 
-    def dice_posts(self, id: str, dice: list[dict[str, Any]], speaker: Text) -> list[Post]:
-        """The roll, as its roller's own. A whispered one would show to everyone as "???", so it is not posted."""
-        if not dice or self.audience:
-            return []
-        return [
-            {
-                "id": id_for(id, "dice"),
-                "flag": self._flag(),
-                "whisper": [],
-                "rolls": dice,
-                "author": self._user,
-                "speaker": speaker,
-            }
-        ]
+    @cached_property
+    def _namesakes(self) -> dict[str, dict[str, int]]:
+        namesakes: dict[str, dict[str, int]] = defaultdict(dict)
+        for token in self._board.scene.tokens:
+            namesakes[token.name].setdefault(token.creature, len(namesakes[token.name]))
+        return namesakes
 
     def _flag(self) -> CardFlag:
         return {
             "id": "",
-            "scene": self._table.scene.id,
+            "scene": self._board.scene.id,
             "token": self._acting.id,
             "state": "public",
         }

@@ -1,23 +1,24 @@
-"""The power check and the potency roll at the table: a form, one roll, and cards. They change no token."""
+"""The power check and the potency roll: a form, one roll, and cards. They change no token."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from turn_undead.foundry.protocol.forms import choices, field, form, invalid, read_form
-from turn_undead.foundry.protocol.replies import Step
-from turn_undead.foundry.protocol.requests import Aim, Token
-from turn_undead.foundry.protocol.throws import players_totals, throw_of
+from turn_undead.foundry.protocol.replies import Step, asking, finished, showing
+from turn_undead.foundry.protocol.requests import Aim
+from turn_undead.foundry.protocol.scene_data import Token
+from turn_undead.foundry.protocol.throws import throw_of, totals_shown
 from turn_undead.foundry.protocol.views import Form, Input, Row, Section, card
-from turn_undead.foundry.record.record import id_for
-from turn_undead.foundry.record.work import Errand, Refusal, Work
+from turn_undead.foundry.record.stored import id_for
+from turn_undead.foundry.record.work import Errand, Next, Refusal, Work
 from turn_undead.foundry.scene.board import Board
-from turn_undead.foundry.scene.secrets import Secrets
+from turn_undead.foundry.scene.secrets import Click, Secrets
 from turn_undead.rules.checks import potency_roll as potency
 from turn_undead.rules.checks import power_check as power
-from turn_undead.rules.dice import TWO_D6, Dice
+from turn_undead.rules.dice import TWO_D6
 from turn_undead.rules.hit_dice import parse_hit_dice
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.rule_set import Figures
@@ -25,20 +26,17 @@ from turn_undead.rules.verdict import Roll
 from turn_undead.systems.overrides import Whole, WrittenHitDice
 
 Score = Annotated[Whole, Field(ge=-potency.MAX_SCORE, le=potency.MAX_SCORE)]
-DONE: Step = {"answer": {"done": True}}
+Results = Mapping[str, list[tuple[Token, list[Text]]]]
+"""The targets by outcome, each with details for the GM."""
 
 
-class Typed(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-class PowerForm(Typed):
+class PowerForm(BaseModel, defer_build=True):
     power: WrittenHitDice
     against: WrittenHitDice
     steps: Annotated[Whole, Field(ge=-100, le=100)] = 0
 
 
-class PotencyForm(Typed):
+class PotencyForm(BaseModel, defer_build=True):
     characteristic: Score
     highest: Score | None = None
     edges: Annotated[int, Field(ge=0, le=100)] = 0
@@ -46,140 +44,106 @@ class PotencyForm(Typed):
     weaker: bool = False
 
 
-class TargetForm(Typed):
+class TargetForm(BaseModel, defer_build=True):
     score: Score | None = None
 
 
 class Check:
-    """Who makes a check and against whom. A player's targets are only those that the player can see."""
+    """Who makes a check and against whom. A player's targets are those that they can see."""
 
-    def __init__(self, work: Work) -> None:
-        request, aim = work.request, work.event.aim or Aim()
-        self.work, self.table = work, Board(work)
-        self.token = self.table.acting_token(work, work.event.token)
-        self.secrets = Secrets(
-            work, self.table, self.token, aim, request.by_gm, request.sender, work.event.mode
-        )
-        chosen = [
-            self.table.tokens[id] for id in dict.fromkeys(aim.chosen) if id in self.table.tokens
-        ]
-        self.targets = [
-            token
-            for token in chosen
-            if token is not self.token and (request.by_gm or self.secrets.is_public(token))
-        ]
+    def __init__(self, work: Work, roll: Roll) -> None:
+        request = work.request
+        aim = work.event.aim or Aim()
+        self.work = work
+        self.board = Board(work)
+        self.token = self.board.acting_token(work, work.event.token)
+        click = Click(request.sender, work.event.mode, aim, request.by_gm)
+        self.secrets = Secrets(work, self.board, self.token, click)
+        chosen = (self.board.tokens.get(id) for id in dict.fromkeys(aim.chosen))
+        others = [token for token in chosen if token and token is not self.token]
+        self.targets = others if request.by_gm else list(filter(self.secrets.is_public, others))
         self.secrets.introduce(filter(self.secrets.is_public, self.targets))
         self.typed = work.event.answer.values if work.event.answer else {}
         self.is_posted = any(each.id == id_for(work.click, "gm") for each in request.cards)
+        self._roll = roll
+        self._player_rolls = request.settings.players_roll and not request.by_gm
 
     def label(self, token: Token) -> Text:
         """As whoever clicked may know it."""
-        return (
-            self.secrets.for_gm(token)
-            if self.work.request.by_gm
-            else self.secrets.for_players(token)
-        )
+        if self.work.request.by_gm:
+            return self.secrets.for_gm(token)
+        return self.secrets.for_players(token)
 
-    def roll(self, dice: Dice) -> int:
-        """Raises Errand until they have been rolled."""
-        request, rolls = self.work.request, [Roll("turning", dice)]
-        if request.settings.players_roll and not request.by_gm:
-            if totals := players_totals(request.event, rolls):
-                return totals[rolls[0].key]
-            raise Errand({"answer": {"done": False, "throw": throw_of(rolls)}})
-        if rolls[0].key not in request.given.rolls:
-            raise Errand({"throw": throw_of(rolls)})
-        return request.given.rolls[rolls[0].key]
+    def rolled(self) -> int | Errand:
+        """The total, or the errand that gets it."""
+        request = self.work.request
+        throw = throw_of([self._roll])
+        if self._player_rolls:
+            totals = totals_shown(request.event.faces, [self._roll])
+            return (
+                totals[self._roll.key]
+                if totals
+                else Errand({"answer": {"done": False, "throw": throw}})
+            )
+        return request.given.rolls.get(self._roll.key) or Errand({"throw": throw})
 
     def post(
-        self,
-        stats: Figures,
-        secret_stats: Figures,
-        results: Mapping[str, list[tuple[Token, list[Text]]]],
-        notes: Sequence[Text] = (),
+        self, stats: Figures, secret_stats: Figures, results: Results, notes: Sequence[Text] = ()
     ) -> Step:
-        """`results` has the targets by outcome, each with details for the GM."""
-        work, secrets = self.work, self.secrets
+        work = self.work
+        secrets = self.secrets
         public: list[Section] = []
         private: list[Section] = []
         for outcome, targets in results.items():
-            told: list[Row] = [
-                {"token": token.id, "label": secrets.for_players(token), "details": []}
-                for token, _ in targets
-                if secrets.is_public(token)
+            seen = filter(secrets.is_public, (token for token, _ in targets))
+            told = [
+                Row(token=token.id, label=secrets.for_players(token), details=[]) for token in seen
             ]
-            every: list[Row] = [
-                {"token": token.id, "label": secrets.for_gm(token), "details": why}
+            every = [
+                Row(token=token.id, label=secrets.for_gm(token), details=why)
                 for token, why in targets
             ]
-            public.append({"style": outcome, "title": say(f"Outcome.{outcome}"), "rows": told})
-            private.append({"style": outcome, "title": say(f"Outcome.{outcome}"), "rows": every})
+            public.append(Section(name=outcome, title=say(f"Outcome.{outcome}"), rows=told))
+            private.append(Section(name=outcome, title=say(f"Outcome.{outcome}"), rows=every))
 
         if not self.targets or any(section["rows"] for section in public):
             speaker = secrets.acting_name("Label.a_creature")
             shown = card(say(f"Card.{work.event.kind}", name=speaker), stats, notes, public)
-            work.posts += secrets.dice_posts(
-                work.click, work.request.given.dice or work.event.dice, speaker
-            )
+            faces = work.event.faces if self._player_rolls else work.request.given.faces
+            work.posts += secrets.dice_posts(work.click, [self._roll], faces, speaker)
             work.posts += secrets.public_posts(work.click, shown, speaker)
             secrets.keep_numbers()
         for_gm = card(say("Card.gm", name=self.token.name), stats | secret_stats, notes, private)
         work.posts.append(work.for_gms(id_for(work.click, "gm"), for_gm))
-        return DONE.copy()
+        return finished()
 
 
-def power_check(work: Work) -> Step:
-    check, by_gm, gm_answer = Check(work), work.request.by_gm, work.request.given.answer
+def power_check(work: Work) -> Next:
+    check = Check(work, Roll("check", TWO_D6, public=True))
     if check.is_posted:
-        return DONE.copy()
+        return finished()
     if len(check.targets) != 1:
         raise Refusal("one_target")
-    if gm_answer and gm_answer.button is None:
-        raise Refusal("not_this_time")
+    given = _powers(check)
+    if not isinstance(given, PowerForm):
+        return given
+    roll = check.rolled()
+    if isinstance(roll, Errand):
+        return roll
 
-    # A player gives only the circumstances. The powers come from the sheets, or else from the GM.
-    [target], own_fields = check.targets, list(PowerForm.model_fields) if by_gm else ["steps"]
-    values = {"power": _power(check, check.token), "against": _power(check, target), "steps": "0"}
-    values |= {name: check.typed[name] for name in own_fields if name in check.typed}
-    values |= gm_answer.values if gm_answer else {}
-    given, problems = read_form(PowerForm, values)
-    if work.event.answer is None or (
-        given is None and (by_gm or (invalid("steps") in problems and not gm_answer))
-    ):
-        notes = [
-            each for each in problems if work.event.answer and (by_gm or each == invalid("steps"))
-        ]
-        return {
-            "answer": {
-                "done": False,
-                "form": _power_form(check, check.label(target), own_fields, values, notes),
-            }
-        }
-    if given is None:
-        label, notes = check.secrets.for_gm(target), problems if gm_answer else []
-        return {
-            "question": {
-                "form": _power_form(check, label, list(PowerForm.model_fields), values, notes)
-            }
-        }
-
-    roll = check.roll(TWO_D6)
-    own, against = parse_hit_dice(given.power).number, parse_hit_dice(given.against).number
+    own = parse_hit_dice(given.power).number
+    against = parse_hit_dice(given.against).number
     stats: Figures = {"roll": roll, "steps": f"{given.steps:+d}" if given.steps else None}
-    secret_stats: Figures = {
-        "power": own,
-        "against": against,
-        "chance": str(power.chance(own + given.steps, against)),
-    }
-    return check.post(
-        stats, secret_stats, {power.power_check(own + given.steps, against, roll): [(target, [])]}
-    )
+    chance = power.chance(own + given.steps, against)
+    secret_stats: Figures = {"power": own, "against": against, "chance": str(chance)}
+    outcome = power.power_check(own + given.steps, against, roll)
+    return check.post(stats, secret_stats, {outcome: [(check.targets[0], [])]})
 
 
-def potency_roll(work: Work) -> Step:
-    check = Check(work)
+def potency_roll(work: Work) -> Next:
+    check = Check(work, Roll("check", potency.DICE, public=True))
     if check.is_posted:
-        return DONE.copy()
+        return finished()
     values = {"edges": "0", "banes": "0", "weaker": "false"} | check.typed
     given, problems = read_form(PotencyForm, values)
     if given and given.highest is not None and given.highest < given.characteristic:
@@ -191,40 +155,57 @@ def potency_roll(work: Work) -> Step:
     if None in scores.values():
         problems.append(invalid("score"))
     if given is None or problems:
-        inputs = [field(name, values) for name in PotencyForm.model_fields]
-        inputs[-1]["choices"] = choices("false", "true")
-        inputs += [_score_input(check, token, values) for token in scored]
-        return {
-            "answer": {
-                "done": False,
-                "form": form(
-                    "potency_roll", ["roll"], problems if work.event.answer else [], inputs
-                ),
-            }
-        }
+        return showing(_potency_form(check, scored, values, problems if work.event.answer else []))
+    natural = check.rolled()
+    if isinstance(natural, Errand):
+        return natural
 
-    natural = check.roll(potency.DICE)
     rolled = potency.potency_roll(natural, **dict(given))
     results: dict[str, list[tuple[Token, list[Text]]]] = defaultdict(list, affected=[], resisted=[])
     for token in check.targets:
-        if (target := scores.get(token.id)) is None or target.score is None:
+        score = (scores.get(token.id) or TargetForm()).score
+        if score is None:
             results["targeted"].append((token, []))
         else:
-            outcome = "affected" if rolled.affects(target.score) else "resisted"
-            results[outcome].append((token, [say("Detail.score", score=target.score)]))
-    stats: Figures = {
-        "roll": natural,
-        "edges": given.edges or None,
-        "banes": given.banes or None,
-        **rolled._asdict(),
-    }
-    return check.post(stats, {}, results, [say("Note.potency", potency=rolled.potency)])
+            outcome = "affected" if rolled.affects(score) else "resisted"
+            results[outcome].append((token, [say("Detail.score", score=score)]))
+    stats: Figures = {"roll": natural, "edges": given.edges or None, "banes": given.banes or None}
+    return check.post(
+        stats | rolled._asdict(), {}, results, [say("Note.potency", potency=rolled.potency)]
+    )
+
+
+def _powers(check: Check) -> PowerForm | Step:
+    """A player gives only the circumstances. The powers come from the sheets, or else the GM."""
+    work = check.work
+    [target] = check.targets
+    from_the_gm = work.answer_to("power_check")
+    if from_the_gm and from_the_gm.button is None:
+        raise Refusal("not_this_time")
+    every_field = list(PowerForm.model_fields)
+    own_fields = every_field if work.request.by_gm else ["steps"]
+    values = {"power": _power(check, check.token), "against": _power(check, target), "steps": "0"}
+    values |= {name: check.typed[name] for name in own_fields if name in check.typed}
+    values |= from_the_gm.values if from_the_gm else {}
+    given, problems = read_form(PowerForm, values)
+
+    if work.event.answer is None:
+        return showing(_power_form(check, check.label(target), own_fields, values, []))
+    own_problems = [invalid(name) for name in own_fields if invalid(name) in problems]
+    if own_problems and not from_the_gm:
+        return showing(_power_form(check, check.label(target), own_fields, values, own_problems))
+    label = check.secrets.for_gm(target)
+    return given or asking(
+        _power_form(check, label, every_field, values, problems if from_the_gm else [])
+    )
 
 
 def _power(check: Check, token: Token) -> str:
-    """Readers count a character's levels as its hit dice."""
-    facts = check.table.facts[token.id]
-    return str(facts.hit_dice.number if facts.hit_dice else facts.level or "")
+    """A known system's reader counts levels as hit dice. A path may lead to a class's hit die."""
+    facts = check.board.facts[token.id]
+    hit_dice = facts.hit_dice.number if facts.hit_dice else None
+    in_order = (hit_dice, facts.level) if check.work.system.ids else (facts.level, hit_dice)
+    return str(next(filter(None, in_order), ""))
 
 
 def _power_form(
@@ -232,26 +213,25 @@ def _power_form(
     target: Text,
     names: Sequence[str],
     values: Mapping[str, str],
-    notes: Sequence[Text],
+    problems: Sequence[Text],
 ) -> Form:
     inputs = [field(name, values) for name in names]
     for each in inputs:
         if each["name"] != "steps":
             each["token"] = (check.token if each["name"] == "power" else check.targets[0]).id
-    return form(
-        "power_check",
-        ["roll"],
-        [say("Ask.power_check", name=check.token.name, target=target), *notes],
-        inputs,
-    )
+    intro = say("Ask.power_check", name=check.token.name, target=target)
+    return form("power_check", ["roll"], [intro], inputs, problems)
 
 
-def _score_input(check: Check, token: Token, values: Mapping[str, str]) -> Input:
-    label = say("Label.field_of", name=check.label(token), field=say("Field.score"))
-    return {
-        "name": token.id,
-        "token": token.id,
-        "label": label,
-        "value": values.get(token.id, ""),
-        "hint": say("Ask.optional"),
-    }
+def _potency_form(
+    check: Check, scored: Sequence[Token], values: Mapping[str, str], problems: Sequence[Text]
+) -> Form:
+    inputs = [field(name, values) for name in PotencyForm.model_fields]
+    inputs[-1]["choices"] = choices("false", "true")
+    for token in scored:
+        label = say("Label.field_of", name=check.label(token), field=say("Field.score"))
+        value = values.get(token.id, "")
+        inputs.append(
+            Input(name=token.id, token=token.id, label=label, value=value, hint=say("Ask.optional"))
+        )
+    return form("potency_roll", ["roll"], [], inputs, problems)

@@ -1,228 +1,232 @@
-"""Turning facts: a form that shows what was read from the sheets, and overrides it."""
+"""Turning facts. A fact comes from the sheet; the creature's kind overrides that, and its token both."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from turn_undead.foundry.protocol.forms import choices, form, read_form
-from turn_undead.foundry.protocol.replies import Step, Write
-from turn_undead.foundry.protocol.requests import FollowUp, FormAnswer, Place
-from turn_undead.foundry.protocol.views import Input
-from turn_undead.foundry.record.record import FORMAT
-from turn_undead.foundry.record.work import Refusal, Work
-from turn_undead.foundry.scene.board import Board
-from turn_undead.rules.dice import Save
+from turn_undead.foundry.protocol.replies import Step, asking, finished, not_done
+from turn_undead.foundry.protocol.requests import FormAnswer
+from turn_undead.foundry.protocol.views import Choice, FieldGroup, FieldRow, Form, Input, distinct
+from turn_undead.foundry.record.attempt import Applied
+from turn_undead.foundry.record.work import Refusal, Work, rules_of
+from turn_undead.foundry.scene import rulings
+from turn_undead.foundry.scene.board import Board, parse_sheet
+from turn_undead.foundry.tools.as_read import as_read
+from turn_undead.rules.charts.columns import title_of
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.rule_set import RuleSet
-from turn_undead.systems.overrides import AS_ON_THE_SHEET, Overrides, overridden, overrides_in_force
+from turn_undead.systems.overrides import (
+    AS_ON_THE_SHEET,
+    ClericOverrides,
+    CreatureOverrides,
+    Overrides,
+    valid_overrides,
+    with_stored_overrides,
+)
 from turn_undead.systems.sheet import Sheet
+
+Scope = Literal["actor", "token"]
+Edits = dict[Scope, dict[str, Any]]
+MIXED = "…"
 
 
 class Subject(NamedTuple):
     name: str
     sheet: Sheet
-    base: str
-    token: str | None = None
-    linked: bool = True
+    facts: Facts
+    """As on the sheet."""
+    uuids: dict[Scope, str]
+    """Where its overrides can be kept."""
 
-    @property
-    def overrides(self) -> dict[str, Any]:
-        in_force = overrides_in_force(self.sheet)
-        return in_force["actor"] | in_force["token"]
-
-
-def override_write(uuid: str, values: Mapping[str, Any]) -> Write:
-    """Merged into what is there. None takes an override away."""
-    return {
-        "place": Place(kind="flag", uuid=uuid, key="overrides"),
-        "value": {**values, "version": FORMAT},
-    }
-
-
-def shown_value(value: object) -> Text:
-    return say(f"Choice.{_as_typed(value)}") if isinstance(value, bool) else str(value)
+    def stored(self, scope: Scope) -> dict[str, Any]:
+        flag = self.sheet.get("actor_overrides", {})
+        if scope == "token":
+            flag = self.sheet.get("token_overrides", {})
+        set_aside = {name: value for name, value in flag.items() if value == AS_ON_THE_SHEET}
+        return valid_overrides(flag) | set_aside
 
 
 def edit(work: Work) -> Step:
-    subjects, answer, notes = _subjects(work), work.request.given.answer, list[Text]()
-    if answer and answer.button is None:
-        return {"answer": {"done": False}}
-    if answer:
-        typed = {name: value for name, value in answer.values.items() if name in answer.changed}
-        given, notes = read_form(Overrides, typed)
-        if given is not None:
-            values = {
-                name: getattr(given, name) for name in typed if name in Overrides.model_fields
-            }
-            if step := _save(work, subjects, values, for_all=answer.button != "for_token"):
-                return step
-            notes = [say("Form.not_saved")]
-
-    rules = work.rules()
-    facts = [work.system.read(subject.sheet, work.request.system_settings) for subject in subjects]
-    # What is overridden always shows, even where this rule set makes no use of it.
-    used = {
-        *rules.creature_facts,
-        *rules.cleric_facts,
-        *(name for each in subjects for name in each.overrides),
-    }
-    inputs = [
-        _input(work, rules, name, subjects, facts, answer)
-        for name in Overrides.model_fields
-        if name in used
-    ]
-    each_its_own = any(not subject.linked for subject in subjects)
-    intro = say("Ask.facts", names=list(dict.fromkeys(subject.name for subject in subjects)))
-    buttons = ["for_token", "for_actor"] if each_its_own else ["save"]
-    return {"question": {"form": form("facts", buttons, [intro, *notes], inputs)}}
-
-
-def mark(work: Work, undead: bool) -> Step:
     subjects = _subjects(work)
-    if step := _save(work, subjects, {"undead": undead}, for_all=True):
-        return step
-    raise Refusal("not_saved")
+    answer = work.answer_to("facts")
+    if answer is None:
+        return asking(_form(work, subjects))
+    if answer.button is None:
+        return not_done()
+    edits, problems = _edits(answer)
+    if problems:
+        return asking(_form(work, subjects, answer, problems))
+    if not any(edits.values()):
+        return finished(say("Done.nothing_changed"))
+    if not work.has_written("facts"):
+        for uuid, values in _by_uuid(subjects, edits).items():
+            rulings.write_overrides(work, uuid, values)
+        return work.after_writing("facts")
+    if not all(_has_arrived(subject, edits) for subject in subjects):
+        return asking(_form(work, subjects, answer, [say("Form.not_saved")]))
+    return _saved(work, [subject.name for subject in subjects], edits["actor"] | edits["token"])
+
+
+def mark(work: Work) -> Step:
+    board = Board(work)
+    tokens = board.named_tokens(work.event.tokens)
+    undead = work.event.kind == "mark_undead"
+    if not work.has_written("mark"):
+        rulings.remember(work, board, tokens, {"undead": undead})
+        return work.after_writing("mark")
+    facts = (board.facts[token.id] for token in tokens)
+    if not all(each.undead == undead and each.is_overridden("undead") for each in facts):
+        raise Refusal("not_saved")
+    return _saved(work, [token.name for token in tokens], {"undead": undead})
+
+
+def _saved(work: Work, names: Sequence[Text], values: Mapping[str, Any]) -> Step:
+    """From the card of a turning, the creatures are then brought into it."""
+    step = finished(say("Done.facts", names=distinct(names), fields=rulings.shown_values(values)))
+    attempt = work.record.attempts.get(work.event.attempt or "")
+    if attempt and isinstance(attempt.stage, Applied) and attempt.stage.changes is not None:
+        step["answer"]["next"] = work.event.model_copy(update={"kind": "reconsider"})
+    return step
 
 
 def _subjects(work: Work) -> list[Subject]:
+    def subject(name: str | None, sheet: Sheet, uuids: dict[Scope, str]) -> Subject:
+        facts = work.system.read(sheet, work.request.system_settings)
+        return Subject(name or facts.name, sheet, facts, uuids)
+
     if actor := work.request.actor:
-        return [Subject(actor.sheet.get("name", ""), actor.sheet, actor.uuid)]
+        return [subject(None, parse_sheet(actor.sheet), {"actor": actor.uuid})]
     if work.event.actor:
         raise Refusal("token_gone")
-    table = Board(work)
-    tokens = [table.tokens[id] for id in work.event.tokens or () if id in table.tokens]
-    if not tokens:
-        raise Refusal("token_gone")
-    return [
-        Subject(
-            token.name,
-            table.scene.sheets[token.sheet],
-            token.base,
-            token.uuid,
-            bool(token.linked_actor),
+    board = Board(work)
+    subjects = []
+    for token in board.named_tokens(work.event.tokens):
+        each = subject(token.name, board.sheet_of(token), {"actor": token.base})
+        if not token.is_linked or each.stored("token"):
+            each.uuids["token"] = token.uuid
+        subjects.append(each)
+    return subjects
+
+
+def _edits(answer: FormAnswer) -> tuple[Edits, list[Text]]:
+    """Of the fields that were changed. None takes an override away."""
+    edits: Edits = {"actor": {}, "token": {}}
+    problems: list[Text] = []
+    for scope, values in edits.items():
+        names = (name for name in Overrides.model_fields if f"{scope} {name}" in answer.changed)
+        typed = {name: answer.values.get(f"{scope} {name}", "") for name in names}
+        given, wrong = read_form(Overrides, typed)
+        problems += wrong
+        if given:
+            values |= {name: getattr(given, name) for name in typed}
+    return edits, distinct(problems)
+
+
+def _by_uuid(subjects: Sequence[Subject], edits: Edits) -> dict[str, dict[str, Any]]:
+    places = ((uuid, edits[scope]) for each in subjects for scope, uuid in each.uuids.items())
+    return {uuid: values for uuid, values in places if values}
+
+
+def _has_arrived(subject: Subject, edits: Edits) -> bool:
+    wanted = (
+        (scope, name, value) for scope in subject.uuids for name, value in edits[scope].items()
+    )
+    return all(subject.stored(scope).get(name) == value for scope, name, value in wanted)
+
+
+def _form(
+    work: Work,
+    subjects: Sequence[Subject],
+    answer: FormAnswer | None = None,
+    problems: Sequence[Text] = (),
+) -> Form:
+    rules = rules_of(work.request)
+    scopes: list[Scope] = list(dict.fromkeys(scope for each in subjects for scope in each.uuids))
+    overridden = {name for each in subjects for scope in scopes for name in each.stored(scope)}
+    # What is overridden always shows, even where this rule set makes no use of it.
+    used = {*rules.creature_facts, *rules.cleric_facts, *overridden}
+    in_force = [with_stored_overrides(each.facts, each.sheet) for each in subjects]
+    are_clerics = any(facts.level or facts.character for facts in in_force)
+    are_monsters = any(facts.undead or not (facts.level or facts.character) for facts in in_force)
+
+    def group(
+        title: str, model: type[CreatureOverrides | ClericOverrides], fits: bool
+    ) -> FieldGroup:
+        names = [name for name in model.model_fields if name in used]
+        return FieldGroup(
+            title=say(f"Section.{title}"),
+            headings=[say(f"Scope.{scope}") for scope in scopes],
+            rows=[_row(work, rules, name, subjects, scopes, answer) for name in names],
+            folded=not (fits or problems or overridden.intersection(names)),
         )
-        for token in tokens
+
+    notes = [say("Ask.facts", names=distinct([subject.name for subject in subjects]))]
+    if work.lacks_paths:
+        notes.append(say("Ask.paths"))
+    shown = form("facts", ["save"], notes, problems=problems)
+    groups = [
+        group("as_a_monster", CreatureOverrides, are_monsters),
+        group("as_a_cleric", ClericOverrides, are_clerics),
     ]
+    shown["groups"] = sorted(groups, key=lambda each: each["folded"])
+    return shown
 
 
-def _save(
-    work: Work, subjects: Sequence[Subject], values: Mapping[str, Any], for_all: bool
-) -> Step | None:
-    """Write, and then confirm from the sheets as they have become. None if the values did not arrive."""
-    if not values:
-        return {"answer": {"done": True, "message": say("Done.nothing_changed")}}
-    if work.request.given.follow_up.phase == "written":
-        if any(
-            subject.overrides.get(name) != value
-            for subject in subjects
-            for name, value in values.items()
-        ):
-            return None
-        names: list[Text] = list(dict.fromkeys(subject.name for subject in subjects))
-        fields: list[Text] = [
-            say(
-                "Label.field_of",
-                name=say(f"Field.{name}"),
-                field=say("Choice.unset") if value is None else shown_value(value),
-            )
-            for name, value in values.items()
-        ]
-        return {"answer": {"done": True, "message": say("Done.facts", names=names, fields=fields)}}
-
-    writes: dict[str, Mapping[str, Any]] = {}
-    for subject in subjects:
-        if for_all or subject.linked:
-            writes[subject.base] = values
-            own = subject.sheet.get("token_overrides", {})
-            if subject.token and any(own.get(name) is not None for name in values):
-                writes[subject.token] = dict.fromkeys(values)
-        elif subject.token:
-            inherited = subject.sheet.get("actor_overrides", {})
-            writes[subject.token] = {
-                name: AS_ON_THE_SHEET
-                if value is None and inherited.get(name) is not None
-                else value
-                for name, value in values.items()
-            }
-    work.writes += [override_write(uuid, each) for uuid, each in writes.items()]
-    return {"follow_up": FollowUp(phase="written")}
-
-
-def _input(
+def _row(
     work: Work,
     rules: RuleSet,
     name: str,
     subjects: Sequence[Subject],
-    facts: Sequence[Facts],
+    scopes: Sequence[Scope],
     answer: FormAnswer | None,
+) -> FieldRow:
+    read = distinct([as_read(work, rules, name, each.sheet, each.facts) for each in subjects])
+    return FieldRow(
+        label=say(f"Field.{name}"),
+        hint=read[0] if len(read) == 1 else say("Read.differs"),
+        inputs=[_input(rules, name, scope, subjects, answer) for scope in scopes],
+    )
+
+
+def _input(
+    rules: RuleSet, name: str, scope: Scope, subjects: Sequence[Subject], answer: FormAnswer | None
 ) -> Input:
-    current = {_as_typed(subject.overrides.get(name)) for subject in subjects}
-    hints = {
-        repr(hint): hint
-        for pair in zip(subjects, facts, strict=True)
-        if (hint := _hint(work, rules, name, *pair))
-    }
-    initial = current.pop() if len(current) == 1 else "mixed"
-    typed = answer.values.get(name, initial) if answer else initial
-    hint = next(iter(hints.values())) if len(hints) == 1 else say("Read.differs")
-    made: Input = {
-        "name": name,
-        "label": say(f"Field.{name}"),
-        "value": typed,
-        "initial": initial,
-        "hint": hint,
-    }
-    if Overrides.model_fields[name].annotation == bool | None:
-        made["choices"] = choices("", "true", "false", *(["mixed"] if initial == "mixed" else []))
-    elif initial == "mixed":
-        made["value"], made["initial"] = (typed.replace("mixed", "…"), "…")
+    stored = [(each.name, each.stored(scope).get(name)) for each in subjects if scope in each.uuids]
+    written = {_as_typed(value) for _, value in stored}
+    initial = written.pop() if len(written) == 1 else MIXED
+    key = f"{scope} {name}"
+    made = Input(
+        name=key,
+        label=say("Label.field_of", name=say(f"Field.{name}"), field=say(f"Scope.{scope}")),
+        value=answer.values.get(key, initial) if answer else initial,
+        initial=initial,
+    )
+    if initial == MIXED:
+        values: list[Text] = [
+            say("Label.field_of", name=who, field=rulings.shown_value(value))
+            for who, value in stored
+        ]
+        made["hint"] = say("Read.mixed", values=distinct(values))
+    elif initial == AS_ON_THE_SHEET:
+        made["hint"] = say("Read.set_aside")
+    if offered := _choices(rules, name):
+        is_offered = any(choice["value"] == initial for choice in offered)
+        made["choices"] = (
+            offered if is_offered else [*offered, Choice(value=initial, label=initial)]
+        )
     return made
 
 
-def _hint(work: Work, rules: RuleSet, name: str, subject: Subject, facts: Facts) -> Text:
-    # The DC follows from other facts, so it shows what their overrides make of it.
-    others = {fact: value for fact, value in subject.overrides.items() if fact != "dc"}
-    value = (
-        rules.base_dc(overridden(facts, others, "actor"))
-        if name == "dc"
-        else _as_read(work, rules, facts).get(name)
-    )
-    source = (
-        facts.sources[name].word
-        if name in facts.sources
-        else "formula"
-        if name == "dc"
-        else "default"
-    )
-    read = (
-        say("Read.nothing")
-        if value is None
-        else say("Read.value", value=shown_value(value), source=say(f"Source.{source}"))
-    )
-    scope = next(
-        (scope for scope, names in overrides_in_force(subject.sheet).items() if name in names), None
-    )
-    return say(f"Read.set_on_{scope}", read=read) if scope else read
-
-
-def _as_read(work: Work, rules: RuleSet, facts: Facts) -> dict[str, object]:
-    save: Save = rules.creature("", facts, work.request.settings).save
-    return {
-        "undead": facts.undead,
-        "hit_dice": facts.hit_dice,
-        "challenge": facts.challenge,
-        "hit_points": facts.hit_points,
-        "save_modifier": save.bonus if rules.save_of(facts) else None,
-        "advantage": save.advantage,
-        "disadvantage": save.disadvantage,
-        "immune": facts.is_immune,
-        "speed": None if facts.speed is None else f"{facts.speed:.3g}",
-        "level": facts.level,
-        "proficiency": facts.proficiency,
-        "wisdom_modifier": facts.modifier("wisdom"),
-        "holy_symbol": facts.holy_symbol,
-    }
+def _choices(rules: RuleSet, name: str) -> list[Choice]:
+    blank = Choice(value="", label="—")
+    if name == "column":
+        return [blank, *(Choice(value=each, label=title_of(each)) for each in rules.column_names())]
+    is_yes_or_no = Overrides.model_fields[name].annotation == bool | None
+    return [blank, *choices("true", "false")] if is_yes_or_no else []
 
 
 def _as_typed(value: object) -> str:
-    return "" if value is None else str(value).lower()
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)

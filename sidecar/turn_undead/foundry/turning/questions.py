@@ -6,15 +6,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from turn_undead.foundry.protocol.forms import choices, form, invalid, read_form
-from turn_undead.foundry.protocol.requests import Token
-from turn_undead.foundry.protocol.views import Form, Input, button
+from turn_undead.foundry.protocol.requests import FormAnswer
+from turn_undead.foundry.protocol.scene_data import Token
+from turn_undead.foundry.protocol.views import Choice, Form, Input, Row, button
+from turn_undead.foundry.record import stages
+from turn_undead.foundry.record.attempt import Asking, Attempt, Open
 from turn_undead.foundry.record.cards import waiting_post
-from turn_undead.foundry.record.record import Attempt
 from turn_undead.foundry.record.work import Refusal, Work
+from turn_undead.foundry.scene import rulings
 from turn_undead.foundry.scene.board import Board
-from turn_undead.foundry.tools.facts_form import override_write, shown_value
 from turn_undead.foundry.turning.picker import introduce
 from turn_undead.foundry.turning.situation import Situation
+from turn_undead.rules.charts.columns import title_of
 from turn_undead.rules.effects import FALLEN
 from turn_undead.rules.eligibility import Muster
 from turn_undead.rules.limits import MAX_LEVEL
@@ -23,8 +26,8 @@ from turn_undead.rules.verdict import Cleric, Result
 from turn_undead.systems.overrides import Overrides
 
 PASSING_FACTS = ("save_modifier", "hit_points", "casting")
-"""These change from one round to the next, so an answer counts for one attempt. The rest are remembered."""
-FEATURE_READINGS = {
+"""These change from round to round, so an answer counts for one attempt. Others are remembered."""
+FEATURE_READINGS: dict[str, dict[str, Any]] = {
     "no_effect": {"immune": False},
     "gives_advantage": {"advantage": True},
     "gives_immunity": {"immune": True},
@@ -33,195 +36,212 @@ FEATURE_READINGS = {
 
 def who_may_try(situation: Situation) -> Cleric | Form:
     """The cleric, or a question about them. Raises Refusal."""
-    token, facts, attempt = situation.token, situation.facts, situation.attempt
-    cleric = situation.power.cleric(facts, situation.table.modifier)
+    token = situation.token
+    cleric = situation.cleric()
+    if cleric == "no_level" and situation.work.lacks_paths:
+        raise Refusal("no_level_path", True, name=token.name)
     if cleric in ("no_level", "low_level"):
         raise Refusal(str(cleric), True, name=token.name)
-    if cleric == "level_too_high":
-        raise Refusal("level_too_high", name=token.name, limit=MAX_LEVEL)
-    if cleric == "no_symbol":
-        raise Refusal("no_symbol", name=token.name)
-    if facts.dead or set(FALLEN).intersection(token.statuses):
+    if cleric in ("level_too_high", "no_symbol"):
+        raise Refusal(str(cleric), name=token.name, limit=MAX_LEVEL)
+    if situation.facts.dead or set(FALLEN).intersection(token.statuses):
         raise Refusal("fallen", name=token.name)
     if isinstance(cleric, Cleric):
         return cleric
     if cleric == "holy_symbol":
         return form("symbol", ["always", "once", "no_symbol"], [say("Ask.symbol", name=token.name)])
-    if cleric in attempt.facts.get(token.id, {}):
+    if cleric in situation.stage.facts.get(token.id, {}):
         raise Refusal("cleric_unread", name=token.name)
     return _facts_form(situation, [(cleric, [token])], say("Ask.cleric", name=token.name))
 
 
 def may_try_now(situation: Situation) -> Form | None:
     """A player is refused what the rules forbid. A GM is asked, and may allow it."""
-    request, combat, earlier = situation.work.request, situation.combat, situation.earlier_attempts
-    rest = max(
-        (each.rests_until - request.world_time for each in earlier if each.rests_until), default=0
-    )
+    request = situation.work.request
+    rests = (stage.rests_until for _, stage in situation.earlier_attempts if stage.rests_until)
+    rest = max(rests, default=request.world_time) - request.world_time
+    is_used_up = situation.uses is not None and not situation.uses.left
     obstacles = {
-        "same_round": bool(
-            combat
-            and any((each.combat, each.round) == (combat.id, combat.round) for each in earlier)
-        ),
+        "same_round": _has_tried_this_round(situation),
         "resting": rest > 0,
-        f"no_{situation.rules.resource}": bool(situation.resource and not situation.resource.left),
+        f"no_{situation.rules.resource}": is_used_up,
     }
     for key, applies in obstacles.items():
-        if applies and key not in situation.attempt.allowed:
-            name, minutes = situation.token.name, math.ceil(rest / 60)
+        if applies and key not in situation.stage.allowed:
+            blanks: dict[str, Text] = {
+                "name": situation.token.name,
+                "minutes": math.ceil(rest / 60),
+            }
             if not request.by_gm:
-                raise Refusal(key, name=name, minutes=minutes)
-            return form(key, ["allow", "refuse"], [say(f"Ask.{key}", name=name, minutes=minutes)])
+                raise Refusal(key, False, **blanks)
+            return form(key, ["allow", "refuse"], [say(f"Ask.{key}", **blanks)])
     return None
 
 
 def missing_facts(situation: Situation, mustered: Muster) -> Form | None:
-    """One form for all that could not be read, with one field for creatures that share an actor and a sheet."""
-    alike: dict[tuple[str, str, int], list[Token]] = defaultdict(list)
+    """One form for all that could not be read, with one field for creatures that are alike."""
+    alike: dict[tuple[object, ...], list[Token]] = defaultdict(list)
     for id, facts in mustered.missing.items():
-        token, asked = situation.table.tokens[id], situation.attempt.facts.get(id, {})
+        token = situation.board.tokens[id]
         for fact in facts:
-            if fact not in asked:
-                alike[fact, token.base, token.sheet].append(token)
-    fields = [(fact, tokens) for (fact, *_), tokens in alike.items()]
+            if fact not in situation.stage.facts.get(id, {}):
+                alike[fact, *_likeness(situation.board, token)].append(token)
+    fields = [(str(key[0]), tokens) for key, tokens in alike.items()]
     return _facts_form(situation, fields, say("Ask.numbers")) if fields else None
 
 
 def legendary(situation: Situation, mustered: Muster, failed: Sequence[Result], dc: int) -> Form:
     introduce(situation, mustered.creatures)
-    inputs: list[Input] = [
-        {
-            "name": result.creature.id,
-            "token": result.creature.id,
-            "label": situation.secrets.for_gm(situation.table.tokens[result.creature.id]),
-            "value": "spend",
-            "choices": choices("spend", "keep"),
-            "hint": say(
-                "Ask.legendary_row",
-                total=result.total or 0,
-                outcome=say(f"Outcome.{result.outcome}"),
-                uses=result.creature.legendary_uses,
-            ),
-        }
-        for result in failed
-    ]
-    return form("legendary", ["continue"], [say("Ask.legendary", dc=dc)], inputs)
+
+    def row(result: Result) -> Input:
+        id = result.creature.id
+        outcome = say(f"Outcome.{result.outcome}")
+        uses = result.creature.legendary_uses
+        return Input(
+            name=id,
+            token=id,
+            label=situation.secrets.for_gm(situation.board.tokens[id]),
+            value="spend",
+            choices=choices("spend", "keep"),
+            hint=say("Ask.legendary_row", total=result.total or 0, outcome=outcome, uses=uses),
+        )
+
+    return form("legendary", ["continue"], [say("Ask.legendary", dc=dc)], list(map(row, failed)))
 
 
-def take_answer(work: Work, attempt: Attempt) -> bool:
-    """Whether the open question has just been answered. That is stored before anything is done with it."""
-    answer = work.request.given.answer
-    if answer is None or answer.key != attempt.waiting:
+def take_answer(work: Work, board: Board, attempt: Attempt, stage: Open) -> bool:
+    """Whether the open question has just been answered. Raises Refusal."""
+    pause = stage.pause
+    if not isinstance(pause, Asking) or not (answer := work.answer_to(pause.question)):
         return False
-    table = Board(work)
-    token = table.token(attempt.token)
+    if answer.button is None and not pause.secret:
+        stages.halt(stage, say("Refusal.question_closed"))
+        work.posts.append(waiting_post(work, attempt, stage))
+        return True
+    if answer.button is None:
+        # To halt would tell the player that there was something to ask about.
+        answer = answer.model_copy(update={"values": dict.fromkeys(answer.values, "")})
+    if not _take_in(work, board, board.token(attempt.token), stage, answer):
+        return False
+    stage.pause = None
+    return True
+
+
+def take_facts(work: Work, board: Board, stage: Open, answer: FormAnswer) -> bool:
+    """False if a field is wrong."""
+    read, problems = _read_facts(answer.values)
+    if problems:
+        return False
+    for (fact, id), values in read.items():
+        if first := board.tokens.get(id):
+            likeness = _likeness(board, first)
+            alike = [each for each in board.scene.tokens if _likeness(board, each) == likeness]
+            _settle(stage, alike, {fact: None, **values})
+            if values and fact not in PASSING_FACTS:
+                _remember(work, board, stage, alike, values)
+    return True
+
+
+def _take_in(work: Work, board: Board, cleric: Token, stage: Open, answer: FormAnswer) -> bool:
     match answer.key, answer.button:
-        case _, None:
-            attempt.halt(say("Refusal.question_closed"))
-            work.posts.append(waiting_post(work, attempt))
-            return True
         case _, "refuse":
             raise Refusal("not_this_time")
         case _, "no_symbol":
-            raise Refusal("no_symbol", name=token.name)
+            raise Refusal("no_symbol", name=cleric.name)
         case _, "allow":
-            attempt.allowed.append(answer.key)
-        case "symbol", _:
-            _settle(
-                work, attempt, [token], {"holy_symbol": True}, remember=answer.button == "always"
-            )
+            stage.allowed.append(answer.key)
+        case "symbol", button:
+            _settle(stage, [cleric], {"holy_symbol": True})
+            if button == "always":
+                _remember(work, board, stage, [cleric], {"holy_symbol": True})
         case "legendary", _:
-            attempt.legendary = {
-                id: choice == "spend" for id, choice in answer.values.items()
-            } | attempt.legendary
+            spent = {id: choice == "spend" for id, choice in answer.values.items()}
+            stage.legendary = spent | stage.legendary
         case "numbers", _:
-            read, problems = _read_facts(answer.values)
-            if problems:
-                return False
-            for (fact, id), values in read.items():
-                if first := table.tokens.get(id):
-                    alike = [
-                        each
-                        for each in table.scene.tokens
-                        if (each.base, each.sheet) == (first.base, first.sheet)
-                    ]
-                    _settle(
-                        work,
-                        attempt,
-                        alike,
-                        {fact: None, **values},
-                        remember=fact not in PASSING_FACTS,
-                    )
-    attempt.waiting = None
+            return take_facts(work, board, stage, answer)
     return True
+
+
+def _has_tried_this_round(situation: Situation) -> bool:
+    if (combat := situation.combat) is None:
+        return False
+    rounds = ((each.encounter.combat, stage.round) for each, stage in situation.earlier_attempts)
+    return (combat.id, combat.round) in rounds
+
+
+def _likeness(board: Board, token: Token) -> tuple[str, int, str]:
+    own_name = "" if rulings.stands_for_its_kind(board, token) else token.name
+    return token.base, token.sheet, own_name
 
 
 def _facts_form(
     situation: Situation, fields: Sequence[tuple[str, list[Token]]], intro: Text
 ) -> Form:
-    answer = situation.work.request.given.answer
-    typed = answer.values if answer and answer.key == "numbers" else {}
-    inputs: list[Input] = []
-    for fact, tokens in fields:
-        first, name = tokens[0], f"{fact} {tokens[0].id}"
-        who = (
-            first.name
-            if len(tokens) == 1
-            else say("Label.several", name=first.name, number=len(tokens))
-        )
-        label = say("Label.field_of", name=who, field=say(f"Field.{fact}"))
-        hint = say("Ask.this_time" if fact in PASSING_FACTS else "Ask.remembered")
-        inputs.append(
-            {
-                "name": name,
-                "token": first.id,
-                "label": label,
-                "value": typed.get(name, ""),
-                "hint": hint,
-            }
-        )
-        if fact == "unclear_feature":
-            feature = situation.table.facts[first.id].unclear_feature or ""
-            inputs[-1]["hint"] = say("Ask.unclear_feature", feature=feature)
-            inputs[-1]["choices"] = choices("leave_out", *FEATURE_READINGS)
-    return form("numbers", ["continue"], [intro, *_read_facts(typed)[1]], inputs)
+    answer = situation.work.answer_to("numbers")
+    typed = answer.values if answer else {}
+    inputs = [_fact_input(situation, fact, tokens, typed) for fact, tokens in fields]
+    notes = [intro, say("Ask.paths")] if situation.work.lacks_paths else [intro]
+    _, problems = _read_facts(typed)
+    return form("numbers", ["continue"], notes, inputs, problems)
+
+
+def _fact_input(
+    situation: Situation, fact: str, tokens: list[Token], typed: Mapping[str, str]
+) -> Input:
+    first = tokens[0]
+    name = f"{fact} {first.id}"
+    who = (
+        first.name
+        if len(tokens) == 1
+        else say("Label.several", name=first.name, number=len(tokens))
+    )
+    made = Input(
+        name=name,
+        token=first.id,
+        label=say("Label.field_of", name=who, field=say(f"Field.{fact}")),
+        value=typed.get(name, ""),
+        hint=say("Ask.this_time" if fact in PASSING_FACTS else "Ask.remembered"),
+    )
+    if fact == "unclear_feature":
+        feature = situation.board.facts[first.id].unclear_feature or ""
+        made["hint"] = say("Ask.unclear_feature", feature=feature)
+        made["choices"] = choices("leave_out", *FEATURE_READINGS)
+    if fact == "column":
+        columns = [
+            Choice(value=each, label=title_of(each)) for each in situation.rules.column_names()
+        ]
+        made["choices"] = [Choice(value="", label=say("Choice.leave_out")), *columns]
+    return made
 
 
 def _read_facts(
     typed: Mapping[str, str],
-) -> tuple[dict[tuple[str, str], Mapping[str, Any]], list[Text]]:
-    """Overrides by fact and token, and a note for each field that is wrong."""
-    read: dict[tuple[str, str], Mapping[str, Any]] = {}
+) -> tuple[dict[tuple[str, str], dict[str, Any]], list[Text]]:
+    """Overrides by fact and token, and a problem for each field that is wrong."""
+    read: dict[tuple[str, str], dict[str, Any]] = {}
     problems: dict[str, Text] = {}
     for name, value in typed.items():
         fact, _, id = name.partition(" ")
+        given, _ = read_form(Overrides, {fact: value})
         if fact == "unclear_feature":
             read[fact, id] = FEATURE_READINGS.get(value, {})
-        elif given := read_form(Overrides, {fact: value})[0]:
+        elif given:
             read[fact, id] = given.model_dump(exclude_none=True)
         else:
             problems[fact] = invalid(fact)
     return read, list(problems.values())
 
 
-def _settle(
-    work: Work, attempt: Attempt, tokens: Sequence[Token], values: Mapping[str, Any], remember: bool
-) -> None:
+def _settle(stage: Open, tokens: Sequence[Token], values: Mapping[str, Any]) -> None:
     for token in tokens:
-        attempt.facts[token.id] = attempt.facts.get(token.id, {}) | dict(values)
-    given = {fact: value for fact, value in values.items() if value is not None}
-    if remember and given:
-        first = tokens[0]
-        work.writes.append(override_write(first.base, given))
-        details: list[Text] = [
-            say("Label.field_of", name=say(f"Field.{fact}"), field=shown_value(value))
-            for fact, value in given.items()
-        ]
-        attempt.remembered.append(
-            {
-                "token": first.id,
-                "label": first.name,
-                "details": details,
-                "buttons": [button("facts", [first.id])],
-            }
-        )
+        stage.facts[token.id] = stage.facts.get(token.id, {}) | dict(values)
+
+
+def _remember(
+    work: Work, board: Board, stage: Open, tokens: Sequence[Token], values: Mapping[str, Any]
+) -> None:
+    rulings.remember(work, board, tokens, values)
+    first = tokens[0]
+    details = rulings.shown_values(values)
+    buttons = [button("facts", [first.id])]
+    stage.remembered.append(Row(token=first.id, label=first.name, details=details, buttons=buttons))

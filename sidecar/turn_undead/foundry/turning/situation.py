@@ -1,38 +1,58 @@
-"""An open attempt as the table stands now: who the cleric is, and whom the attempt can affect."""
+"""An attempt as the scene stands now: who the cleric is, and whom the attempt can affect."""
 
-from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
-from turn_undead.foundry.protocol.requests import HOSTILE, Combat, Token
-from turn_undead.foundry.record.encounters import combat_of
-from turn_undead.foundry.record.record import Attempt
-from turn_undead.foundry.record.work import Work
+from turn_undead.foundry.protocol.requests import Combat
+from turn_undead.foundry.protocol.scene_data import HOSTILE, Token
+from turn_undead.foundry.record.attempt import Applied, Attempt, Open
+from turn_undead.foundry.record.encounters import combat_of_attempt
+from turn_undead.foundry.record.lasting import servants_of
+from turn_undead.foundry.record.work import Refusal, Work, rules_of
 from turn_undead.foundry.scene.board import Board
-from turn_undead.foundry.scene.secrets import Secrets
-from turn_undead.rules import eligibility, traits
-from turn_undead.rules.catalogue import powers_for
-from turn_undead.rules.eligibility import ROUNDING, Muster
+from turn_undead.foundry.scene.leaders import led_tokens
+from turn_undead.foundry.scene.secrets import Click, Secrets
+from turn_undead.rules import eligibility
+from turn_undead.rules.catalogue import powers_of
+from turn_undead.rules.effects import BLIND, DEAF
+from turn_undead.rules.eligibility import Muster
 from turn_undead.rules.facts import Uses
 from turn_undead.rules.phrases import Text
 from turn_undead.rules.presence import Presence
+from turn_undead.rules.rule_set import Lack
 from turn_undead.rules.verdict import Cleric
 
 
 class Situation:
-    def __init__(self, work: Work, attempt: Attempt) -> None:
-        self.work, self.attempt = work, attempt
-        self.rules = work.rules(attempt.rules)
-        self.table = Board(work, attempt.facts)
-        self.token = self.table.token(attempt.token)
-        facts = self.table.facts[self.token.id]
-        self.facts = replace(facts, level=attempt.level) if attempt.level else facts
-        """The cleric's. A level gained since the dice were rolled does not count yet."""
-        powers = powers_for(self.rules, self.facts, False, False)
-        self.power = powers[-1 if attempt.unholy else 0]
-        self.secrets = Secrets(
-            work, self.table, self.token, attempt.aim, attempt.gm_aimed, attempt.user, attempt.mode
-        )
+    def __init__(self, work: Work, board: Board, attempt: Attempt, stage: Open) -> None:
+        """Raises Refusal."""
+        self.work = work
+        self.board = board
+        self.attempt = attempt
+        self.stage = stage
+        board.take_in(stage.facts)
+        self.token = board.token(attempt.token)
+        self.facts = board.facts[self.token.id]
+        """The cleric's."""
+        self.rules = rules_of(work.request, stage.rules, stage.chart)
+        powers = powers_of(self.rules)
+        if attempt.power not in powers:
+            raise Refusal("attempt_over")
+        self.power = powers[attempt.power]
+        click = Click(stage.user, stage.mode, stage.aim, stage.gm_aimed)
+        self.secrets = Secrets(work, board, self.token, click)
+
+    def cleric(self) -> Cleric | Lack:
+        """A level gained or lost since the dice were rolled does not count yet."""
+        level = self.stage.level
+        facts = replace(self.facts, level=level) if level else self.facts
+        cleric = self.power.cleric(facts, self.board.modifier)
+        if not isinstance(cleric, Cleric):
+            return cleric
+        servants = servants_of(self.work.afflictions, self.token.creature)
+        commanding = sum(each.lasting.hit_dice or 0 for each in servants)
+        return cleric._replace(level=level or cleric.level, commanding=commanding)
 
     @property
     def cleric_name(self) -> Text:
@@ -40,95 +60,108 @@ class Situation:
 
     @property
     def combat(self) -> Combat | None:
-        return combat_of(self.work.request, self.attempt)
+        return combat_of_attempt(self.work.request, self.attempt)
 
     @property
-    def resource(self) -> Uses | None:
-        return self.facts.resources.get(self.rules.resource) if self.rules.resource else None
+    def uses(self) -> Uses | None:
+        """What the power spends, if the sheet has it."""
+        on_the_sheet = (self.facts.resources.get(name) for name in self.power.resources)
+        return next(filter(None, on_the_sheet), None)
 
     @property
-    def earlier_attempts(self) -> list[Attempt]:
-        return [
-            each
-            for each in self.work.record.in_stage("applied")
-            if each.cleric == self.attempt.cleric
-        ]
+    def earlier_attempts(self) -> list[tuple[Attempt, Applied]]:
+        applied = self.work.record.in_stage(Applied)
+        return [(each, stage) for each, stage in applied if each.cleric == self.attempt.cleric]
+
+    @cached_property
+    def chosen(self) -> set[str]:
+        """A player cannot aim at a hidden token."""
+        tokens = (self.board.tokens.get(id) for id in self.stage.aim.chosen)
+        return {each.id for each in tokens if each and (self.stage.gm_aimed or not each.hidden)}
 
     @cached_property
     def feet(self) -> dict[str, float]:
         """From the cleric to each token, as the rule set measures."""
-        nearest_spaces, origin = self.rules.area.by_nearest_spaces, self.token.body
+        by_spaces = self.rules.area.by_nearest_spaces
         return {
-            token.id: self.table.grid.feet_between(origin, token.body, nearest_spaces)
-            for token in self.table.scene.tokens
+            token.id: self.board.grid.feet_between(self.token.body, token.body, by_spaces)
+            for token in self.board.scene.tokens
         }
 
-    def muster(self, cleric: Cleric, for_players: bool = False) -> Muster:
+    def known(self, ids: Collection[str]) -> list[Token]:
+        """Those of these that players know to be there, and not to be what they seem."""
+        tokens = (self.board.tokens[id] for id in ids)
+        return list(filter(self.secrets.is_known, tokens))
+
+    def muster(
+        self, cleric: Cleric, for_players: bool = False, among: Collection[str] | None = None
+    ) -> Muster:
         """Nearest first. `for_players` leaves out the help of any leader whom they cannot see."""
-        aim, settings = self.attempt.aim, self.work.request.settings
-        seen, exposed, chosen = set(aim.seen), set(aim.exposed), set(aim.chosen)
-        resisted = {key for each in self.earlier_attempts for key in each.resisted}
-        fleeing = {each.creature for each, _ in self.work.flights if each.active}
-        led = self._near_a_leader(for_players)
+        present = self._present(for_players)
+        if among is not None:
+            present = [each for each in present if each.id in among]
+        settings = self.work.request.settings
+        range_feet = settings.range * self.board.grid.feet_per_unit
+        by_gm = self.stage.gm_aimed
+        return eligibility.muster(self.power, cleric, present, settings, range_feet, by_gm)
 
-        def prominence(token: Token) -> tuple[bool, bool, bool, float]:
-            return (
-                token.id in seen and not token.hidden,
-                token.id in chosen,
-                token.disposition == HOSTILE,
-                -self.feet[token.id],
-            )
-
-        # Of several tokens of one creature, the most prominent stands for it.
-        others = sorted(
-            (each for each in self.table.scene.tokens if each.key != self.token.key), key=prominence
+    def _present(self, for_players: bool) -> list[Presence]:
+        aim = self.stage.aim
+        seen = set(aim.seen)
+        exposed = set(aim.exposed)
+        walled_off = set(aim.walled_off)
+        same_power = (
+            stage for each, stage in self.earlier_attempts if each.power == self.power.name
         )
-        creatures = {token.key: token.id for token in others}
-        present = [
-            Presence(
+        barred = {creature for stage in same_power for creature in stage.barred}
+        led = led_tokens(self.board, self.secrets.is_known if for_players else lambda token: True)
+
+        def presence(token: Token) -> Presence:
+            statuses = set(token.statuses)
+            plain = Presence(
                 token.id,
-                self.table.facts[token.id],
+                self.board.facts[token.id],
                 self.feet[token.id],
                 hostile=token.disposition == HOSTILE,
                 seen=token.id in seen,
                 exposed=token.id in exposed,
+                unwalled=token.id not in walled_off,
+                senseless=bool(statuses & BLIND and statuses & DEAF),
                 hidden=token.hidden,
-                chosen=token.id in chosen,
-                fleeing=token.key in fleeing,
-                tried_before=token.key in resisted,
+                chosen=token.id in self.chosen,
+                tried_before=token.creature in barred,
                 near_leader=token.id in led,
             )
-            for token in sorted(self.table.scene.tokens, key=lambda token: self.feet[token.id])
-            if creatures.get(token.key) == token.id
-        ]
-        range_feet = settings.range * self.table.grid.feet_per_unit
-        return eligibility.muster(
-            self.power, cleric, present, settings, range_feet, by_gm=self.attempt.gm_aimed
+            return self._with_its_effects(plain, token)
+
+        return list(map(presence, self._one_token_of_each_creature(seen)))
+
+    def _one_token_of_each_creature(self, seen: Collection[str]) -> list[Token]:
+        """The most prominent stands for it. Nearest first."""
+
+        def prominence(token: Token) -> tuple[bool, bool, bool, float]:
+            is_in_view = token.id in seen and not token.hidden
+            is_hostile = token.disposition == HOSTILE
+            return is_in_view, token.id in self.chosen, is_hostile, -self.feet[token.id]
+
+        others = [each for each in self.board.scene.tokens if each.creature != self.token.creature]
+        standing_for = {token.creature: token.id for token in sorted(others, key=prominence)}
+        standing = (token for token in others if standing_for[token.creature] == token.id)
+        return sorted(standing, key=lambda token: self.feet[token.id])
+
+    def _with_its_effects(self, presence: Presence, token: Token) -> Presence:
+        effects = [each.lasting for each in self.work.afflictions_of.get(token.creature, ())]
+        if not effects:
+            return presence
+        flights = [each for each in effects if each.nature.moves]
+        checks = [each.check for each in flights if each.check is not None]
+        masters = [each.cleric for each in effects if each.nature.serves]
+        bolstered_to = [each.hit_dice or 0 for each in effects if each.nature.strengthens]
+        return presence._replace(
+            unmasked=True,
+            fleeing=bool(flights),
+            turned_by=max(checks, default=None),
+            cowering=any(each.nature.hinders and not each.nature.moves for each in effects),
+            serves=self.token.creature in masters,
+            bolstered=max(bolstered_to, default=0),
         )
-
-    def _near_a_leader(self, public_only: bool) -> set[str]:
-        """A leader helps its kin whether or not it is a target, or even in sight."""
-        table = self.table
-        side = traits.DEFIANCE_FEET / table.grid.feet_per_space * table.grid.size * 1.5
-
-        def block(token: Token) -> tuple[int, int]:
-            return int(token.body.centre[0] // side), int(token.body.centre[1] // side)
-
-        # The map is cut into blocks wider than the aura, so that a horde need not be compared pair by pair.
-        leaders: dict[tuple[int, int], list[Token]] = defaultdict(list)
-        for token in table.scene.tokens:
-            if table.facts[token.id].kin and (not public_only or self.secrets.is_public(token)):
-                leaders[block(token)].append(token)
-
-        def is_led(token: Token) -> bool:
-            column, row = block(token)
-            return any(
-                traits.defies_for(table.facts[leader.id], table.facts[token.id])
-                and table.grid.feet_between(leader.body, token.body)
-                <= traits.DEFIANCE_FEET + ROUNDING
-                for x in (0, -1, 1)
-                for y in (0, -1, 1)
-                for leader in leaders.get((column + x, row + y), ())
-            )
-
-        return {token.id for token in table.scene.tokens if is_led(token)} if leaders else set()

@@ -333,6 +333,9 @@ class ChartRules(RuleSet):
         pool = None if self.chart.amounts_vary else seen.pool
         return seen._replace(pool=pool, pools=(), extras=())
 
+    def added(self, verdict: Verdict) -> int:
+        return -super().added(verdict) if self.chart.roll_under else super().added(verdict)
+
     def figures(self, verdict: Verdict) -> Figures:
         figures = super().figures(verdict)
         if self.chart.counts_creatures:

@@ -27,7 +27,8 @@ class Ground:
         x, y = key = round(shift[0]), round(shift[1])
         if key not in self._shifted:
             walls = [
-                Wall(x0 - x, y0 - y, x1 - x, y1 - y, *rest) for x0, y0, x1, y1, *rest in self._walls
+                wall._replace(x0=wall.x0 - x, y0=wall.y0 - y, x1=wall.x1 - x, y1=wall.y1 - y)
+                for wall in self._walls
             ]
             self._shifted[key] = Terrain(self.grid, self._bounds, walls)
         return self._shifted[key]

@@ -64,6 +64,15 @@ class Body(NamedTuple):
     def centre(self) -> Point:
         return self.x + self.width / 2, self.y + self.height / 2
 
+    def is_on_top_of(self, other: "Body") -> bool:
+        """Whether the centre of either is within the other, and the other is no ship or floor."""
+        across, down = (abs(a - b) for a, b in zip(self.centre, other.centre, strict=True))
+        overlaps = 2 * across < max(self.width, other.width) and 2 * down < max(
+            self.height, other.height
+        )
+        is_aboard = other.width > 4 * self.width
+        return overlaps and not is_aboard and self.elevation == other.elevation
+
 
 @dataclass(frozen=True)
 class Grid:

@@ -216,7 +216,8 @@ class Bolster(EvilPower):
             return RollsNeeded(missing)
         check = check_total(cleric, so_far[CHECK])
         most = most_hit_dice(cleric.level, check)
-        results = list(map(Result, creatures, _bolstered(creatures, most)))
+        outcomes = zip(creatures, _bolstered(creatures, most), strict=True)
+        results = [Result(creature, outcome, counts_as=most) for creature, outcome in outcomes]
         reach = str(max(most, 0))
         return Verdict(results, roll=so_far[CHECK], total=check, reach=reach, spends=True)
 

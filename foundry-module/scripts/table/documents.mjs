@@ -1,0 +1,40 @@
+/** @file Finding documents, and what they are to us. */
+import { MAX_TEXT } from "../generated.mjs";
+
+/** Users' text, cut to what Python accepts. @param {unknown} text */
+export const line = (text) => String(text ?? "").slice(0, MAX_TEXT);
+
+/**
+ * Foundry throws when asked for the own actor of a token that has since been linked.
+ * @param {unknown} uuid @returns {any}
+ */
+export function lookUp(uuid) {
+  if (typeof uuid !== "string" || !/^(Actor|Scene|Combat)\./.test(uuid)) return null;
+  const [tokenUuid, ownActor] = uuid.split(".Actor.");
+  const found = /** @type {any} */ (fromUuidSync(tokenUuid));
+  if (!ownActor) return found;
+  return found && !found.actorLink ? found.actor : null;
+}
+
+/** A creature is its token's UUID, or its actor's if it is linked. @param {TokenDocument} token */
+export const creatureOf = (token) => (token.actorLink ? `Actor.${token.actorId}` : token.uuid);
+
+/** The ids of the players who own it. @param {Actor | null} actor */
+export function ownersOf(actor) {
+  const owners = game.users.filter(
+    (user) => !user.isGM && !!actor?.testUserPermission(user, "OWNER"),
+  );
+  return owners.map(({ id }) => String(id));
+}
+
+/** @param {string | null | undefined} scene @param {string | null | undefined} token */
+export const tokenAt = (scene, token) => game.scenes.get(scene ?? "")?.tokens.get(token ?? "");
+
+/** @param {unknown} text @returns {any} Undefined if it is not JSON. */
+export function parsed(text) {
+  try {
+    return typeof text === "string" ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}

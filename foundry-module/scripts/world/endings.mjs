@@ -1,0 +1,100 @@
+/** @file Carrying out the endings on each effect, and telling the GM. None of this needs Python. */
+import { allEffects, bearerOf, effectsOn, endingOf, kindOf, lastingOf } from "../table/effects.mjs";
+import { isActing } from "../tabs.mjs";
+import { notify } from "../text.mjs";
+import { whisperToGMs } from "../ui/cards.mjs";
+import { writeAll } from "./changes.mjs";
+import { release } from "./service.mjs";
+
+/** How long the acting tab is left to it before any GM's tab steps in. */
+const GRACE_MS = 3000;
+/** One fireball ends several flights, each with an update of its own. */
+const GATHER_MS = 300;
+const oneAtATime = new foundry.utils.Semaphore(1);
+/** @type {{cause: Cause, status: string, scene: string | null, row: Row}[]} */
+let untold = [];
+let secondLook = 0;
+
+/** @param {ActiveEffect} effect */
+const isThere = (effect) => bearerOf(effect).effects.has(String(effect.id));
+
+/** End whatever is over. @param {Combat} [ended]  One that has just been deleted. */
+export async function keepTime(ended) {
+  const isOver = (/** @type {ActiveEffect} */ effect) => endingOf(effect, ended);
+  if (!game.user.isGM || !allEffects().some(isOver)) return;
+  secondLook ||= window.setTimeout(() => {
+    secondLook = 0;
+    void end(allEffects(), endingOf);
+  }, GRACE_MS);
+  if (isActing()) await end(allEffects(), isOver);
+}
+
+/**
+ * @param {ActiveEffect[]} effects
+ * @param {(effect: ActiveEffect) => Cause | undefined} causeOf  One with no cause goes on.
+ */
+export function end(effects, causeOf) {
+  return oneAtATime.add(async () => {
+    const causes = new Map(effects.filter(isThere).map((effect) => [effect, causeOf(effect)]));
+    const over = [...causes.keys()].filter((effect) => causes.get(effect));
+    await writeAll(over.flatMap(release));
+    for (const effect of over) {
+      if (!isThere(effect)) noteForTheGM(effect, /** @type {Cause} */ (causes.get(effect)));
+    }
+  });
+}
+
+/** @param {ActiveEffect} effect @param {Cause} cause */
+function noteForTheGM(effect, cause) {
+  const actor = bearerOf(effect);
+  const lasting = lastingOf(effect);
+  if (cause === "by_hand" || cause === "destroyed") return;
+  const token = actor.token ?? actor.getActiveTokens()[0]?.document;
+  const row = { token: token?.id ?? "", label: lasting?.label ?? actor.name, details: [] };
+  if (!untold.length) setTimeout(tellTheGM, GATHER_MS);
+  untold.push({ cause, status: kindOf(lasting).status, scene: token?.parent?.id ?? null, row });
+}
+
+function tellTheGM() {
+  const alike = Map.groupBy(untold, ({ status, cause }) => `${status} ${cause}`);
+  const sections = [...alike.values()].map((ended) => ({
+    name: "ended",
+    title: { key: `Ended.${ended[0].status}` },
+    shared: [{ key: `Ending.${ended[0].cause}` }],
+    rows: ended.map(({ row }) => row),
+  }));
+  const title = { key: "Card.ended", args: { count: untold.length } };
+  void whisperToGMs({ title, stats: [], notes: [], sections, buttons: [] }, untold[0].scene);
+  untold = [];
+}
+
+/** @param {ActiveEffect} effect */
+const hinders = (effect) => kindOf(lastingOf(effect)).hinders;
+
+/** Those that flee or cower, also under a status that was put on by hand. @param {TokenDocument[]} tokens */
+export const hindrancesOf = (tokens) =>
+  tokens.flatMap(({ actor }) => effectsOn(actor).filter(hinders));
+
+/** @param {TokenDocument[]} tokens */
+export function releaseTokens(tokens) {
+  const effects = tokens.flatMap(({ actor }) => effectsOn(actor));
+  const names = [...new Set(tokens.map(({ name }) => name))];
+  return endByHand(effects, { key: "Done.released", args: { names } });
+}
+
+/** @param {Scene} scene */
+export function endFlights(scene) {
+  const fromHere = allEffects().filter(
+    (effect) => lastingOf(effect)?.scene === scene.id && hinders(effect),
+  );
+  const effects = [...fromHere, ...hindrancesOf(scene.tokens.contents)];
+  return endByHand(effects, { key: "Done.end_flights", args: { scene: scene.name } });
+}
+
+/** @param {ActiveEffect[]} effects @param {Phrase} done */
+async function endByHand(effects, done) {
+  await end(effects, () => "by_hand");
+  const hasFailed = effects.some(isThere);
+  notify(hasFailed ? { key: "Fault.not_released" } : done, hasFailed ? "warn" : "info");
+  return !hasFailed;
+}

@@ -1,0 +1,99 @@
+"""The GM's cards about fleeing."""
+
+import math
+from collections.abc import Sequence
+
+from turn_undead.foundry.fleeing.runners import Fugitive
+from turn_undead.foundry.protocol.replies import CardFlag, Post
+from turn_undead.foundry.protocol.views import Button, Row, button, card, section
+from turn_undead.foundry.record.moves import Leg, Sending
+from turn_undead.foundry.record.record import sending_name
+from turn_undead.foundry.record.stored import id_for
+from turn_undead.foundry.record.work import Work
+from turn_undead.rules.phrases import Text, say
+
+OFFER = "offer"
+MOVED = "moved"
+CALLED_BACK = "called_back"
+"""The states of these cards."""
+
+
+def offer_post(work: Work, id: str, fugitive: Fugitive) -> Post:
+    flight = fugitive.flight
+    token = fugitive.token
+    effect = next(each.effect for each in work.flights_of(token.creature) if each.lasting is flight)
+    buttons = [button("flee", [token.id], say("Action.move"), needs_flight=flight.attempt)]
+    notes: list[Text] = [say(f"Conduct.{flight.conduct or 'flee'}")]
+    if fugitive.a_door_would_help:
+        notes.append(say("Move.door_would_help"))
+        buttons.append(_door_button(token.id, flight.attempt))
+    title = say("Card.offer", creature=fugitive.label, name=flight.name)
+    shown = card(title, {"time_left": effect.time_left}, notes, buttons=buttons)
+    return work.for_gms(id, shown, _flag(work.event.scene, OFFER, id))
+
+
+def row_that_stays(fugitive: Fugitive) -> Row:
+    token = fugitive.token
+    row = Row(
+        token=token.id, label=fugitive.label, details=[fugitive.stays] if fugitive.stays else []
+    )
+    if fugitive.a_door_would_help:
+        row["buttons"] = [_door_button(token.id, fugitive.flight.attempt)]
+    elif fugitive.route is None and "prone" in token.statuses:
+        row["buttons"] = [
+            button("flee", [token.id], say("Action.move"), needs_flight=fugitive.flight.attempt)
+        ]
+    return row
+
+
+def moves_post(work: Work, sending: Sending) -> Post:
+    moved = [_row_that_ran(sending, leg) for leg in sending.legs if leg.end]
+    refused = [_row(leg, [say("Move.refused")]) for leg in sending.legs if not leg.end]
+    sections = [section("not_moved", [*refused, *sending.left_out]), section("moves", moved)]
+    buttons = [button("take_back_move", needs_part=sending_name(sending.id))] if moved else []
+    shown = card(say("Card.moved", scene=sending.scene_name), sections=sections, buttons=buttons)
+    return work.for_gms(sending.id, shown, _flag(sending.scene, MOVED, sending.id if moved else ""))
+
+
+def called_back_post(work: Work, sending: Sending, legs: Sequence[Leg]) -> Post:
+    names: list[Text] = [leg.label for leg in legs]
+    label = say("Action.move" if len(legs) == 1 else "Action.flee")
+    again = button("flee", [leg.token_id for leg in legs], label)
+    shown = card(
+        say("Card.called_back"), notes=[say("Note.called_back", names=names)], buttons=[again]
+    )
+    return work.for_gms(
+        id_for(sending.id, sending.returned_by), shown, _flag(sending.scene, CALLED_BACK, "")
+    )
+
+
+def _row_that_ran(sending: Sending, leg: Leg) -> Row:
+    """Foundry may have stopped it part way: for difficult ground, say, or at a trap."""
+    end = leg.end or leg.path[0]
+    steps = len(leg.path) - 1
+    reached = min(range(steps + 1), key=lambda point: math.dist(leg.path[point], end))
+    distance = round(leg.feet * reached / max(steps, 1) / sending.feet_per_unit, 1)
+    details: list[Text] = [say("Move.ran", distance=distance, units=sending.units)]
+    if steps and end != leg.path[-1]:
+        details.append(say("Move.stopped_short"))
+    if leg.doors:
+        details.append(say("Move.opened_a_door"))
+    if foes := [foe for point, foe in leg.provoked if point <= reached]:
+        details.append(say("Move.provoked", names=foes))
+    row = _row(leg, details)
+    if leg.a_door_would_help:
+        details.append(say("Move.door_would_help"))
+        row["buttons"] = [_door_button(leg.token_id, leg.attempt)]
+    return row
+
+
+def _row(leg: Leg, details: list[Text]) -> Row:
+    return Row(token=leg.token_id, label=leg.label, details=details)
+
+
+def _door_button(token: str, attempt: str) -> Button:
+    return button("open_door", [token], needs_flight=attempt)
+
+
+def _flag(scene: str | None, state: str, id: str) -> CardFlag:
+    return {"id": id, "scene": scene, "token": None, "state": state}

@@ -1,0 +1,154 @@
+"""An attempt, and the stages that it passes through. `stages.py` has the ways between them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from turn_undead.foundry.protocol.requests import Aim
+from turn_undead.foundry.protocol.views import Row
+from turn_undead.foundry.record.stored import ById, Lapse, Listed, Stored
+from turn_undead.rules.phrases import Phrase
+
+MAX_CLICKS = 10
+
+
+class Picking(Stored):
+    awaits: Literal["picking"]
+
+
+class Rolling(Stored):
+    """A player is rolling their own dice."""
+
+    awaits: Literal["rolling"]
+
+
+class Asking(Stored):
+    awaits: Literal["asking"]
+    question: str
+    """The key of the GM's form."""
+    secret: bool = False
+    """It is only about creatures that players do not know of."""
+
+
+class Halted(Stored):
+    """A new click takes it up again."""
+
+    awaits: Literal["halted"]
+    why: Phrase
+
+
+Pause = Annotated[Picking | Rolling | Asking | Halted, Field(discriminator="awaits")]
+
+
+class Open(Stored):
+    """Dice are being rolled and questions answered. Nothing in the world has changed."""
+
+    kind: Literal["open"]
+    pause: Pause | None = None
+
+    # Pinned by the first roll, so that the attempt ends under the terms that it began under.
+    rules: str | None = None
+    chart: str = ""
+    level: int | None = None
+
+    user: str = ""
+    mode: str = "public"
+    aim: Aim = Field(default_factory=Aim)
+    gm_aimed: bool = False
+    aim_fixed: bool = False
+    """The creatures have rolled, so who takes part no longer follows what the cleric sees."""
+    rolls: ById[int] = Field(default_factory=dict)
+    pick: Listed[str] | None = None
+    allowed: Listed[str] = Field(default_factory=list)
+    """The questions that the GM has answered with "go ahead"."""
+    facts: ById[dict[str, Any]] = Field(default_factory=dict)
+    """What the GM has said of each token. None is a fact that the GM left blank."""
+    legendary: ById[bool] = Field(default_factory=dict)
+    remembered: Listed[Row] = Field(default_factory=list)
+
+    @property
+    def pause_name(self) -> str | None:
+        if isinstance(self.pause, Asking):
+            return self.pause.question
+        return self.pause.awaits if self.pause else None
+
+
+class Applied(Stored):
+    """It stands. While it can be undone, its changes are in a dossier."""
+
+    kind: Literal["applied"]
+    gm_card: str
+    round: int | None = None
+    barred: Listed[str] = Field(default_factory=list)
+    """The creatures against which this cleric cannot use this power again in this encounter."""
+    rests_until: float | None = None
+    changes: int | None = None
+    """How many its dossier holds. None once it is too old to undo."""
+    blind: bool = False
+    """The player who clicked is not shown the result."""
+    trouble: Phrase | None = None
+    """What went wrong at its latest click."""
+
+
+class Applying(Stored):
+    """Its changes are being written: the first time, or because the GM has revised it."""
+
+    kind: Literal["applying"]
+    tab: str
+    before: Annotated[Open | Applied, Field(discriminator="kind")]
+    after: Applied
+
+
+class Reverting(Stored):
+    """A write failed, and the others are being taken back."""
+
+    kind: Literal["reverting"]
+    tab: str
+    before: Annotated[Open | Applied, Field(discriminator="kind")]
+
+
+class Undoing(Stored):
+    kind: Literal["undoing"]
+    tab: str
+    before: Applied
+    again: Open | None = None
+    """The attempt that is to follow it, where the cleric rolls again."""
+
+
+class Closed(Stored):
+    kind: Literal["undone", "dropped"]
+
+
+Writing = Applying | Reverting | Undoing
+Stage = Annotated[Open | Writing | Applied | Closed, Field(discriminator="kind")]
+
+
+class Encounter(Stored):
+    """The one that an attempt belongs to: a combat, or else the time until a lapse."""
+
+    lapse: Lapse
+    combat: str | None = None
+    targets: Listed[str] = Field(default_factory=list)
+    """The creatures whose combat it would join."""
+    over: bool = False
+
+
+class Attempt(Stored):
+    id: str
+    """Also the id of its public card."""
+    number: int = 0
+    order: int = 0
+    """Of being applied."""
+    scene: str
+    token: str
+    cleric: str
+    name: str = ""
+    power: str
+    clicks: Listed[str] = Field(default_factory=list)
+    """The latest events that it has served. One that comes again is not acted on again."""
+    encounter: Encounter
+    stage: Stage
+
+    def note_click(self, click: str) -> None:
+        if click not in self.clicks:
+            self.clicks = [*self.clicks, click][-MAX_CLICKS:]

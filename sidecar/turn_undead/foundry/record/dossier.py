@@ -1,0 +1,58 @@
+"""The large parts of the record, which are stored once and read only when they are needed."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, SerializerFunctionWrapHandler, WrapSerializer
+
+from turn_undead.foundry.protocol.replies import Happening, Post
+from turn_undead.foundry.record.attempt import Open
+from turn_undead.foundry.record.stored import ById, Change, Listed, Stored
+from turn_undead.rules.eligibility import Reason
+from turn_undead.rules.outcomes import Outcome
+from turn_undead.rules.phrases import Text
+from turn_undead.rules.verdict import Cleric, Creature
+
+
+def _by_name(value: Cleric | Creature, write: SerializerFunctionWrapHandler) -> dict[str, Any]:
+    """A named tuple would be stored by position, with every default."""
+    fields = zip(value._fields, value, write(value), strict=True)
+    defaults = value._field_defaults
+    return {
+        name: written
+        for name, own, written in fields
+        if name not in defaults or own != defaults[name]
+    }
+
+
+class Case(Stored):
+    """All that went into a verdict, so that it can be reached again with one thing changed."""
+
+    stage: Open
+    cleric: Annotated[Cleric, WrapSerializer(_by_name)]
+    creatures: Listed[Annotated[Creature, WrapSerializer(_by_name)]]
+    """As they were when the dice fell, nearest first."""
+    feet: Listed[float]
+    """From the cleric to each of them."""
+    overruled: ById[Outcome] = Field(default_factory=dict)
+    left_out: ById[Reason] = Field(default_factory=dict)
+    only_chosen: bool = False
+    notes: Listed[Text] = Field(default_factory=list)
+    """For the GM."""
+
+
+class Dossier(Stored):
+    """What Undo, and the GM's second thoughts, need of an attempt that stands."""
+
+    changes: Listed[Change]
+    case: Case | None = None
+
+
+class Batch(Stored):
+    """What is being written. Any tab can finish it."""
+
+    changes: Listed[Change] | None = None
+    """None stands for all those in the attempt's dossier."""
+    posts: Listed[Post] = Field(default_factory=list)
+    happenings: Listed[Happening] = Field(default_factory=list)
+    revised: Dossier | None = None
+    """Takes the place of the attempt's dossier, once the changes have landed."""

@@ -1,0 +1,186 @@
+"""The preview: who is in reach, and each one's chances. Nothing is rolled, spent or stored."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from turn_undead.foundry.protocol.forms import field, form, read_form
+from turn_undead.foundry.protocol.replies import Step, showing
+from turn_undead.foundry.protocol.scene_data import HOSTILE
+from turn_undead.foundry.protocol.views import (
+    Bin,
+    Choice,
+    Form,
+    Histogram,
+    Input,
+    Row,
+    Stat,
+    bar,
+    section,
+)
+from turn_undead.foundry.record.attempt import Open
+from turn_undead.foundry.record.work import Refusal, Work, rules_of
+from turn_undead.foundry.scene.board import Board
+from turn_undead.foundry.scene.choice_of_rules import rule_titles
+from turn_undead.foundry.turning import gates, left_out
+from turn_undead.foundry.turning.click import new_attempt
+from turn_undead.foundry.turning.situation import Situation
+from turn_undead.rules.catalogue import OWN_CHART, is_evil, powers_for, powers_of
+from turn_undead.rules.eligibility import Muster
+from turn_undead.rules.limits import BeyondLimit
+from turn_undead.rules.odds import Odds
+from turn_undead.rules.outcomes import MEANINGS, Outcome
+from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.powers import Power
+from turn_undead.rules.rule_set import RuleSet
+from turn_undead.rules.verdict import Cleric, Creature
+from turn_undead.systems.overrides import Level, Modifier
+
+LEAST_CHANCE = 0.0005
+"""A histogram ends where the chances fall below this."""
+
+
+class WhatIf(BaseModel, defer_build=True):
+    level: Level | None = None
+    modifier: Modifier | None = None
+
+
+def show(work: Work) -> Step:
+    if work.event.aim is None:
+        raise Refusal("scene_not_in_view")
+    board = Board(work)
+    cleric = board.token(work.event.token)
+    typed = work.event.answer.values if work.event.answer else {}
+    rules = rules_of(work.request, typed.get("rules"))
+    power = powers_of(rules).get(typed.get("power", work.event.power or "")) or _likeliest(
+        work, board, rules
+    )
+    what_if, problems = read_form(WhatIf, typed)
+
+    inputs = _inputs(work, board, rules, power, typed)
+    shown = form("preview", [], [say("Ask.preview", name=cleric.name)], inputs, problems)
+    shown["live"] = True
+    if what_if:
+        _draw(shown, _supposing(work, board, power, rules, what_if))
+    return showing(shown)
+
+
+def _likeliest(work: Work, board: Board, rules: RuleSet) -> Power:
+    cleric = board.token(work.event.token)
+    facts = board.facts[cleric.id]
+    is_hostile = cleric.disposition == HOSTILE
+    evil = is_evil(rules, facts, is_hostile)
+    friends_are_turned = gates.friends_are_turned(work, board, cleric)
+    own = powers_for(rules, facts, is_hostile if evil is None else evil, friends_are_turned)
+    return next(iter(own or powers_of(rules).values()))
+
+
+def _inputs(
+    work: Work, board: Board, rules: RuleSet, power: Power, typed: Mapping[str, str]
+) -> list[Input]:
+    titles = rule_titles()
+    if not work.request.chart:
+        del titles[OWN_CHART]
+    level = rules.level_of(board.facts[work.event.token or ""])
+    inputs = [
+        field("rules", {"rules": rules.name}),
+        Input(name="power", label=say("Field.power_used"), value=power.name),
+        field("level", typed),
+        field("modifier", typed),
+    ]
+    inputs[0]["choices"] = [Choice(value=name, label=title) for name, title in titles.items()]
+    inputs[1]["choices"] = [
+        Choice(value=name, label=each.title) for name, each in powers_of(rules).items()
+    ]
+    inputs[2]["placeholder"] = level or ""
+    inputs[3]["placeholder"] = board.modifier
+    return inputs
+
+
+def _supposing(
+    work: Work, board: Board, power: Power, rules: RuleSet, what_if: WhatIf
+) -> Situation:
+    """An attempt that is never stored, by a cleric who has a holy symbol."""
+    attempt = new_attempt(work, board, power)
+    assert work.event.aim
+    stage = Open(
+        kind="open", rules=rules.name, aim=work.event.aim, gm_aimed=True, user=work.request.sender
+    )
+    stage.facts[attempt.token] = {"level": what_if.level}
+    board.facts[attempt.token] = replace(board.facts[attempt.token], holy_symbol=True)
+    if what_if.modifier is not None:
+        board.modifier = what_if.modifier
+    return Situation(work, board, attempt, stage)
+
+
+def _draw(shown: Form, situation: Situation) -> None:
+    cleric = situation.cleric()
+    if not isinstance(cleric, Cleric):
+        lacks_a_level = cleric in ("no_level", "low_level", "level_too_high")
+        key = "Ask.preview_level" if lacks_a_level else "Refusal.cleric_unread"
+        shown["problems"].append(say(key, name=situation.token.name))
+        return
+    mustered = situation.muster(cleric)
+    outsiders = {
+        id: why for id, why in mustered.left_out.items() if not situation.board.tokens[id].owners
+    }
+    shown["sections"] = [left_out.section_of(situation.board, outsiders)] if outsiders else []
+    if not mustered.creatures:
+        shown["notes"].append(say("Ask.nobody_in_reach"))
+        return
+    if mustered.only_chosen:
+        shown["notes"].append(say("Note.only_chosen"))
+    try:
+        settings = situation.work.request.settings
+        odds = situation.power.odds(cleric, mustered.creatures, settings, None, lambda done: None)
+    except BeyondLimit:
+        shown["problems"].append(say("Ask.no_odds"))
+        return
+    outcomes = [each for each in situation.power.outcomes if MEANINGS[each].is_visible]
+    shown["stats"] = [_expected(odds, outcome) for outcome in outcomes]
+    shown["histograms"] = [_histogram(odds, each) for each in outcomes if odds.expected(each)]
+    shown["sections"].insert(0, section("in_reach", _rows(situation, mustered, odds)))
+
+
+def _expected(odds: Odds, outcome: Outcome) -> Stat:
+    label = say("Stat.expected", outcome=say(f"Outcome.{outcome}"))
+    return {"label": label, "value": round(float(odds.expected(outcome)), 1)}
+
+
+def _histogram(odds: Odds, outcome: Outcome) -> Histogram:
+    chances = {number: float(chance) for number, chance in odds.counts[outcome].items()}
+    tallest = max(chances.values())
+    likely = [number for number, chance in chances.items() if chance >= min(LEAST_CHANCE, tallest)]
+    bins = [
+        Bin(
+            number=number,
+            chance=round(chances.get(number, 0), 4),
+            height=round(chances.get(number, 0) / tallest, 3),
+        )
+        for number in range(min(likely), max(likely) + 1)
+    ]
+    title = say("Section.how_many", outcome=say(f"Outcome.{outcome}"))
+    return {"title": title, "style": MEANINGS[outcome].style, "bins": bins}
+
+
+def _rows(situation: Situation, mustered: Muster, odds: Odds) -> list[Row]:
+    """Namesakes with the same chances share a row."""
+    alike: dict[tuple[str, str], list[Creature]] = defaultdict(list)
+    for creature in mustered.creatures:
+        name = situation.board.tokens[creature.id].name
+        alike[name, repr(bar(odds.creatures[creature.id]))].append(creature)
+    rows = []
+    for (name, _), (first, *others) in alike.items():
+        label = situation.secrets.for_gm(situation.board.tokens[first.id])
+        if others:
+            label = say("Label.several", name=name, number=1 + len(others))
+        details: list[Text] = [say("Detail.hit_dice", hit_dice=str(first.hit_dice))]
+        details += [say(f"Trait.{trait}") for trait in first.traits]
+        if first.legendary_uses:
+            details.append(say("Detail.legendary", count=first.legendary_uses))
+        rows.append(
+            Row(token=first.id, label=label, details=details, bar=bar(odds.creatures[first.id]))
+        )
+    return rows

@@ -1,0 +1,221 @@
+"""Taking an open attempt as far as it can go: to dice, a question, the picker or its writes."""
+
+from turn_undead.foundry.protocol.forms import form
+from turn_undead.foundry.protocol.replies import Answer, Step, not_done
+from turn_undead.foundry.protocol.throws import throw_of
+from turn_undead.foundry.protocol.views import Form
+from turn_undead.foundry.record import encounters, stages, writing
+from turn_undead.foundry.record.attempt import Applied, Attempt, Pause, Picking
+from turn_undead.foundry.record.cards import waiting_post
+from turn_undead.foundry.record.dossier import Batch, Case, Dossier
+from turn_undead.foundry.record.record import dossier_name
+from turn_undead.foundry.record.stored import id_for
+from turn_undead.foundry.record.work import Next, Refusal, Work
+from turn_undead.foundry.turning import left_out, questions
+from turn_undead.foundry.turning.picker import picker
+from turn_undead.foundry.turning.plan import Plan
+from turn_undead.foundry.turning.report import Report, notes_on_the_cleric
+from turn_undead.foundry.turning.rolling import Rolling
+from turn_undead.foundry.turning.situation import Situation
+from turn_undead.rules.catalogue import OWN_CHART
+from turn_undead.rules.eligibility import Muster
+from turn_undead.rules.outcomes import PASSED_OVER
+from turn_undead.rules.phrases import say
+from turn_undead.rules.verdict import (
+    Cleric,
+    LegendaryNeeded,
+    PickNeeded,
+    Roll,
+    RollsNeeded,
+    SoFar,
+    Verdict,
+)
+
+
+def enter(work: Work, attempt: Attempt) -> None:
+    """From here on the attempt is in the record."""
+    work.record.attempts[attempt.id] = attempt
+    if not attempt.number:
+        work.record.head.count += 1
+        attempt.number = work.record.head.count
+        encounters.keep_going(work, attempt)
+
+
+class Advance:
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
+        self._work = situation.work
+        self._attempt = situation.attempt
+        self._stage = situation.stage
+        self._dice = Rolling(situation)
+
+    def step(self) -> Next:
+        """Raises Refusal."""
+        situation = self._situation
+        cleric = questions.who_may_try(situation)
+        if not isinstance(cleric, Cleric):
+            return self._ask(cleric)
+        mustered = situation.muster(cleric)
+        known = situation.known([*(each.id for each in mustered.creatures), *mustered.missing])
+        self._attempt.encounter.targets = [token.creature for token in known]
+        if question := questions.may_try_now(situation):
+            return self._ask(question)
+        if not known and self._must_ask_to_go_on_blindly(mustered):
+            return self._confirm("none_known", ["go_ahead", "hold_back"])
+        if question := questions.missing_facts(situation, mustered):
+            return self._ask(question, secret=not situation.known(mustered.missing))
+        if not mustered.creatures and not self._goes_on_blindly:
+            left_out.refuse_for_nobody(situation, mustered)
+        return self._resolve(cleric, mustered)
+
+    @property
+    def _goes_on_blindly(self) -> bool:
+        return "none_known" in self._stage.allowed
+
+    def _must_ask_to_go_on_blindly(self, mustered: Muster) -> bool:
+        """Where a rule reaches the unseen, a refusal would tell a player that none is there."""
+        situation = self._situation
+        if self._work.request.by_gm or not situation.rules.area.reaches_secrets:
+            return False
+        may_have_chosen_a_secret = len(situation.known(situation.chosen)) < len(situation.chosen)
+        if mustered.only_chosen and not may_have_chosen_a_secret:
+            return False
+        if self._work.event.choices.get("none_known") == "go_ahead" and not self._goes_on_blindly:
+            self._stage.allowed.append("none_known")
+        return not self._goes_on_blindly
+
+    def _resolve(self, cleric: Cleric, mustered: Muster) -> Next:
+        stage = self._stage
+        pick = self._pick(mustered)
+        so_far = SoFar(stage.rolls, pick, stage.legendary)
+        progress = self._dice.resolve(cleric, mustered.creatures, so_far)
+        if stage.rolls and stage.rules is None:
+            self._pin(cleric)
+        has_a_pick = bool(stage.rolls) and not isinstance(progress, PickNeeded)
+        stage.pick = pick if has_a_pick else None
+
+        match progress:
+            case RollsNeeded(rolls):
+                return self._roll(rolls)
+            case PickNeeded():
+                return self._offer(cleric, mustered, progress)
+            case LegendaryNeeded(failed):
+                stage.aim_fixed = True
+                question = questions.legendary(self._situation, mustered, failed, cleric.dc)
+                known = self._situation.known([each.creature.id for each in failed])
+                return self._ask(question, secret=not known)
+        if self._would_waste_a_kept_pool(progress):
+            return self._confirm("too_big", ["hold_back", "waste"])
+        return self._apply(cleric, mustered, progress)
+
+    def _pick(self, mustered: Muster) -> list[str] | None:
+        event = self._work.event
+        if self._stage.pick is not None:
+            # A pick that has been accepted stands, less anyone who has gone since.
+            here = {creature.id for creature in mustered.creatures}
+            return [id for id in self._stage.pick if id in here]
+        is_meant = event.pick or event.choices.get("empty_pick") == "waste"
+        return event.pick if is_meant else None
+
+    def _pin(self, cleric: Cleric) -> None:
+        name = self._situation.rules.name
+        self._stage.rules = name
+        self._stage.chart = self._work.request.chart if name == OWN_CHART else ""
+        self._stage.level = cleric.level or None
+
+    def _would_waste_a_kept_pool(self, verdict: Verdict) -> bool:
+        was_kept = isinstance(self._stage.pause, Picking) and self._stage.pick is None
+        buys_nobody = all(result.outcome == PASSED_OVER for result in verdict.results)
+        return was_kept and buys_nobody and self._work.event.choices.get("too_big") != "waste"
+
+    def _store(self, pause: Pause | None) -> None:
+        """Its dice are shown only now, when they cannot be rolled again."""
+        self._stage.rolls = self._work.request.given.rolls | self._stage.rolls
+        self._stage.pause = pause
+        encounters.join(self._attempt, self._situation.combat)
+        enter(self._work, self._attempt)
+        self._work.posts += self._dice.posts()
+        if pause:
+            self._work.posts.append(waiting_post(self._work, self._attempt, self._stage))
+
+    def _ask(self, question: Form, secret: bool = False) -> Step:
+        self._store(stages.asking(question["key"], secret))
+        return {"question": {"form": question, "attempt": self._attempt.id, "quiet": secret}}
+
+    def _confirm(self, key: str, buttons: list[str]) -> Step:
+        """With whoever clicked."""
+        if self._work.event.choices.get(key) == "hold_back":
+            return not_done()
+        note = say(f"Ask.{key}", name=self._situation.token.name)
+        answer: Answer = {"done": False, "form": form(key, buttons, [note])}
+        if self._attempt.number:
+            answer["attempt"] = self._attempt.id
+        return {"answer": answer}
+
+    def _roll(self, rolls: list[Roll]) -> Next:
+        if not (own := self._dice.for_the_player(rolls)):
+            return self._dice.errand(rolls)
+        self._store(stages.ROLLING)
+        return {"answer": {"done": False, "attempt": self._attempt.id, "throw": throw_of(own)}}
+
+    def _offer(self, cleric: Cleric, mustered: Muster, needed: PickNeeded) -> Step:
+        event = self._work.event
+        if event.pick == [] and "empty_pick" not in event.choices:
+            return self._confirm("empty_pick", ["back", "waste"])
+        self._store(stages.PICKING)
+        shown = picker(self._situation, cleric, mustered, needed, earlier=event.pick or [])
+        answer: Answer = {"done": False, "attempt": self._attempt.id, "picker": shown}
+        if dice := self._dice.posts():
+            answer["dice_message"] = dice[-1]["id"]
+        return {"answer": answer}
+
+    def _apply(self, cleric: Cleric, mustered: Muster, verdict: Verdict) -> Next:
+        situation = self._situation
+        work = self._work
+        attempt = self._attempt
+        touched = [each.creature.id for each in verdict.results if each.outcome != PASSED_OVER]
+        attempt.encounter.targets = [token.creature for token in situation.known(touched)]
+        encounters.join(attempt, situation.combat)
+        encounters.keep_going(work, attempt)
+
+        report = Report(situation, cleric, verdict)
+        plan = Plan(situation, cleric, verdict)
+        plan.carry_out(verdict.results)
+        plan.pay()
+        if errand := plan.errand():
+            return errand
+        changes = plan.changes()
+        if len(changes) > writing.MAX_CHANGES_AT_ONCE:
+            self._stage.pick = None
+            raise Refusal("too_many")
+
+        self._store(None)
+        case = Case(
+            stage=self._stage,
+            cleric=cleric,
+            creatures=mustered.creatures,
+            feet=[situation.feet[each.id] for each in mustered.creatures],
+            left_out=left_out.worth_telling(situation, mustered),
+            only_chosen=mustered.only_chosen,
+            notes=[*plan.notes, *notes_on_the_cleric(situation, verdict)],
+        )
+        applied = self._applied(report, len(changes))
+        posts = report.posts(case, plan.kept, applied.gm_card)
+        work.record.archived[dossier_name(attempt.id)] = Dossier(
+            changes=changes, case=case
+        ).stored()
+        attempt.order = work.record.next_order()
+        stages.begin_applying(attempt, self._stage, applied, work.request.tab)
+        return writing.begin(work, attempt, Batch(posts=posts, happenings=plan.happenings), changes)
+
+    def _applied(self, report: Report, changes: int) -> Applied:
+        combat = self._situation.combat
+        return Applied(
+            kind="applied",
+            gm_card=id_for(self._attempt.id, "gm"),
+            round=combat.round if combat else None,
+            barred=report.barred(),
+            rests_until=report.rests_until(),
+            changes=changes,
+            blind=self._stage.mode == "blind",
+        )

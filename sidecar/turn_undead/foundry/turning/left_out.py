@@ -1,0 +1,85 @@
+"""Telling the GM who was left out, and why."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NoReturn
+
+from turn_undead.foundry.protocol.scene_data import HOSTILE
+from turn_undead.foundry.protocol.views import Row, Section, button, card, section
+from turn_undead.foundry.record.stored import id_for
+from turn_undead.foundry.record.work import Refusal
+from turn_undead.foundry.scene.board import Board
+from turn_undead.foundry.turning.situation import Situation
+from turn_undead.rules.eligibility import Muster, Reason
+from turn_undead.rules.phrases import say
+
+_PLAIN: tuple[Reason, ...] = ("living", "unsure", "dead", "unseen", "not_turned")
+_NO_SECRET: tuple[Reason, ...] = (
+    "resisted_before",
+    "tried_before",
+    "already_fleeing",
+    "not_turned",
+)
+"""The reasons that a player has seen for themselves."""
+
+
+def refuse_for_nobody(situation: Situation, mustered: Muster) -> NoReturn:
+    """Players are told only what they know already. The GM is told why each was left out."""
+    work = situation.work
+    tokens = situation.board.tokens
+    in_sight = {
+        id: reason
+        for id, reason in mustered.left_out.items()
+        if reason != "unseen" and not tokens[id].owners
+    }
+    reported = in_sight | worth_telling(situation, mustered)
+    remembered = situation.stage.remembered
+    if reported or remembered:
+        sections = [section_of(situation.board, reported), section("remembered", remembered)]
+        nobody = card(say("Card.nobody", name=situation.token.name), sections=sections)
+        work.posts.append(work.for_gms(id_for(work.click, "nobody"), nobody))
+
+    if mustered.only_chosen:
+        raise Refusal("none_chosen")
+    visible = [
+        id for id in in_sight if work.request.by_gm or situation.secrets.is_public(tokens[id])
+    ]
+    known = visible if work.request.by_gm else [token.id for token in situation.known(visible)]
+    for reason in _NO_SECRET:
+        if any(in_sight[id] == reason for id in known):
+            raise Refusal(reason)
+    raise Refusal("none_eligible" if visible else "nobody_there")
+
+
+def worth_telling(situation: Situation, mustered: Muster) -> dict[str, Reason]:
+    """Not the plainly living, the long dead or the unseen, unless somebody aimed at them."""
+    board = situation.board
+
+    def is_news(id: str, reason: Reason) -> bool:
+        if reason not in _PLAIN or id in situation.chosen:
+            return True
+        return _is_in_doubt(board, id, reason) and board.tokens[id].disposition == HOSTILE
+
+    return {id: reason for id, reason in mustered.left_out.items() if is_news(id, reason)}
+
+
+def section_of(board: Board, left_out: Mapping[str, Reason]) -> Section:
+    groups: dict[tuple[str, Reason, bool], list[str]] = defaultdict(list)
+    for id, reason in left_out.items():
+        if id in board.tokens:
+            groups[board.tokens[id].name, reason, _is_in_doubt(board, id, reason)].append(id)
+    rows = []
+    for (name, reason, is_in_doubt), ids in groups.items():
+        label = name if len(ids) == 1 else say("Label.several", name=name, number=len(ids))
+        why = "presumed_living" if is_in_doubt and reason == "living" else reason
+        row = Row(token=ids[0], label=label, details=[say(f"Reason.{why}")])
+        if is_in_doubt:
+            row["buttons"] = [button("mark_undead", ids), button("mark_living", ids)]
+        if reason == "unknown_numbers":
+            row["buttons"] = [button("facts", ids)]
+        rows.append(row)
+    return section("left_out", sorted(rows, key=lambda row: "buttons" not in row))
+
+
+def _is_in_doubt(board: Board, id: str, reason: Reason) -> bool:
+    return reason == "unsure" or (reason == "living" and board.facts[id].presumed_living)

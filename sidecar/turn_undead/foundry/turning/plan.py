@@ -1,0 +1,225 @@
+"""A verdict as a list of changes, each with its value before and after. Undo reads it backwards."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from turn_undead.foundry.protocol.message import Slot
+from turn_undead.foundry.protocol.replies import Happening
+from turn_undead.foundry.protocol.requests import ActiveEffect
+from turn_undead.foundry.protocol.scene_data import OWNER, Token
+from turn_undead.foundry.record.lasting import Affliction, Lasting, Service
+from turn_undead.foundry.record.stored import FORMAT, Change, id_for
+from turn_undead.foundry.record.upkeep import with_endings
+from turn_undead.foundry.record.work import Errand
+from turn_undead.foundry.turning.afflicting import Afflicter
+from turn_undead.foundry.turning.situation import Situation
+from turn_undead.rules.effects import after_damage, later_end
+from turn_undead.rules.facts import Uses
+from turn_undead.rules.outcomes import MEANINGS, Kind
+from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.powers import room_to_command
+from turn_undead.rules.verdict import Cleric, Result, Verdict
+from turn_undead.systems.sheet import whole
+
+
+class Plan:
+    """It is good only once `errand` has nothing more for the module to read."""
+
+    def __init__(
+        self, situation: Situation, cleric: Cleric, verdict: Verdict, undone: Sequence[Change] = ()
+    ) -> None:
+        """`undone` are changes that will have been made first, where a result is being revised."""
+        self._situation = situation
+        self._work = situation.work
+        self._cleric = cleric
+        self._verdict = verdict
+        self._undone = {change.slot: change for change in undone}
+        self._changes: dict[Slot, Change] = {}
+        self._to_read: list[Slot] = []
+        self._afflicter = Afflicter(
+            situation.work,
+            situation.board,
+            situation.secrets,
+            situation.rules,
+            situation.token,
+            situation.attempt.id,
+        )
+        self.happenings: list[Happening] = []
+        self.notes: list[Text] = []
+        self.kept: dict[str, float] = {}
+        """By token, the seconds left of an earlier effect that outlasts the one just rolled."""
+
+    def errand(self) -> Errand | None:
+        return self._work.errand_to_read(self._to_read)
+
+    def changes(self) -> list[Change]:
+        return [change for change in self._changes.values() if change.before != change.after]
+
+    def pay(self) -> None:
+        uses = self._situation.uses
+        if self._verdict.spends and uses and uses.left:
+            self._spend(self._situation.token, uses)
+
+    def carry_out(self, results: Iterable[Result]) -> None:
+        for result in results:
+            self._carry_out(self._situation.board.tokens[result.creature.id], result)
+
+    def _carry_out(self, token: Token, result: Result) -> None:
+        meaning = MEANINGS[result.outcome]
+        legendary = self._situation.board.facts[token.id].legendary
+        if result.spent_legendary and legendary:
+            self._spend(token, legendary)
+        if meaning.hook:
+            self.happenings.append({"kind": meaning.hook, "token": token.id})
+        for earlier in self._afflictions_of(token):
+            ends_by_damage = bool(result.damage and earlier.lasting.health)
+            if earlier.lasting.nature in meaning.ends or ends_by_damage:
+                self._end(token, earlier)
+        if meaning.starts:
+            self._start(meaning.starts, token, result)
+        if result.damage:
+            self._damage(token, result.damage)
+        if meaning.destroys:
+            self._destroy(token, result)
+        elif result.damage:
+            self.happenings.append({"kind": "damage", "token": token.id})
+
+    def _destroy(self, token: Token, result: Result) -> None:
+        request = self._work.request
+        system = self._work.system
+        self._set(
+            token, Slot(kind="status", uuid=token.actor, key=request.dead_status), True, False
+        )
+        if system.hit_points and not result.damage:
+            self._set_hit_points(token, system.hit_points, 0)
+        if system.health_paths:
+            mark = {
+                "version": FORMAT,
+                "attempt": self._afflicter.attempt,
+                "health": system.health_paths,
+            }
+            self._set(token, Slot(kind="flag", uuid=token.actor, key="destroyed"), mark, None)
+        for combatant in self._work.combatants_of.get(token.creature, ()):
+            slot = Slot(kind="value", uuid=combatant.uuid, key="defeated")
+            self._set(token, slot, True, combatant.defeated)
+
+    def _damage(self, token: Token, damage: int) -> None:
+        system = self._work.system
+        facts = self._situation.board.facts[token.id]
+        hit_points = self._number_at(token, system.hit_points)
+        if facts.is_overridden("hit_points"):
+            hit_points = facts.hit_points or 0
+        temporary = self._number_at(token, system.temporary_hit_points)
+        left, temporary_left = after_damage(hit_points, temporary, damage)
+        if system.hit_points:
+            self._set_hit_points(token, system.hit_points, left)
+        if system.temporary_hit_points and temporary:
+            self._set_hit_points(token, system.temporary_hit_points, temporary_left)
+
+    def _number_at(self, token: Token, path: str | None) -> int:
+        if path is None:
+            return 0
+        return whole(self._read(Slot(kind="value", uuid=token.actor, key=path)), 1e9) or 0
+
+    def _set_hit_points(self, token: Token, path: str, value: int) -> None:
+        slot = Slot(kind="value", uuid=token.actor, key=path)
+        if change := self._set_value(token, slot, value):
+            change.hurts = True
+            if path == self._work.system.hit_points:
+                most = self._situation.board.facts[token.id].most_hit_points
+                change.most = max(most or 0, whole(change.before, 1e9) or 0)
+
+    def _spend(self, token: Token, uses: Uses) -> None:
+        slot = Slot(kind="value", uuid=token.actor, key=uses.path, item=uses.item or None)
+        spent = True if uses.step is None else (whole(self._read(slot)) or 0) + uses.step
+        self.happenings.append({"kind": "spend", "token": token.id})
+        if change := self._set_value(token, slot, spent):
+            change.counts = uses.step is not None
+            change.most = uses.most
+
+    def _end(self, token: Token, affliction: Affliction) -> None:
+        self._set(token, affliction.slot, None, affliction.lasting.stored())
+        for slot, value in affliction.released().items():
+            if slot != affliction.slot:
+                self._set_value(token, slot, value)
+
+    def _start(self, kind: Kind, token: Token, result: Result) -> None:
+        """It takes the place of one of its kind by the same cleric, and keeps the later end."""
+        cleric = self._situation.token.creature
+        own = (each for each in self._afflictions_of(token) if each.lasting.cleric == cleric)
+        earlier = next((each for each in own if each.lasting.nature == kind), None)
+        rolled = self._afflicter.seconds(result)
+        seconds = later_end(rolled, earlier.effect.seconds_left if earlier else None)
+        if seconds is not None and seconds != rolled:
+            self.kept[token.id] = seconds
+
+        made = self._afflicter.lasting(kind, token, result, seconds)
+        if kind.moves:
+            made.check = self._verdict.total
+        if kind.strengthens:
+            made.hit_dice = result.counts_as
+        if kind.serves:
+            made.hit_dice = result.creature.hit_dice.number
+            made.service = self._enlist(token)
+        made = with_endings(self._work, made, token.creature, self._situation.attempt, seconds)
+        if earlier:
+            self._set(token, earlier.slot, made.stored(), earlier.lasting.stored())
+        else:
+            slot = Slot(kind="lasting", uuid=token.actor, key=id_for(made.attempt, kind.name))
+            self._set(token, slot, made.stored(), None)
+
+    def _enlist(self, token: Token) -> Service:
+        """It joins the cleric's side, and those who own the cleric own it."""
+        master = self._situation.token
+        side = Slot(kind="side", uuid=token.uuid)
+        capacity = room_to_command(self._situation.rules, self._cleric.level, 0)
+        service = Service(
+            token=token.uuid, side=self._read(side) or 0, master=master.actor, capacity=capacity
+        )
+        self._set_value(token, side, master.disposition)
+        for user in master.owners:
+            slot = Slot(kind="owner", uuid=token.actor, key=user)
+            service.owners[user] = self._read(slot)
+            self._set_value(token, slot, OWNER)
+        return service
+
+    def _afflictions_of(self, token: Token) -> list[Affliction]:
+        """As they will be once what is undone has been."""
+        now = self._work.afflictions_of.get(token.creature, ())
+        afflictions = [each for each in now if each.slot not in self._undone]
+        for slot, change in self._undone.items():
+            if slot.kind == "lasting" and slot.uuid == token.actor and change.after:
+                lasting = Lasting.model_validate(change.after)
+                left = None if lasting.end is None else lasting.end - self._work.request.world_time
+                effect = ActiveEffect(
+                    id=slot.key, actor=slot.uuid, creature=token.creature, seconds_left=left
+                )
+                afflictions.append(Affliction(effect, lasting))
+        return afflictions
+
+    def _read(self, slot: Slot) -> Any:
+        """As the plan so far leaves it."""
+        if planned := self._changes.get(slot) or self._undone.get(slot):
+            return planned.after
+        self._to_read.append(slot)
+        reading = self._work.readings.get(slot)
+        return reading.value if reading else None
+
+    def _set_value(self, token: Token, slot: Slot, value: Any) -> Change | None:
+        """None if there is no such value to set."""
+        before = self._read(slot)
+        reading = self._work.readings.get(slot)
+        if reading is None or not reading.missing:
+            return self._set(token, slot, value, before)
+        if slot.kind == "value":
+            self.notes = [say("Note.path_leads_nowhere", path=slot.key)]
+        return None
+
+    def _set(self, token: Token, slot: Slot, value: Any, before: Any) -> Change:
+        if slot in self._undone:
+            before = self._undone[slot].after
+        label = self._situation.secrets.for_gm(token)
+        fresh = Change(slot=slot, before=before, creature=token.creature, label=label)
+        change = self._changes.setdefault(slot, fresh)
+        change.after = value
+        return change

@@ -1,0 +1,228 @@
+"""The cards of a finished turning: what happened, for everyone, and why, for the GM."""
+
+import math
+from collections.abc import Mapping
+
+from turn_undead.foundry.protocol.replies import Post
+from turn_undead.foundry.protocol.scene_data import HOSTILE, Token
+from turn_undead.foundry.protocol.views import (
+    Button,
+    Card,
+    Member,
+    Section,
+    button,
+    card,
+    section,
+)
+from turn_undead.foundry.record.cards import attempt_flag, undo_button
+from turn_undead.foundry.record.dossier import Case
+from turn_undead.foundry.record.record import dossier_name
+from turn_undead.foundry.turning import left_out
+from turn_undead.foundry.turning.grouping import as_row, outcome_section
+from turn_undead.foundry.turning.situation import Situation
+from turn_undead.rules.catalogue import DEFAULT_POWER
+from turn_undead.rules.outcomes import MEANINGS, PASSED_OVER, Outcome
+from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.rule_set import Figures
+from turn_undead.rules.verdict import Cleric, Result, RollsNeeded, SoFar, Verdict
+
+Kept = Mapping[str, float]
+"""By token, the seconds left of an earlier effect that outlasts the one just rolled."""
+
+
+class Report:
+    def __init__(self, situation: Situation, cleric: Cleric, verdict: Verdict) -> None:
+        """It gives creatures their numbers, so make it before anything that names them."""
+        self._situation = situation
+        self._secrets = situation.secrets
+        self._cleric = cleric
+        self._verdict = verdict
+        self._seen = situation.rules.as_seen(verdict, self._is_public)
+        if self._secrets.reaches_players:
+            shown = map(self._token, self._seen.results)
+            self._secrets.introduce(sorted(shown, key=lambda token: token.disposition != HOSTILE))
+        self._secrets.keep_numbers()
+
+    def barred(self) -> list[str]:
+        barring = filter(self._situation.power.bars_another_try, self._verdict.results)
+        return [self._token(result).creature for result in barring]
+
+    def rests_until(self) -> float | None:
+        """A failure against one that nobody knew of must not show as a wait."""
+        known = self._verdict._replace(results=list(filter(self._is_public, self._verdict.results)))
+        minutes = self._situation.rules.rest_minutes(known)
+        return self._situation.work.request.world_time + 60 * minutes if minutes else None
+
+    def posts(self, case: Case, kept: Kept, gm_card: str) -> list[Post]:
+        situation = self._situation
+        attempt = situation.attempt
+        public = self._public_card(case, kept)
+        for_gms = self._gm_card(case, kept)
+        return [
+            *self._secrets.public_posts(attempt.id, public, situation.cleric_name),
+            situation.work.for_gms(gm_card, for_gms, attempt_flag(attempt, "applied")),
+        ]
+
+    def _token(self, result: Result) -> Token:
+        return self._situation.board.tokens[result.creature.id]
+
+    def _is_public(self, result: Result) -> bool:
+        """One that passes for living keeps its disguise unless something happens to it."""
+        token = self._token(result)
+        if MEANINGS[result.outcome].is_visible:
+            return self._secrets.is_public(token)
+        return self._secrets.is_known(token)
+
+    def _public_card(self, case: Case, kept: Kept) -> Card:
+        situation = self._situation
+        by_outcome = _by_outcome(self._seen.results)
+        sections = [
+            outcome_section(outcome, [(None, self._public_member(each, kept)) for each in results])
+            for outcome, results in by_outcome.items()
+        ]
+        tally: list[Text] = [
+            say(f"Tally.{outcome}", count=len(results))
+            for outcome, results in by_outcome.items()
+            if outcome != PASSED_OVER
+        ]
+        deed = say(f"Deed.{situation.power.name}", name=situation.cleric_name)
+        title = (
+            say("Card.turning", deed=deed, results=tally)
+            if tally
+            else say("Card.to_no_effect", deed=deed)
+        )
+        notes = situation.rules.notes(self._seen)
+        if case.only_chosen:
+            notes.append(say("Note.only_chosen"))
+        return card(title, self._figures(self._seen), notes, sections)
+
+    def _public_member(self, result: Result, kept: Kept) -> Member:
+        token = self._token(result)
+        label = self._secrets.public_label(token) or self._secrets.for_gm(token)
+        return Member(token=token.id, label=label, details=self._duration(result, kept))
+
+    def _figures(self, verdict: Verdict) -> Figures:
+        """With what a total is made of, before it."""
+        figures = self._situation.rules.figures(verdict)
+        if verdict.roll is None or verdict.total in (None, verdict.roll):
+            return figures | {"total": None}
+        place = self._situation.board.modifier
+        own = self._situation.rules.added(verdict) - place
+        parts: Figures = {"roll": verdict.roll, "bonus": _signed(own), "place": _signed(place)}
+        return parts | figures
+
+    def _gm_card(self, case: Case, kept: Kept) -> Card:
+        situation = self._situation
+        figures: Figures = {
+            "rules": situation.rules.title,
+            "used": None if situation.power.name == DEFAULT_POWER else situation.power.title,
+            "level": self._cleric.level or None,
+        }
+        figures |= self._figures(self._verdict)
+        figures.setdefault("bonus", _signed(situation.facts.dc_bonus or 0))
+        figures.setdefault("place", _signed(situation.board.modifier))
+        sections = [
+            *self._gm_sections(kept),
+            left_out.section_of(situation.board, case.left_out),
+            section("remembered", case.stage.remembered),
+        ]
+        title = say("Card.gm_turning", name=situation.token.name, number=situation.attempt.number)
+        return card(title, figures, case.notes, sections, self._buttons(case))
+
+    def _gm_sections(self, kept: Kept) -> list[Section]:
+        def is_unusual(result: Result) -> bool:
+            is_secret = result.outcome != PASSED_OVER and not self._is_public(result)
+            is_news = is_secret and self._secrets.reaches_players
+            return result.spent_legendary or result.overruled or is_news
+
+        unusual = []
+        for result in filter(is_unusual, self._verdict.results):
+            row = as_row(self._gm_member(result, kept))
+            row["details"].insert(0, say(f"Outcome.{result.outcome}"))
+            unusual.append(row)
+        sections = [section("unusual", unusual)]
+        usual = [result for result in self._verdict.results if not is_unusual(result)]
+        for outcome, results in _by_outcome(usual).items():
+            named = [(self._token(each).name, self._gm_member(each, kept)) for each in results]
+            sections.append(outcome_section(outcome, named))
+        return sections
+
+    def _gm_member(self, result: Result, kept: Kept) -> Member:
+        token = self._token(result)
+        details: list[Text] = [say("Detail.overruled")] if result.overruled else []
+        details += self._situation.power.explain(self._cleric, result)
+        if result.damage is not None:
+            hit_points = result.creature.hit_points
+            details.append(say("Detail.damage", damage=result.damage, hit_points=hit_points))
+        details += self._duration(result, kept)
+        if not self._is_public(result):
+            details.append(say("Detail.unseen"))
+        edit = button("overrule", [token.id], needs_part=dossier_name(self._situation.attempt.id))
+        return Member(token=token.id, label=self._secrets.for_gm(token), details=details, edit=edit)
+
+    def _buttons(self, case: Case) -> list[Button]:
+        situation = self._situation
+        attempt = situation.attempt
+        started = {MEANINGS[result.outcome].starts for result in self._verdict.results}
+        kinds = [kind for kind in started if kind]
+        buttons = []
+        if any(kind.moves for kind in kinds) and situation.work.request.settings.fleeing != "off":
+            buttons.append(button("flee", needs_flight=attempt.id))
+        if any(kind.hinders for kind in kinds):
+            moves = any(kind.moves for kind in kinds)
+            label = say("Action.end_flights" if moves else "Action.end_cowering")
+            buttons.append(button("end_flights", label=label, needs_flight=attempt.id))
+        if any(kind.serves for kind in kinds):
+            buttons.append(button("servants"))
+        if self._did_the_cleric_roll(case):
+            buttons.append(button("roll_again", needs_part=dossier_name(attempt.id)))
+        buttons.append(undo_button(attempt))
+        if self.barred() or self.rests_until():
+            buttons.append(button("new_encounter"))
+        return buttons
+
+    def _did_the_cleric_roll(self, case: Case) -> bool:
+        settings = self._situation.work.request.settings
+        first = self._situation.power.resolve(self._cleric, case.creatures[:1], SoFar(), settings)
+        return isinstance(first, RollsNeeded) and any(roll.public for roll in first.rolls)
+
+    def _duration(self, result: Result, kept: Kept) -> list[Text]:
+        length: Text | None = None
+        seconds = kept.get(result.creature.id)
+        if result.rounds:
+            round_seconds = self._situation.work.round_seconds(self._situation.rules)
+            rounds = math.ceil(seconds / round_seconds) if seconds else result.rounds
+            length = say("Detail.rounds", count=rounds)
+        elif result.minutes:
+            length = say(
+                "Detail.minutes", minutes=math.ceil(seconds / 60) if seconds else result.minutes
+            )
+        if length is None:
+            return []
+        return [say("Detail.kept", length=length) if seconds else length]
+
+
+def notes_on_the_cleric(situation: Situation, verdict: Verdict) -> list[Text]:
+    """For the GM."""
+    facts = situation.facts
+    keys = [f"allowed_{each}" for each in situation.stage.allowed]
+    keys += facts.corrections
+    if situation.rules.resource and verdict.spends and not situation.uses:
+        keys.append(f"without_{situation.rules.resource}")
+    numbers = set(situation.rules.cleric_facts) - {"holy_symbol", "evil", "dc_bonus"}
+    if any(map(facts.is_overridden, numbers)):
+        keys.append("overridden")
+    if not situation.secrets.is_public(situation.token):
+        keys.append("cleric_unseen")
+    return [say(f"Note.{key}") for key in keys]
+
+
+def _by_outcome(results: list[Result]) -> dict[Outcome, list[Result]]:
+    listed = {
+        outcome: [each for each in results if each.outcome == outcome] for outcome in MEANINGS
+    }
+    return {outcome: each for outcome, each in listed.items() if each}
+
+
+def _signed(number: int) -> str | None:
+    return f"{number:+d}" if number else None

@@ -1,0 +1,325 @@
+"""What a GM's tab reads from the stand-in's world: the snapshot, slots, and effects' endings."""
+
+import json
+import math
+from functools import cache
+
+from standin.table import ID, id_of
+from turn_undead.foundry.protocol.requests import World
+from turn_undead.foundry.tools import set_up
+from turn_undead.systems.export import at, sheet_of
+
+TOKEN_FIELDS = ("name", "disposition", "x", "y", "elevation", "hidden", "level")
+
+
+def revision(game):
+    return max(game.pages, default=0)
+
+
+@cache
+def _wanted(basics):
+    return set_up.describe(World.model_validate_json(basics)).wanted
+
+
+def snapshot(game, event, ended=None, without_scene=False):
+    world = game.world
+    settings = {
+        key.removeprefix(f"{ID}."): value
+        for key, value in world.settings.items()
+        if key.startswith(ID)
+    }
+    apart = {key: settings.pop(key, "") for key in ("offered", "chart", "hint")}
+    basics = {
+        "system": world.system["id"],
+        "system_version": world.system["version"],
+        "settings": settings,
+        "chart": apart["chart"],
+    }
+    wanted = _wanted(json.dumps(basics))
+    system_settings = {"rulesVersion": "modern"} if world.system["id"] == "dnd5e" else {}
+    system_settings |= {
+        key: world.settings[name]
+        for key in wanted.settings
+        if (name := f"{world.system['id']}.{key}") in world.settings
+    }
+    combats = [combat(game, f"Combat.{each['_id']}") for each in world.children(None, "Combat")]
+    scene = f"Scene.{event.get('scene')}"
+    actor = f"Actor.{event.get('actor')}"
+    first_scene = world.children(None, "Scene")[0]["_id"] if world.children(None, "Scene") else None
+    return (
+        basics
+        | _record(game)
+        | {
+            "system_settings": system_settings,
+            "gms": [user for user, is_gm in world.users.items() if is_gm],
+            "players": [
+                {"id": user, "viewing": world.viewing.get(user, first_scene)}
+                for user, is_gm in world.users.items()
+                if not is_gm
+            ],
+            "offered": apart["offered"],
+            "world_time": world.time,
+            "real_time": world.clock(),
+            "round_time": 6 if world.system["id"] == "dnd5e" else 0,
+            "combats": combats + ([ended | {"ended": True}] if ended else []),
+            "effects": [_effect(game, uuid, ended) for uuid in effects(game)],
+            "cards": [
+                {"id": each["_id"], "attempt": flag["id"], "state": flag["state"]}
+                for each in game.messages
+                if world.users[each["author"]] and (flag := at(each, f"flags.{ID}.attempt"))
+                if flag["state"] != "public"
+            ],
+            "scene": _scene(game, scene, wanted, event)
+            if scene in world.documents and not without_scene
+            else None,
+            "actor": {"uuid": actor, "sheet": json.dumps(sheet_of(world.documents[actor], wanted))}
+            if actor in world.documents
+            else None,
+        }
+    )
+
+
+def _record(game):
+    number = revision(game)
+    try:
+        page = json.loads(game.pages[number]) if number else _format_one(game) or {"version": None}
+        parts = game.parts
+    except (ValueError, KeyError):
+        return {"record": {"revision": number, "damaged": True}}
+    older = page if page["version"] in (1, 2) else None
+    has_older_effects = any(
+        at(game.world.documents[each], f"flags.{ID}.flight") for each in effects(game)
+    )
+    actors = [each["_id"] for each in game.world.children(None, "Actor")]
+    record = {
+        "revision": number,
+        "version": page["version"] if number else None,
+        "parts": {name: part for name, part in parts.items() if not name.startswith("archive ")},
+        "archives": [name for name in parts if name.startswith("archive ")],
+    }
+    return {
+        "record": record,
+        "older": {"record": older, "actors": actors} if older or has_older_effects else None,
+    }
+
+
+def _format_one(game):
+    ledgers = [
+        ledger | {"scene": id_of(uuid), "uuid": uuid}
+        for uuid, each in game.world.documents.items()
+        if (ledger := at(each, f"flags.{ID}.ledger"))
+    ]
+    attempts = {each["_id"]: at(each, f"flags.{ID}.attempt") or {} for each in game.messages}
+    cards = [each | {"message": id} for id, each in attempts.items() if each.get("version") == 1]
+    return {"version": 1, "ledgers": ledgers, "cards": cards} if ledgers or cards else None
+
+
+def combat(game, uuid):
+    source = game.world.documents[uuid]
+    combatants = []
+    for each in game.world.children(uuid, "Combatant"):
+        token = f"Scene.{each['sceneId']}.Token.{each['tokenId']}"
+        creature = (
+            game.actor_uuid(token).partition(".Actor.")[0]
+            if token in game.world.documents
+            else None
+        )
+        whose = {"scene": each["sceneId"], "token": each["tokenId"], "creature": creature}
+        combatants.append(
+            {"uuid": f"{uuid}.Combatant.{each['_id']}", "defeated": each["defeated"]} | whose
+        )
+    return {
+        "id": id_of(uuid),
+        "round": source["round"],
+        "turn": source["turn"],
+        "acting": combatants[source["turn"]]["uuid"] if source["turn"] < len(combatants) else None,
+        "created": source["_stats"]["createdTime"] / 1000,
+        "played": source["_stats"].get("modifiedTime", 0) / 1000,
+        "combatants": combatants,
+    }
+
+
+def _scene(game, uuid, wanted, event):
+    source = game.world.documents[uuid]
+    sheets = {}
+    tokens = []
+    for token in game.world.children(uuid, "Token"):
+        own = f"{uuid}.Token.{token['_id']}"
+        actor = game.sheet(own)
+        on_it = game.effects(own)
+        sheet = sheet_of(actor | {"effects": on_it}, wanted)
+        sheet["token_overrides"] = at(token, f"flags.{ID}.overrides") or {}
+        plain = {key: token[key] for key in TOKEN_FIELDS if key in token}
+        size = {side: token[side] * source["grid"]["size"] for side in ("width", "height")}
+        tokens.append(
+            plain
+            | size
+            | {
+                "id": token["_id"],
+                "uuid": own,
+                "actor": game.actor_uuid(own),
+                "base": f"Actor.{token['actorId']}",
+                "sheet": sheets.setdefault(json.dumps(sheet), len(sheets)),
+                "named": token["displayName"] in (30, 50),
+                "owners": _owners(actor),
+                "statuses": [
+                    status for each in on_it if not each["disabled"] for status in each["statuses"]
+                ],
+            }
+        )
+    scene = {
+        "id": source["_id"],
+        "uuid": uuid,
+        "name": source["name"],
+        "grid": {"origin": [source["grid"]["size"] / 2] * 2} | source["grid"],
+        "modifier": at(source, f"flags.{ID}.modifier.value") or 0,
+        "tokens": tokens,
+        "sheets": list(sheets),
+    }
+    if event["kind"] in ("flee", "turn_began"):
+        scene["bounds"] = [0, 0, source["width"], source["height"]]
+        scene["walls"] = list(map(_wall, source["walls"]))
+    return scene
+
+
+def _wall(wall):
+    door = {"id": wall.get("_id", "")} if wall["door"] else {}
+    return {key: wall[key] for key in wall.keys() - {"sight", "sound", "_id"}} | door
+
+
+def _owners(actor):
+    return [user for user, level in actor["ownership"].items() if level == 3] if actor else []
+
+
+def read(game, slot):
+    kind = slot["kind"]
+    key = slot["key"]
+    if kind == "setting":
+        return {"slot": slot, "value": game.world.settings.get(f"{ID}.{key}")}
+    if kind == "archive":
+        return {"slot": slot} | (
+            {"value": game.parts[key]} if key in game.parts else {"missing": True}
+        )
+    source = _source(game, slot)
+    if source is None or (kind == "value" and not _is_plain(source, key)):
+        return {"slot": slot, "missing": True}
+    uuid = slot["uuid"]
+    values = {
+        "value": lambda: at(source, key),
+        "status": lambda: any(
+            key in each["statuses"] for each in game.world.children(uuid, "ActiveEffect")
+        ),
+        "lasting": lambda: (lasting_of(game, f"{uuid}.ActiveEffect.{key}") or {}).get("attempt"),
+        "flag": lambda: at(source, f"flags.{ID}.{key}.attempt"),
+        "position": lambda: [source["x"], source["y"]],
+        "side": lambda: source["disposition"],
+        "owner": lambda: source["ownership"].get(key),
+        "door": lambda: source["ds"],
+    }
+    return {"slot": slot, "value": values[kind]()}
+
+
+def _source(game, slot):
+    uuid = slot["uuid"]
+    source = game.world.actor_source(uuid) if "Actor" in uuid else game.world.documents.get(uuid)
+    if not source or not slot.get("item"):
+        return source
+    entries = source["walls" if slot["kind"] == "door" else "items"]
+    return next((each for each in entries if each.get("_id") == slot["item"]), None)
+
+
+def _is_plain(source, path):
+    holder, _, last = path.rpartition(".")
+    return last in ((at(source, holder) if holder else source) or {}) and not isinstance(
+        at(source, path), dict
+    )
+
+
+def effects(game):
+    """The UUIDs of those with a status of ours."""
+    return [
+        uuid
+        for uuid, each in game.world.documents.items()
+        if any(status.startswith(ID) for status in each.get("statuses", ()))
+        if game.world.actor_source(uuid.partition(".ActiveEffect.")[0])
+    ]
+
+
+def lasting_of(game, uuid):
+    flag = at(game.world.documents.get(uuid), f"flags.{ID}") or {}
+    if flight := flag.get("flight"):
+        return flight | {"count": None, "watches": [flight["watch"]] if flight.get("watch") else []}
+    return json.loads(flag["lasting"]) if "lasting" in flag else None
+
+
+def _effect(game, uuid, ended):
+    source = game.world.documents[uuid]
+    actor = uuid.partition(".ActiveEffect.")[0]
+    whose = {"id": source["_id"], "actor": actor, "creature": actor.partition(".Actor.")[0]}
+    lasting = lasting_of(game, uuid)
+    if lasting is None:
+        return whose
+    flag = source["flags"][ID]
+    master = at(lasting, "service.master")
+    return whose | {
+        "flag": json.dumps(flag["flight"]) if flag.get("flight") else flag["lasting"],
+        "disabled": source["disabled"],
+        "over": is_over(game, uuid, ended),
+        "seconds_left": seconds_left(game, lasting, ended),
+        "time_left": _time_left(game, lasting),
+        "masters": _owners(game.world.actor_source(master)) if master else [],
+    }
+
+
+def seconds_left(game, lasting, ended=None):
+    count = lasting.get("count")
+    now = game.world.time
+    fight = count and game.world.documents.get(f"Combat.{count['combat']}")
+    if count and ended and ended["id"] == count["combat"]:
+        fight = ended
+    if not fight:
+        return None if lasting.get("end") is None else lasting["end"] - now
+    rounds = max(fight["round"] - count["round"] - (fight["turn"] < count["turn"]), 0)
+    by_the_clock = 0 if lasting.get("in_rounds") else now - count["world_time"]
+    return count["seconds_left"] - max(rounds * lasting.get("round_seconds", 6), by_the_clock)
+
+
+def _time_left(game, lasting):
+    seconds = seconds_left(game, lasting)
+    if seconds is None:
+        return {"key": "Detail.encounter"}
+    if not lasting.get("in_rounds") and seconds >= 60:
+        return {"key": "Detail.minutes", "args": {"minutes": math.ceil(seconds / 60)}}
+    return {
+        "key": "Detail.rounds",
+        "args": {"count": math.ceil(seconds / lasting.get("round_seconds", 6))},
+    }
+
+
+def is_over(game, uuid, ended=None):
+    lasting = lasting_of(game, uuid) or {}
+    left = seconds_left(game, lasting, ended)
+    fight = lasting.get("combat")
+    lapse = lasting.get("lapse")
+    bearer = uuid.partition(".ActiveEffect.")[0]
+    return bool(
+        (left is not None and left <= 0)
+        or (fight and f"Combat.{fight}" not in game.world.documents)
+        or (
+            lapse
+            and (game.world.time >= lapse["world_time"] or game.world.clock() >= lapse["real_time"])
+        )
+        or any(
+            _has_fallen(game, watch, watch.get("actor") or bearer)
+            for watch in lasting.get("watches", [])
+        )
+    )
+
+
+def _has_fallen(game, watch, actor):
+    hit_points = at(game.world.actor_source(actor), watch.get("hit_points") or "none")
+    statuses = {
+        status for each in game.world.children(actor, "ActiveEffect") for status in each["statuses"]
+    }
+    is_down = isinstance(hit_points, int) and hit_points <= watch.get("at_most", 0)
+    return is_down or bool(statuses.intersection(watch["statuses"]))

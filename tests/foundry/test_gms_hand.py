@@ -1,0 +1,210 @@
+"""Seeing it coming, overruling it, rolling again, and turning by hand."""
+
+from itertools import permutations
+
+import pytest
+
+from standin import actors
+from standin.table import STATUS, id_of
+from tests.foundry.game import Game
+from turn_undead.rules.catalogue import catalogue, powers_of
+
+
+def on_the_card(game, kind, *tokens):
+    card = next(card for card in reversed(game.cards()) if card.flag["state"] == "applied")
+    return game.send(kind, attempt=card.flag["id"], tokens=list(map(id_of, tokens)) or None)
+
+
+def preview(game, cleric, **typed):
+    play = game.click(cleric, by="gm", kind="preview")
+    return (play.choose("level", **typed) if typed else play).form
+
+
+def bars(form):
+    return {
+        row["label"]: [share["chance"] for share in row["bar"] if share["chance"]]
+        for row in form["sections"][0]["rows"]
+    }
+
+
+def test_the_preview_shows_chances_and_who_is_left_out_and_changes_nothing(ose):
+    cleric = ose.cleric(actors.ose_cleric(level=1))
+    ose.row(2, actors.ose_monster("Skeleton", "1d8"))
+    ose.row(1, actors.ose_monster("Gnasher", abilities=["Infravision"]))
+    before = ose.snapshot()
+    form = preview(ose, cleric)
+    # On 2d6, 7 or more comes up 21 times in 36.
+    assert bars(form) == {"Skeleton ×2": [round(21 / 36, 4)]}
+    assert [(each["number"], each["chance"]) for each in form["histograms"][0]["bins"]] == [
+        (0, round(15 / 36, 4)),
+        (1, 0),
+        (2, round(21 / 36, 4)),
+    ]
+    assert form["sections"][1]["rows"][0]["buttons"][0]["label"] == "Mark as undead"
+    assert bars(preview(ose, cleric, modifier=1)) == {"Skeleton ×2": [round(26 / 36, 4)]}
+    assert bars(preview(ose, cleric, level=4)) == {"Skeleton ×2": [1]}
+    assert "use a whole number" in preview(ose, cleric, level="high")["problems"][0]
+    assert (ose.snapshot(), ose.pages, ose.rolled, ose.messages) == (before, {}, [], [])
+
+
+@pytest.mark.parametrize(
+    ("rules", "power"),
+    [(name, power) for name, each in catalogue().items() for power in powers_of(each)],
+)
+def test_the_preview_draws_every_power_of_every_rule_set(game, rules, power):
+    holy = actors.dnd5e_paladin() if power == "unholy" else actors.dnd5e_cleric(level=5)
+    cleric, ghouls = game.cleric(holy, charisma_modifier=2), game.row(2)
+    game.turn(game.cleric(at=(1, 4)), 6, 8, 10, pick=ghouls[:1])
+    form = preview(game, cleric, rules=rules, power=power)
+    assert (form["problems"], any(map(sum, bars(form).values()))) == ([], True)
+
+
+@pytest.mark.parametrize("outcomes", list(permutations(["destroyed", "turned", "resisted"])))
+def test_a_row_can_be_changed_to_any_other_outcome_and_undo_still_takes_back_the_whole(
+    game, outcomes
+):
+    cleric, ghouls = game.cleric(), game.row(2)
+    game.combat(cleric, *ghouls)
+    start = game.snapshot()
+    save = {"destroyed": 1, "turned": 8, "resisted": 20}[outcomes[0]]
+    game.turn(cleric, 6, save, 8, 10, 10)
+    for outcome in (*outcomes[1:], outcomes[0]):
+        assert on_the_card(game, "overrule", ghouls[0]).reply(outcome).answer == {"done": True}
+        state = {"destroyed": "dead", "turned": "turned", "resisted": ""}[outcome]
+        assert (game.states(ghouls), game.hit_points(ghouls[0])) == (
+            [state, "turned"],
+            0 if state == "dead" else 9,
+        )
+        assert game.public_card.rows(outcome)[0]["token"] == id_of(ghouls[0])
+        assert ("by your ruling" in game.gm_card.of(ghouls[0])) == (outcome != outcomes[0])
+        assert game.can_pick(cleric, ghouls[0]) == (outcome == "turned")
+    assert len(game.cards()) == 2
+    game.undo()
+    assert game.snapshot() == start
+
+
+def test_overruling_gives_back_damage_and_legendary_resistance(game):
+    game.configure(rule_set="5e-2024")
+    cleric = game.cleric(actors.dnd5e_cleric(level=5, uses=2))
+    [wight] = game.row(1, actors.dnd5e_monster("Wight", hp=82))
+    [lich] = game.row(1, actors.dnd5e_monster("Lich", hp=90, legendary=3))
+    game.click(cleric, 1, 1, 18).reply()
+    game.set_hit_points(wight, 63)
+    on_the_card(game, "overrule", wight).reply("resisted")
+    on_the_card(game, "overrule", lich).reply("turned")
+    assert (game.hit_points(wight), game.hit_points(lich)) == (81, 72)
+    assert game.system(lich)["resources"]["legres"]["spent"] == 0
+    assert game.item(cleric, "Channel Divinity")["system"]["uses"]["spent"] == 1
+
+
+def test_an_overruling_that_foundry_refuses_leaves_the_turning_as_it_was(game):
+    cleric, ghouls = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 10)
+    game.world.refuse = lambda write: "system.attributes.hp.value" in write.get("data", {})
+    assert "stands as it was" in on_the_card(game, "overrule", *ghouls).reply("destroyed").message
+    assert (game.states(ghouls), game.public_card.title) == (
+        ["turned"],
+        "Gadriel turns undead: 1 flees",
+    )
+    assert game.undo().answer["done"]
+
+
+@pytest.mark.parametrize(("pool", "states"), [(7, ["turned", "turned"]), (2, ["", "turned"])])
+def test_mark_as_undead_brings_the_creature_in_on_the_dice_already_rolled(ose, pool, states):
+    cleric, zombie = ose.cleric(actors.ose_cleric()), ose.row(1, actors.ose_monster("Zombie"))
+    gnasher = ose.row(1, actors.ose_monster("Gnasher", "1d8"))
+    ose.click(cleric, 7, pool)
+    on_the_card(ose, "mark_undead", *gnasher).go_on()
+    assert (ose.states(zombie + gnasher), len(ose.rolled)) == (states, 1)
+    assert ose.gm_card.rows("left_out") == []
+    ose.undo()
+    assert ose.states(zombie + gnasher) == ["", ""]
+
+
+@pytest.mark.parametrize(("pool", "state"), [(7, "turned"), (6, "")])
+def test_under_pool_and_saves_it_comes_in_if_what_is_left_of_the_pool_pays_for_it(ose, pool, state):
+    ose.configure(rule_set="save")
+    cleric = ose.cleric(actors.ose_cleric(), dc=13, holy_symbol=True)
+    ose.row(2, actors.ose_monster("Zombie"))
+    gnasher = ose.row(1, actors.ose_monster("Gnasher", "3d8"))
+    ose.turn(cleric, pool, 20, 20, 8, 10)
+    assert on_the_card(ose, "mark_undead", *gnasher).go_on().answer == {"done": True}
+    assert ose.states(gnasher) == [state]
+
+
+def test_mark_as_living_takes_the_doubt_off_the_card(ose):
+    cleric, _ = ose.cleric(actors.ose_cleric()), ose.row(1, actors.ose_monster("Zombie"))
+    gnasher = ose.row(1, actors.ose_monster("Gnasher", "1d8"))
+    ose.click(cleric, 7, 7)
+    on_the_card(ose, "mark_living", *gnasher).go_on()
+    assert (ose.gm_card.rows("left_out"), ose.states(gnasher)) == ([], [""])
+
+
+def test_roll_again_is_one_click_and_pays_once():
+    game = Game(system="D35E")
+    cleric, undead = (
+        game.cleric(actors.d35e_cleric()),
+        game.row(1, actors.d35e_monster("Zombie", 4)),
+    )
+    game.combat(cleric, *undead)
+    game.click(cleric, 1, 7, 15, 7)
+    play = on_the_card(game, "roll_again")
+    assert play.go_on().answer == {"done": True}
+    assert play.again().run().go_on().answer == {"done": True}
+    assert (
+        game.states(undead),
+        game.system(cleric)["attributes"]["turnUndeadUses"],
+        len(game.rolled),
+    ) == (["turned"], 4, 2)
+
+
+def test_roll_again_gives_a_lost_spell_back_and_keeps_the_creatures_own_rolls():
+    game = Game(system="shadowdark")
+    priest, undead = (
+        game.cleric(actors.shadowdark_priest()),
+        game.row(1, actors.shadowdark_monster()),
+    )
+    game.click(priest, 2, 10, 15, 15)
+    on_the_card(game, "roll_again").go_on()
+    assert (game.item(priest, "Turn Undead")["system"]["lost"], game.states(undead)) == (
+        False,
+        [""],
+    )
+    on_the_card(game, "roll_again").go_on()
+    assert (game.states(undead), len(game.rolled)) == (["turned"], 4)
+
+
+def test_where_the_cleric_rolls_nothing_there_is_no_roll_again(game):
+    game.configure(rule_set="5e-2014")
+    cleric, _ = game.cleric(), game.row(1)
+    game.click(cleric)
+    assert "Roll again" not in game.gm_card.buttons
+
+
+@pytest.mark.parametrize("by_status", [False, True])
+def test_one_that_is_turned_by_hand_flees_from_the_nearest_cleric(game, by_status):
+    game.cleric(actors.dnd5e_cleric("Far"), at=(1, 5))
+    game.cleric(actors.dnd5e_cleric("Near"), at=(11, 5))
+    [ghoul] = game.monsters(1, at=(9, 5))
+    if by_status:
+        game.create("ActiveEffect", {"statuses": [STATUS]}, game.actor_uuid(ghoul))
+    game.load_dice(10)
+    assert game.send("turn_by_hand", tokens=[id_of(ghoul)]).message == "Turned: Ghoul."
+    assert (game.states([ghoul]), game.seconds_left(ghoul)) == (["turned"], [600])
+    game.set_round(game.combat(ghoul), 1)
+    assert (game.gm_card.title, game.gm_card.stats) == (
+        "Ghoul flees from Near",
+        {"Time left": "10 min"},
+    )
+    game.send("flee")
+    assert game.place_of(ghoul)[0] < 9
+
+
+def test_with_no_cleric_the_gm_is_asked_from_whom_it_flees(game):
+    fighter, [ghoul] = (
+        game.cleric(actors.dnd5e_cleric("Fighter", level=0, other_levels=3)),
+        game.row(1),
+    )
+    play = game.send("turn_by_hand", tokens=[id_of(ghoul)])
+    assert play.reply(cleric=id_of(fighter)).answer["done"]
+    assert game.lastings(ghoul)[0]["name"] == "Fighter"

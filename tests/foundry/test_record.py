@@ -1,0 +1,59 @@
+"""A record that is damaged, deleted or from a later version."""
+
+import json
+
+import pytest
+
+from standin.table import ID, JOURNAL
+
+
+def spoil(game, text):
+    page = game.world.documents[f"{JOURNAL}.JournalEntryPage.{max(game.pages):016}"]
+    page["flags"][ID]["record"] = text(page["flags"][ID]["record"])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:50],
+        lambda text: text.replace('"applied"', '"appled"'),
+        lambda text: text.replace('"keep": []', '"keep": [77]'),
+        lambda text: json.dumps({"version": 2, "attempts": [1]}),
+    ],
+    ids=["cut short", "edited", "a page is missing", "older and edited"],
+)
+def test_a_damaged_record_can_be_set_aside_and_the_flights_go_on(game, damage):
+    cleric, ghouls = game.cleric(), game.row(2)
+    game.turn(cleric, 6, 8, 10, pick=ghouls[:1])
+    spoil(game, damage)
+    damaged = game.pages
+    assert "damaged" in game.upkeep().message
+    assert "damaged" in game.click(cleric).reply("leave_it").message
+    assert "picker" in game.click(cleric).reply("set_aside").answer
+    assert (game.send("flee").answer["done"], damaged.items() <= game.pages.items()) == (True, True)
+
+
+def test_flights_outlive_the_journal_entry(game):
+    game.configure(rule_set="bx")
+    cleric, ghouls = game.cleric(), game.row(1)
+    game.turn(cleric, 7, 7)
+    game.delete(JOURNAL)
+    game.wait(60)
+    assert (game.states(ghouls), game.send("flee").answer["done"]) == (["turned"], True)
+    game.send("new_encounter")
+    assert game.states(ghouls) == [""]
+
+
+def test_a_record_from_a_later_version_is_refused_and_left_alone(game):
+    cleric, _ = game.cleric(), game.row(1)
+    game.turn(cleric)
+    spoil(game, lambda text: text.replace('"version": 3', '"version": 4', 1))
+    before = game.pages
+    assert "newer version" in game.click(cleric).message
+    assert game.pages == before
+
+
+def test_a_new_world_has_no_record_until_there_is_something_to_keep(game):
+    game.upkeep()
+    game.send("welcome")
+    assert game.pages == {}
