@@ -1,7 +1,8 @@
-"""Run Turn Undead from a checkout. The first run sets up what it needs, in .venv and node_modules.
+"""Run Turn Undead from a checkout. It sets up what it needs, in .venv and node_modules.
 
-python run.py serve    or any other command of the manual
 python run.py demo     a practice table in your browser
+python run.py install  put the module into Foundry, with Python built in
+python run.py serve    or any other command of the manual
 python run.py package  the module with Python built in, in dist/
 python run.py test     all the tests; further arguments go to pytest
 python run.py check    lint, types and the direction of imports
@@ -35,6 +36,8 @@ IN_A_BROWSER = {
     "bench": ("benchmarks",),
     "pictures": ("tools.pictures",),
 }
+HAND_OUT_THE_MODULE = ("install", "zip")
+"""These build Python into it first, if Node.js is there to do that."""
 WITH_NODE = {"demo": "demo", "package": "tools.package"}
 
 
@@ -97,7 +100,7 @@ def set_up_tools() -> None:
 
 
 def set_up_browser() -> None:
-    """Name a browser in TURN_UNDEAD_BROWSER: one that is installed, else Debian's, else Playwright's own."""
+    """Name one in TURN_UNDEAD_BROWSER: an installed one, else Debian's, else Playwright's."""
     if "TURN_UNDEAD_BROWSER" in os.environ:
         return
     if not any(map(shutil.which, BROWSERS)) and may_install_from_debian():
@@ -140,6 +143,9 @@ def main(arguments: list[str]) -> None:
         hand_over("-m", WITH_NODE[command], *rest)
     else:
         set_up_python("sidecar", ".")
+        if command in HAND_OUT_THE_MODULE and shutil.which("npm"):
+            set_up_node()
+            run(PYTHON, "-m", "tools.package", "--runtime-only")
         hand_over("-m", "turn_undead", command, *rest)
 
 

@@ -7,6 +7,8 @@ from tests.shared import SHARED
 
 ALL = (
     clicks.clicks,
+    clicks.idle,
+    clicks.traffic,
     built_in.start,
     built_in.steps,
     fleeing.routes,
@@ -15,9 +17,7 @@ ALL = (
 )
 
 if not SHARED.is_dir():
-    print(
-        "The third-party inputs are not beside the checkout: using small actors, and a generated map.\n"
-    )
+    print("With no third-party inputs at hand, the actors are small and the map is generated.\n")
 print("| Measure | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
 for benchmark in ALL:
     if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:

@@ -10,10 +10,13 @@ from tests.foundry.game import Game
 from tests.sidecars import frame
 from turn_undead import service
 
+EARLIER_STEPS_MS = 49
+"""What they took in version 0.2.0."""
 TIME_A_START = """
 const runtime = new URL("modules/turn-undead/runtime/", location).href;
-const bare = `const packages = fetch("${runtime}packages.zip").then((response) => response.arrayBuffer());
-  const python = await (await import("${runtime}pyodide.mjs")).loadPyodide({ indexURL: "${runtime}" });
+const bare = `const packages = fetch("${runtime}packages.zip").then((each) => each.arrayBuffer());
+  const { loadPyodide } = await import("${runtime}pyodide.mjs");
+  const python = await loadPyodide({ indexURL: "${runtime}" });
   python.unpackArchive(await packages, "zip");
   python.runPython("from pydantic import BaseModel");
   postMessage("");`;
@@ -21,7 +24,7 @@ const ours = `import "${runtime}../scripts/sidecar/worker-thread.mjs"`;
 const started = performance.now();
 const script = new Blob([arg ? ours : bare], { type: "text/javascript" });
 const worker = new Worker(URL.createObjectURL(script), { type: "module" });
-const heard = () => new Promise((resolve) => worker.addEventListener("message", resolve, { once: true }));
+const heard = () => new Promise((resolve) => (worker.onmessage = resolve));
 await heard();
 if (arg) {
   worker.postMessage(arg);
@@ -32,7 +35,8 @@ return performance.now() - started;
 """
 WATCH_LONG_TASKS = """
 globalThis.longTasks = [];
-new PerformanceObserver((list) => longTasks.push(...list.getEntries())).observe({ type: "longtask" });
+const observer = new PerformanceObserver((list) => longTasks.push(...list.getEntries()));
+observer.observe({ type: "longtask" });
 """
 
 
@@ -53,6 +57,9 @@ def steps():
             requests = _turning(count)
             in_the_browser = median(sum(gm.run(TIME_THE_WORKER, requests)) for _ in range(7))
             native = median(_natively(requests) for _ in range(7))
+            if count == 100:
+                name = f"A turning's steps in native Python, 100 tokens ({len(requests)} calls)"
+                yield Figure(name, native, None, "ms", round(EARLIER_STEPS_MS / 3, 1))
             yield Figure(
                 f"A turning's steps, built in against native, {count:,} tokens",
                 in_the_browser,

@@ -11,22 +11,22 @@ from tests import shared
 class Figure(NamedTuple):
     name: str
     ours: float
-    baseline: float
+    baseline: float | None
     unit: str
     target: float | None
-    """The highest ratio that is good enough."""
+    """The highest ratio that is good enough or, with no baseline, the highest figure."""
 
     def __str__(self):
-        ratio = self.ours / self.baseline
-        verdict = (
-            ""
-            if self.target is None
-            else f"{self.target:g}, {'met' if ratio <= self.target else 'missed'}"
-        )
-        values = " | ".join(
-            f"{float(f'{value:.3g}'):g} {self.unit}" for value in (self.ours, self.baseline)
-        )
-        return f"| {self.name} | {values} | {ratio:.2g} | {verdict} |"
+        measure = self.ours if self.baseline is None else self.ours / self.baseline
+        verdict = ""
+        if self.target is not None:
+            verdict = f"{self.target:g}, {'met' if measure <= self.target else 'missed'}"
+        cells = [self.name, self._shown(self.ours), self._shown(self.baseline)]
+        cells += ["" if self.baseline is None else f"{measure:.3g}", verdict]
+        return f"| {' | '.join(cells)} |"
+
+    def _shown(self, value):
+        return "" if value is None else f"{float(f'{value:.3g}'):g} {self.unit}".strip()
 
 
 def horde(count):

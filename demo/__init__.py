@@ -1,1 +1,1 @@
-"""The practice table: the stand-in for Foundry, with a crypt to play in and furniture around it."""
+"""The practice table: the stand-in for Foundry, with a crypt to play in."""

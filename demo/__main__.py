@@ -12,10 +12,8 @@ parser.add_argument("--no-browser", action="store_true", help="only print its ad
 options = parser.parse_args()
 
 with practice_table() as address, suppress(KeyboardInterrupt):
-    print(
-        f"The practice table is at\n\n  {address}\n\nKeep this window open while you play; Ctrl-C stops it.",
-        flush=True,
-    )
+    print(f"The practice table is at\n\n  {address}\n")
+    print("Keep this window open while you play. Ctrl-C stops it.", flush=True)
     if not options.no_browser:
         webbrowser.open(address)
     while True:

@@ -4,7 +4,7 @@ from typing import Any
 
 from standin import actors
 from standin.table import Table
-from standin.world import World
+from standin.world import Json, World
 
 PLAN = """
 ##################
@@ -13,16 +13,16 @@ PLAN = """
 ###.......##.....#
 #######.######.###
 ##.....z....##.###
-##...s.g..#.##...#
+##...s.g.h#.##...#
 ..F.C..s.G.......#
 ##...z.g..#w##...#
-##....s.....##.###
-######.#######.###
+##....s..P..##.###
+######D#######.###
 ###..............#
 ##################
 """.split()  # noqa: SIM905
-"""# is rock, C the cleric and F her friend. The other letters are in UNDEAD."""
-DEFIANCE = "The ghast and any ghouls within 30 feet of it have advantage on saves against effects that turn undead."
+"""# is rock and D a door. C is the cleric, F her friend and P the villain. The rest are UNDEAD."""
+DEFIANCE = "It and any ghouls within 30 feet have advantage on saves against being turned."
 UNDEAD = {
     "s": actors.dnd5e_monster("Skeleton", "1d8", wisdom=8, hp=6, cr=0.25),
     "z": actors.dnd5e_monster("Zombie", "2d8", wisdom=6, hp=15, cr=0.25),
@@ -30,33 +30,51 @@ UNDEAD = {
     "G": actors.dnd5e_monster("Ghast", "4d8", hp=36, cr=2)
     | {"items": [actors.feature("Turn Defiance", DEFIANCE)]},
     "w": actors.dnd5e_monster("Wight", "3d8", wisdom=13, hp=45, cr=3),
+    "h": actors.dnd5e_monster("Ghost", "3d8", wisdom=6, hp=45, cr=4),
 }
+USUAL_LEVEL = 5
+LEVELS = {"bx": 3, "potency": 4, "osric": 4, "basic-fantasy": 9, "d20": 3}
+"""Gadriel's, where the usual one would destroy them all or seldom turn any."""
+SQUARES = {(x, y): sign for y, row in enumerate(PLAN) for x, sign in enumerate(row)}
 
 
 def set_the_table(world: World, rules: str) -> None:
-    world.documents, world.settings, world.time = {}, {}, 0
+    world.documents = {}
+    world.settings = {}
+    world.viewing = {}
+    world.time = 0
     table = Table(world)
     table.configure(rule_set=rules)
     world.documents[table.scene]["flags"]["demo"] = {"plan": PLAN}
-    signs = {(x, y): sign for y, row in enumerate(PLAN) for x, sign in enumerate(row)}
-    rock = {place for place, sign in signs.items() if sign == "#"}
-    for x, y in signs:
+    _build_the_walls(table)
+
+    def place(actor: str, sign: str, art: str, **data: Any) -> list[str]:
+        squares = (square for square in SQUARES if SQUARES[square] == sign)
+        texture = {"src": f"demo/art/{art.lower()}.svg"}
+        return [table.token(actor, square, texture=texture, **data) for square in squares]
+
+    friendly: Json = {"actorLink": True, "disposition": 1}
+    sheet = actors.dnd5e_cleric(level=LEVELS.get(rules, USUAL_LEVEL), wisdom=18, uses=2)
+    # A fifth edition sheet has none of these, which other rules ask for.
+    gadriel = table.actor(sheet, "player", evil=False, charisma_modifier=4, casting="4")
+    tokens = place(gadriel, "C", "gadriel", **friendly)
+    for sign, export in UNDEAD.items():
+        tokens += place(table.actor(export), sign, export["name"])
+    priest = table.actor(
+        actors.dnd5e_cleric("Evil priest", level=6), evil=True, charisma_modifier=2
+    )
+    tokens += place(priest, "P", "priest", actorLink=True)
+    fighter = table.actor(actors.dnd5e_cleric("Fighter", level=0, other_levels=5), "player2")
+    tokens += place(fighter, "F", "fighter", **friendly)
+    table.combat(*tokens)
+
+
+def _build_the_walls(table: Table) -> None:
+    rock = {square for square, sign in SQUARES.items() if sign == "#"}
+    for (x, y), sign in SQUARES.items():
         if x and ((x, y) in rock) != ((x - 1, y) in rock):
             table.wall((x, y), (x, y + 1))
         if y and ((x, y) in rock) != ((x, y - 1) in rock):
             table.wall((x, y), (x + 1, y))
-
-    def place(
-        export: dict[str, Any], sign: str, owner: str | None = None, **data: object
-    ) -> list[str]:
-        actor, art = table.actor(export, owner), {"src": f"demo/art/{export['name'].lower()}.svg"}
-        return [table.token(actor, at, texture=art, **data) for at in signs if signs[at] == sign]
-
-    friendly = {"actorLink": True, "disposition": 1}
-    tokens = place(actors.dnd5e_cleric(level=5, uses=2), "C", "player", **friendly)
-    for sign, export in UNDEAD.items():
-        tokens += place(export, sign)
-    tokens += place(
-        actors.dnd5e_cleric("Fighter", level=0, other_levels=5), "F", "player2", **friendly
-    )
-    table.combat(*tokens)
+        if sign == "D":
+            table.wall((x, y), (x + 1, y), "door")

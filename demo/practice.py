@@ -25,6 +25,8 @@ class PracticeServer(Server):
 
     def serve_file(self, connection: ServerConnection, request: Request) -> Response | None:
         if (rules := request.path.removeprefix("/reset/")) in catalogue():
+            if not self.is_from_its_own_page(request):
+                return connection.respond(403, "Forbidden")
             set_the_table(self.world, rules)
             return connection.respond(200, "The table is set.")
         return super().serve_file(connection, request)
@@ -34,12 +36,13 @@ class PracticeServer(Server):
 def practice_table(port: int = 0) -> Iterator[str]:
     """Gives the address of its page."""
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
-    code, ports = secrets.token_hex(16), queue.Queue[int]()
-    threading.Thread(
-        target=asyncio.run, args=(Sidecar(code).listen("127.0.0.1", 0, ports.put),), daemon=True
-    ).start()
+    code = secrets.token_hex(16)
+    ports = queue.Queue[int]()
+    sidecar = Sidecar(code).listen("127.0.0.1", 0, ports.put)
+    threading.Thread(target=asyncio.run, args=(sidecar,), daemon=True).start()
     world = World()
     set_the_table(world, "save")
     with PracticeServer(world, port=port) as server:
         server.folders["/demo/"] = Path(__file__).with_name("page")
-        yield f"{server.origin}/demo/#{urlencode({'address': f'ws://127.0.0.1:{ports.get()}', 'code': code})}"
+        pairing = urlencode({"address": f"ws://127.0.0.1:{ports.get()}", "code": code})
+        yield f"{server.origin}/demo/#{pairing}"

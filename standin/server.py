@@ -26,6 +26,7 @@ SHARED_STATE = (
     "users",
     "viewing",
     "modules",
+    "is_module_on",
     "documents",
     "settings",
     "time",

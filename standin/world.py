@@ -103,6 +103,8 @@ class World:
         self.viewing: dict[str, str | None] = {}
         """By user, the id of a scene. Whoever is not here would see the first."""
         self.modules: list[str] = []
+        """The other modules that are on."""
+        self.is_module_on = True
         self.documents: dict[str, Json] = {}
         self.settings: Json = {}
         self.time: float = 1000

@@ -70,7 +70,7 @@ def test_an_installed_copy_serves_the_whole_module_and_resolves(source, tmp_path
     shipped = {
         path.relative_to(MODULE).as_posix() for path in MODULE.rglob("*.*") if path.suffix != ".ts"
     }
-    assert set(archive.namelist()) == shipped | {"shipped.json"}
+    assert set(archive.namelist()) == shipped | {"shipped.json", "NOTICE.md"}
     assert manifest["flags"]["turn-undead"]["builtIn"] is False
     assert f"Version: {manifest['version']}\n" in output(
         programs / "pip", "show", "turn-undead", cwd=tmp_path

@@ -1,4 +1,4 @@
-/** @file What makes one seat look and feel like a table. The stand-in itself stays a bare model of Foundry. */
+/** @file What makes one seat look and feel like a table. The stand-in stays a bare model of Foundry. */
 
 const SPACE = 50;
 const NOTICE_MS = 7000;
@@ -7,9 +7,7 @@ const STEP_MS = 130;
 /** @param {Window} seat */
 export function furnish(seat) {
   const { document, canvas, Hooks } = seat;
-  const [board, chat, notices] = ["#board", "#chat", "#notifications"].map((id) =>
-    document.querySelector(id),
-  );
+  const board = document.querySelector("#board");
   document.head.insertAdjacentHTML(
     "beforeend",
     '<link rel="stylesheet" href="demo/furniture.css">',
@@ -17,42 +15,66 @@ export function furnish(seat) {
   document.body.classList.toggle("gm", seat.game.user.isGM);
   board.insertAdjacentHTML("afterbegin", floorPlan(canvas.scene));
   const floor = board.querySelector("svg");
+  fitToTheWindow(seat);
+  tendTheChatAndNotices(seat);
+  hangTheDoors(seat, floor);
 
-  function fit() {
-    const { sceneWidth, sceneHeight } = canvas.scene.dimensions;
-    const [width, height] = [seat.innerWidth - chat.offsetWidth, seat.innerHeight];
-    board.style.zoom = Math.max(Math.min(width / sceneWidth, height / sceneHeight), 0.5);
+  function markTurn() {
+    const [{ combatant }] = seat.game.combats;
+    for (const { id, element } of canvas.tokens.placeables)
+      element.classList.toggle("acting", id === combatant.tokenId);
   }
-  new seat.ResizeObserver(fit).observe(chat);
-
-  const onAdded = (list, action) =>
-    new MutationObserver((changes) =>
-      changes.forEach(({ addedNodes }) => addedNodes.forEach(action)),
-    ).observe(list, {
-      childList: true,
-    });
-  onAdded(chat, () => (chat.scrollTop = chat.scrollHeight));
-  onAdded(
-    notices,
-    (notice) => notice.matches(".permanent") || setTimeout(() => notice.remove(), NOTICE_MS),
-  );
-
-  const markTurn = ({ combatant }) =>
-    canvas.tokens.placeables.forEach(({ id, element }) =>
-      element.classList.toggle("acting", id === combatant.tokenId),
-    );
   Hooks.on("combatTurnChange", markTurn);
-  Hooks.on("updateToken", (token, _changes, { walked = [] }) => showWalk(floor, token, walked));
+  Hooks.on(
+    "updateToken",
+    (token, _changes, { walked }) => walked && token.object && showWalk(floor, token, walked),
+  );
   Hooks.on("updateWorldTime", () =>
     floor.querySelectorAll("polyline").forEach((trail) => trail.remove()),
   );
-  seat.game.combats.forEach(markTurn);
-  for (const token of canvas.tokens.placeables) allowDragging(floor, token);
+  markTurn();
+  for (const token of canvas.tokens.placeables) allowTouching(seat, floor, token);
 
   const cleric = canvas.tokens.placeables[0];
   cleric.control();
   void canvas.tokens.hud.bind(cleric);
 }
+
+/** The chat is beside the map or, on a tablet held upright, below it. */
+function fitToTheWindow(seat) {
+  const [board, chat] = ["#board", "#chat"].map((id) => seat.document.querySelector(id));
+  const { sceneWidth, sceneHeight } = seat.canvas.scene.dimensions;
+  new seat.ResizeObserver(() => {
+    const isBelow = chat.offsetTop > 0;
+    const width = isBelow ? seat.innerWidth : chat.offsetLeft;
+    const height = isBelow ? chat.offsetTop : seat.innerHeight;
+    board.style.zoom = Math.max(Math.min(width / sceneWidth, height / sceneHeight), 0.3);
+    showTheNewestCard(seat);
+  }).observe(chat);
+}
+
+/** @param {Window} seat */
+export function showTheNewestCard({ document }) {
+  const chat = document.querySelector("#chat");
+  const newest = chat?.lastElementChild;
+  if (newest)
+    chat.scrollTop += newest.getBoundingClientRect().top - chat.getBoundingClientRect().top;
+}
+
+function tendTheChatAndNotices(seat) {
+  // A card that is drawn again in the reader's language has its height only a moment later.
+  seat.Hooks.on("createChatMessage", () =>
+    seat.requestAnimationFrame(() => showTheNewestCard(seat)),
+  );
+  const fade = (notice) =>
+    notice.matches(".permanent") || setTimeout(() => notice.remove(), NOTICE_MS);
+  const watcher = new MutationObserver((changes) =>
+    changes.forEach(({ addedNodes }) => addedNodes.forEach(fade)),
+  );
+  watcher.observe(seat.document.querySelector("#notifications"), { childList: true });
+}
+
+const lineOf = ({ c: [x0, y0, x1, y1] }) => `M${x0} ${y0}L${x1} ${y1}`;
 
 function floorPlan(scene) {
   const { sceneWidth: width, sceneHeight: height } = scene.dimensions;
@@ -63,8 +85,20 @@ function floorPlan(scene) {
       return sign === "#" ? "" : `<rect ${place} fill="hsl(255 7% ${shade}%)"/>`;
     }),
   );
-  const walls = scene.walls.map(({ c: [x0, y0, x1, y1] }) => `M${x0} ${y0}L${x1} ${y1}`);
+  const walls = scene.walls.filter(({ door }) => !door).map(lineOf);
   return `<svg width="${width}" height="${height}">${stones.join("")}<path d="${walls.join("")}"/></svg>`;
+}
+
+function hangTheDoors({ canvas, game, Hooks }, floor) {
+  for (const { id } of canvas.scene.walls.filter(({ door }) => door)) {
+    const wall = () => canvas.scene.walls.get(id);
+    floor.insertAdjacentHTML("beforeend", `<path class="door" d="${lineOf(wall())}"/>`);
+    const door = floor.lastElementChild;
+    const draw = () => door.classList.toggle("open", wall().ds === 1);
+    door.addEventListener("click", () => game.user.isGM && wall().update({ ds: 1 - wall().ds }));
+    Hooks.on("updateWall", draw);
+    draw();
+  }
 }
 
 /** Walk the token along its waypoints, and leave a trail until the next round. */
@@ -77,19 +111,30 @@ function showWalk(floor, token, walked) {
   token.object.element.animate(frames, STEP_MS * walked.length);
 }
 
-function allowDragging(floor, { element, document: token, isOwner }) {
+/** A finger has no right button and no Alt: a tap opens one's own token's HUD, or targets another's. */
+function allowTouching({ canvas }, floor, token) {
+  const { element } = token;
   element.addEventListener("dragstart", (event) => event.preventDefault());
+  element.addEventListener("click", ({ altKey, shiftKey }) => {
+    if (altKey || shiftKey) return;
+    if (token.isOwner) void canvas.tokens.hud.bind(token);
+    else token.click({ altKey: true });
+  });
   element.addEventListener("pointerdown", ({ button, pointerId }) => {
-    if (isOwner && button === 0) element.setPointerCapture(pointerId);
+    if (token.isOwner && button === 0) element.setPointerCapture(pointerId);
   });
-  element.addEventListener("pointerup", ({ clientX, clientY }) => {
-    const { left, top, width } = floor.getBoundingClientRect();
-    const space = (SPACE * width) / floor.width.baseVal.value;
-    const [column, row] = [(clientX - left) / space, (clientY - top) / space].map(Math.floor);
-    const isFloor = (token.parent.flags.demo.plan[row]?.[column] ?? "#") !== "#";
-    const isFree = !token.parent.tokens.some(
-      ({ x, y }) => x === column * SPACE && y === row * SPACE,
-    );
-    if (isOwner && isFloor && isFree) void token.update({ x: column * SPACE, y: row * SPACE });
-  });
+  element.addEventListener(
+    "pointerup",
+    (event) => token.isOwner && drop(floor, token.document, event),
+  );
+}
+
+function drop(floor, token, { clientX, clientY }) {
+  const { left, top, width } = floor.getBoundingClientRect();
+  const space = (SPACE * width) / floor.width.baseVal.value;
+  const column = Math.floor((clientX - left) / space);
+  const row = Math.floor((clientY - top) / space);
+  const isFloor = (token.parent.flags.demo.plan[row]?.[column] ?? "#") !== "#";
+  const isFree = !token.parent.tokens.some(({ x, y }) => x === column * SPACE && y === row * SPACE);
+  if (isFloor && isFree) void token.update({ x: column * SPACE, y: row * SPACE }, { walked: [] });
 }

@@ -1,4 +1,4 @@
-"""The Foundry module that ships with the sidecar: its manifest, and its zip with or without Python built in."""
+"""The Foundry module: its manifest, and its zip with or without Python built in."""
 
 import hashlib
 import io
@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 MODULE_ID = "turn-undead"
+NOTICE = "NOTICE.md"
 SHIPPED = "shipped.json"
-"""In the zip: a digest of each file, by which `install` tells ours from what someone has added or edited."""
+"""In the zip: a digest of each file, by which `install` tells what has been added or edited."""
 PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parents[1]
 # A wheel holds the module inside the package; a checkout has it at the top.
@@ -49,6 +50,7 @@ def version() -> str:
 
 def archive(links: Mapping[str, str] | None = None) -> bytes:
     paths = {path.relative_to(FOLDER).as_posix(): path for path in FOLDER.glob("*/**/[!.]*")}
+    paths[NOTICE] = FOLDER / NOTICE if (FOLDER / NOTICE).exists() else CHECKOUT / NOTICE
     if built := runtime():
         paths |= {
             f"runtime/{path.relative_to(built).as_posix()}": path for path in built.rglob("*")

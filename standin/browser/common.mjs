@@ -29,7 +29,7 @@ const HOOKS =
   `init i18nInit setup ready renderTokenHUD renderChatMessageHTML getSceneControlButtons getActorContextOptions
   updateWorldTime combatTurnChange userConnected dnd5e.preUseActivity`.split(/\s+/);
 const DOCUMENT_HOOK =
-  /^(pre(Create|Update|Delete)|create|update|delete)(Actor|ActiveEffect|Token|Scene|Combat|Combatant|ChatMessage|JournalEntry|JournalEntryPage)$/;
+  /^(pre(Create|Update|Delete)|create|update|delete)(Actor|ActiveEffect|Token|Scene|Wall|Combat|Combatant|ChatMessage|JournalEntry|JournalEntryPage)$/;
 const listeners = {};
 const listenersOf = (name) => [...(listeners[name]?.values() ?? [])];
 let lastHook = 0;

@@ -396,6 +396,8 @@ export function applyWrite({ action, kind, uuid, source, data, options = {}, use
   const before = kind === "Actor" && action === "update" ? byUuid.get(uuid).system : undefined;
   if (!kind.startsWith("Journal") && kind !== "ChatMessage") revision++;
   const document = action === "delete" ? byUuid.get(uuid) : load(uuid, source);
+  if (item && kind === "Scene")
+    Hooks.callAll("updateWall", document.walls.get(item), data, options, user);
   if (item) return document;
   if (user === userId) react({ action, kind, document, before, options });
   if (action === "delete") {

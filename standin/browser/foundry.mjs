@@ -250,7 +250,8 @@ for (const id of Object.keys(world.settings).filter((each) => each.startsWith("a
 for (const [uuid, source] of Object.entries(world.documents)) documents.load(uuid, source);
 for (const { src } of manifest.styles)
   document.head.append(element("link", { rel: "stylesheet", href: base + src }));
-for (const path of manifest.esmodules) await import(`${world.moduleOrigin || "."}/${base}${path}`);
+for (const path of world.is_module_on ? manifest.esmodules : [])
+  await import(`${world.moduleOrigin || "."}/${base}${path}`);
 
 for (phase of ["init", "i18nInit", "setup"]) {
   // dnd5e throws away the statuses registered before this point.

@@ -32,12 +32,12 @@ def test_install_loses_nothing_that_was_added_or_edited(terminal, modules):
     terminal.text("install", terminal.folder)
     ours = modules / "turn-undead"
     (ours / ".git").mkdir()
-    for name in ("lang/de.json", ".git/HEAD", "lang/en.json"):
+    for name in ("lang/pl.json", ".git/HEAD", "lang/en.json"):
         (ours / name).write_text("mine")
     assert "are kept in" in terminal.text("install", terminal.folder)
     assert {
         (ours / name).read_text()
-        for name in ("lang/de.json", ".git/HEAD", "replaced-1/lang/en.json")
+        for name in ("lang/pl.json", ".git/HEAD", "replaced-1/lang/en.json")
     } == {"mine"}
     assert (ours / "lang/en.json").read_bytes() == (
         module_files.FOLDER / "lang/en.json"
@@ -103,3 +103,27 @@ def test_a_zip_that_fails_leaves_the_earlier_one(terminal, monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     assert "No space left" in terminal.refusal("zip", path)
     assert (path.read_bytes(), list(terminal.folder.iterdir())) == (before, [path])
+
+
+def test_install_accepts_an_empty_folder_in_its_place(terminal, modules):
+    (modules / "turn-undead").mkdir()
+    assert "kept in" not in terminal.text("install", terminal.folder)
+    assert (modules / "turn-undead/NOTICE.md").exists()
+
+
+def test_an_added_translation_is_kept_and_never_reported_as_edited(terminal, modules):
+    terminal.text("install", terminal.folder)
+    ours = modules / "turn-undead"
+    manifest = json.loads((ours / "module.json").read_bytes())
+    manifest["languages"].append({"lang": "pl", "name": "Polski", "path": "lang/pl.json"})
+    (ours / "module.json").write_text(json.dumps(manifest))
+    (ours / "lang/pl.json").write_text("{}")
+    for _ in range(2):
+        assert "kept in" not in terminal.text("install", terminal.folder)
+        assert json.loads((ours / "module.json").read_bytes()) == manifest
+
+
+def test_the_light_module_never_replaces_one_with_python_built_in(terminal, modules):
+    terminal.text("install", terminal.folder)
+    (modules / "turn-undead/runtime").mkdir()
+    assert "has Python built in" in terminal.refusal("install", terminal.folder)

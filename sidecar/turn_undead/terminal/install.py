@@ -19,14 +19,13 @@ from turn_undead.module_files import MODULE_ID, SHIPPED
 from turn_undead.terminal.errors import BadInput
 from turn_undead.terminal.output import print_lines
 
+BUILD_IT = "To build Python in, install Node.js and run this from a checkout, with python3 run.py."
+
 
 def install(options: Namespace) -> None:
     try:
         target = _modules_folder(options.folder) / MODULE_ID
-        if target.is_symlink() or (target.exists() and not _is_ours(target)):
-            raise BadInput(
-                f"{target} is a link, or is not a copy of this module. Move it away first."
-            )
+        _check_that_it_may_be_replaced(target)
         set_aside = _replace(target)
     except (OSError, RuntimeError) as error:
         raise BadInput(
@@ -36,6 +35,16 @@ def install(options: Namespace) -> None:
     if set_aside:
         print_lines(f"Files of the earlier copy that may have been edited are kept in {set_aside}")
     print_lines("Restart Foundry, then enable Turn Undead under Manage Modules.")
+
+
+def _check_that_it_may_be_replaced(target: Path) -> None:
+    is_empty = target.is_dir() and not any(target.iterdir())
+    if target.is_symlink() or (target.exists() and not is_empty and not _is_ours(target)):
+        raise BadInput(f"{target} is a link, or is not a copy of this module. Move it away first.")
+    if (target / "runtime").is_dir() and not module_files.runtime():
+        raise BadInput(
+            f"{target} has Python built in, and this would put the light module in its place. {BUILD_IT}"
+        )
 
 
 def write_zip(options: Namespace) -> None:
@@ -55,7 +64,7 @@ def write_zip(options: Namespace) -> None:
 def _which_module() -> str:
     if module_files.runtime():
         return "It has Python built in, so enabling it is all that is left to do."
-    return "This is the light module, which needs the sidecar. To build Python in, first run: python3 run.py package"
+    return f"This is the light module, which needs the sidecar. {BUILD_IT}"
 
 
 def _modules_folder(given: Path | None) -> Path:
@@ -66,8 +75,9 @@ def _modules_folder(given: Path | None) -> Path:
         Path("/local/FoundryVTT"),
     ]
     for folder in (each.expanduser().resolve() for each in ([given] if given else usual)):
-        own, moved = [folder / "Data" / "modules", folder / "modules", folder], _moved_to(folder)
-        # A moved User Data Path leaves the old folders behind, so it comes first unless a folder was named.
+        own = [folder / "Data" / "modules", folder / "modules", folder]
+        moved = _moved_to(folder)
+        # A moved User Data Path leaves the old folders behind. It comes first unless one was named.
         for candidate in [*own, *moved] if given else moved or own:
             if candidate.name == "modules" and candidate.is_dir():
                 return candidate
@@ -85,7 +95,8 @@ def _replace(target: Path) -> Path | None:
     """Gives the folder in which edited files were kept, if there were any."""
     # The new copy is made whole beside the old, so that a full disk cannot leave half a module.
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
+        new = Path(scratch, "new")
+        old = Path(scratch, "old")
         zipfile.ZipFile(io.BytesIO(module_files.archive())).extractall(new)
         if not target.exists():
             new.rename(target)
@@ -101,44 +112,60 @@ def _replace(target: Path) -> Path | None:
 
 
 def _carry_over(old: Path, new: Path) -> Path | None:
-    """Copy whatever we did not put into the old copy. Where that would overwrite a new file, it is set aside."""
-    shipped = _json_in(old / SHIPPED)
+    """Copy whatever we did not put there. What would overwrite a new file is set aside."""
     aside = next(Path(f"replaced-{n}") for n in count(1) if not (old / f"replaced-{n}").exists())
-
-    def carry(folder: Path) -> None:
-        for path in folder.iterdir():
-            name = path.relative_to(old)
-            if path.is_dir() and not path.is_symlink() and (new / name).is_dir():
-                carry(path)
-                continue
-            if path.is_file() and not path.is_symlink():
-                content = path.read_bytes()
-                untouched = shipped.get(name.as_posix()) == hashlib.sha256(content).hexdigest()
-                if (
-                    untouched
-                    or name.name == SHIPPED
-                    or ((new / name).is_file() and (new / name).read_bytes() == content)
-                ):
-                    continue
-            destination = new / aside / name if (new / name).exists() else new / name
-            destination.parent.mkdir(parents=True, exist_ok=True)
-            if path.is_dir() and not path.is_symlink():
-                shutil.copytree(path, destination, symlinks=True)
-            else:
-                shutil.copy2(path, destination, follow_symlinks=False)
-
-    carry(old)
+    for path in _added_or_edited(old, old, new):
+        name = path.relative_to(old)
+        destination = new / aside / name if (new / name).exists() else new / name
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        if _is_a_folder(path):
+            shutil.copytree(path, destination, symlinks=True)
+        else:
+            shutil.copy2(path, destination, follow_symlinks=False)
     _keep_languages(old, new)
     return aside if (new / aside).exists() else None
+
+
+def _added_or_edited(folder: Path, old: Path, new: Path) -> list[Path]:
+    found = []
+    for path in folder.iterdir():
+        name = path.relative_to(old)
+        if _is_a_folder(path) and (new / name).is_dir():
+            found += _added_or_edited(path, old, new)
+        elif path.is_symlink() or not path.is_file() or not _is_untouched(name, old, new):
+            found.append(path)
+    return found
+
+
+def _is_a_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def _is_untouched(name: Path, old: Path, new: Path) -> bool:
+    shipped = _json_in(old / SHIPPED)
+    content = (old / name).read_bytes()
+    if name == Path("module.json"):
+        # Naming an added translation is no edit, since it is named in the new manifest as well.
+        manifest = _json_in(old / name)
+        manifest["languages"] = [
+            each for each in _languages(manifest) if each.get("path") in shipped
+        ]
+        content = json.dumps(manifest, indent=2).encode()
+    is_as_shipped = shipped.get(name.as_posix()) == hashlib.sha256(content).hexdigest()
+    is_as_new = (new / name).is_file() and (new / name).read_bytes() == content
+    return is_as_shipped or is_as_new or name.name == SHIPPED
+
+
+def _languages(manifest: dict[str, Any]) -> list[dict[str, Any]]:
+    return [each for each in manifest.get("languages", []) if isinstance(each, dict)]
 
 
 def _keep_languages(old: Path, new: Path) -> None:
     """A translation that someone added is of no use unless the manifest goes on naming it."""
     manifest = _json_in(new / "module.json")
+    ours = [each["path"] for each in manifest["languages"]]
     added = [
-        each
-        for each in _json_in(old / "module.json").get("languages", [])
-        if each not in manifest["languages"]
+        each for each in _languages(_json_in(old / "module.json")) if each.get("path") not in ours
     ]
     if added:
         manifest["languages"] += added
