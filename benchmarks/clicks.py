@@ -1,7 +1,7 @@
 """What a table feels: from a click to the card, and what each player's browser is sent."""
 
 import json
-from itertools import groupby
+from itertools import groupby, takewhile
 from statistics import median
 
 from benchmarks.figures import Figure, horde
@@ -23,8 +23,9 @@ return milliseconds;
 """
 TIME_A_REPLAY = """
 const { write } = await import("./server.mjs");
+const trips = JSON.parse(arg);
 const started = performance.now();
-for (const together of arg) await Promise.all(together.map(write));
+for (const together of trips) await Promise.all(together.map(write));
 return performance.now() - started;
 """
 COUNT_CALLS = """
@@ -60,40 +61,42 @@ def _time_clicks(built_in, targets):
         cleric = _set_the_scene(table, targets)
         gm = table.join()
         gm.select(cleric)
-        runs = []
+        server = table.server
+        start = json.dumps(table.world.documents)
+        ours = []
+        recordings = []
         for _ in range(RUNS):
-            before = json.dumps(table.world.documents)
-            first = len(table.server.writes)
-            table.server.delay = WRITE_SECONDS
-            ours = gm.run(TIME_A_CLICK, cleric)
+            server.writes.clear()
+            server.delay = WRITE_SECONDS
+            ours.append(gm.run(TIME_A_CLICK, cleric))
             gm.settle()
-            trips = _up_to_the_card(table.server.writes[first:])
-            runs.append((ours, before, trips))
-            table.server.delay = 0
+            timed = _up_to_the_card(server.writes)
+            server.delay = 0
             gm.press("Undo")
             gm.told("taken back")
+            gm.settle()
+            recordings.append((timed, server.writes[sum(map(len, timed)) :]))
         gm.page.close()
-        replays = [_replay(table, before, trips) for _, before, trips in runs]
-        return median(ours for ours, *_ in runs), median(replays), len(runs[-1][2])
+        return median(ours), median(_replay(table, start, recordings)), len(timed)
 
 
 def _up_to_the_card(writes):
-    """The writes in order, with those that went out together in one list."""
+    """In order, with those that went out together in one list."""
     last = max(each["depth"] for each in writes if each.get("kind") == "ChatMessage")
-    until_then = (each for each in writes if each["depth"] <= last)
+    until_then = takewhile(lambda each: each["depth"] <= last, writes)
     return [list(together) for _, together in groupby(until_then, key=lambda each: each["depth"])]
 
 
-def _replay(table, documents, trips):
-    """On the world as it was, in a page on which the module is switched off."""
-    table.world.documents = json.loads(documents)
-    table.server.delay = 0
+def _replay(table, start, recordings):
+    """The same evening from its start, in a page on which the module is switched off."""
+    table.world.documents = json.loads(start)
     table.world.is_module_on = False
     gm = table.join(wait=False)
-    table.server.delay = WRITE_SECONDS
-    milliseconds = gm.run(TIME_A_REPLAY, trips)
-    gm.page.close()
-    return milliseconds
+    for timed, afterwards in recordings:
+        table.server.delay = WRITE_SECONDS
+        yield gm.run(TIME_A_REPLAY, json.dumps(timed))
+        table.server.delay = 0
+        gm.run(TIME_A_REPLAY, json.dumps([[each] for each in afterwards]))
 
 
 def idle():

@@ -574,6 +574,7 @@ export interface Row {
   members?: Member[];
   buttons?: Button[];
   bar?: Share[];
+  count?: number;
   folded?: boolean;
 }
 export interface Button {
@@ -729,6 +730,7 @@ export interface PickRow {
   members?: Member[];
   buttons?: Button[];
   bar?: Share[];
+  count?: number;
   folded?: boolean;
   cost: number;
 }

@@ -3,6 +3,12 @@
 const DIRECTION_MARKS = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
+// Slow to make, and Foundry reloads when the language changes.
+/** @type {Intl.NumberFormat | undefined} */
+let numbers;
+/** @type {Intl.PluralRules | undefined} */
+let plurals;
+
 /** Something that a person can put right. Its phrase says how. */
 export class Fault extends Error {
   /**
@@ -18,14 +24,16 @@ export class Fault extends Error {
 /** @param {Words | Words[]} words @returns {string} */
 export function say(words) {
   if (Array.isArray(words)) return game.i18n.getListFormatter().format(words.map(say));
-  if (typeof words === "number") return new Intl.NumberFormat(game.i18n.lang).format(words);
+  if (typeof words === "number")
+    return (numbers ??= new Intl.NumberFormat(game.i18n.lang)).format(words);
   if (!words || typeof words !== "object") return isolated(String(words));
   const args = Object.fromEntries(
     Object.entries(words.args ?? {}).map(([name, value]) => [name, say(value)]),
   );
   const key = `TURNUNDEAD.${words.key}`;
   if (!("count" in args)) return game.i18n.format(key, args);
-  const plural = `${key}.${new Intl.PluralRules(game.i18n.lang).select(Number(words.args?.count))}`;
+  plurals ??= new Intl.PluralRules(game.i18n.lang);
+  const plural = `${key}.${plurals.select(Number(words.args?.count))}`;
   return game.i18n.format(game.i18n.has(plural) ? plural : `${key}.other`, args);
 }
 

@@ -17,7 +17,7 @@ import { postedCards } from "../table/snapshot.mjs";
 import { actingTab, isActing } from "../tabs.mjs";
 import { notify } from "../text.mjs";
 import { showLiveButtons } from "../ui/cards.mjs";
-import { sleep } from "../waiting.mjs";
+import { gathered } from "../waiting.mjs";
 import { writeAll } from "../world/changes.mjs";
 import { keepTime } from "../world/endings.mjs";
 import { conductOf } from "../world/lasting.mjs";
@@ -25,11 +25,8 @@ import { release } from "../world/service.mjs";
 import { api } from "./api.mjs";
 import { unasked } from "./steps.mjs";
 
-/** Several effects that end together cause one call. */
-const GATHER_MS = 100;
 /** The combats that are known to have started. @type {WeakSet<Combat>} */
 const started = new WeakSet();
-let isGathering = false;
 let deadlineSeenTo = "";
 
 const hasPython = () => isActing() && Boolean(actingTab()?.rank);
@@ -41,6 +38,13 @@ const dependsOnCombats = () => summary().encounter || allEffects().length > 0;
 async function upkeep(ended) {
   if (hasPython()) await unasked({ kind: "upkeep" }, ended);
 }
+
+// A turning changes many effects at once.
+const soon = gathered(upkeep);
+const lookAgain = gathered(async () => {
+  showLiveButtons();
+  await keepTime();
+});
 
 /** When the world is ready, a setting has changed or a GM's tab has gone. */
 export async function catchUp() {
@@ -66,22 +70,14 @@ export async function onCombatChanged(combat) {
 }
 
 /** @param {Combatant} combatant */
-export async function onCombatantAdded({ parent }) {
-  if (parent?.started && dependsOnCombats()) await soon();
+export function onCombatantAdded({ parent }) {
+  if (parent?.started && dependsOnCombats()) soon();
 }
 
 /** @param {Combat} combat */
 export async function onCombatEnded(combat) {
   await keepTime(combat);
   if (dependsOnCombats() || hasOffers()) await upkeep(combat);
-}
-
-async function soon() {
-  if (isGathering) return;
-  isGathering = true;
-  await sleep(GATHER_MS);
-  isGathering = false;
-  await upkeep();
 }
 
 /** The GM gets a card or else a reminder, and never both. @param {Combat} combat */
@@ -118,12 +114,9 @@ function remind(lasting, name) {
 /** @param {ActiveEffect} effect */
 export function onEffectChanged(effect) {
   if (!game.user.isGM || !(effect.parent instanceof Actor)) return;
-  if (isOurs(effect)) {
-    watch(effect.parent);
-    showLiveButtons();
-  }
+  if (isOurs(effect)) watch(effect.parent);
   // Any status may be a cleric's fall.
-  void keepTime();
+  lookAgain();
 }
 
 /** A Turned status from the token's menu becomes a flight. @param {ActiveEffect} effect @param {object} _options @param {string} userId */
@@ -138,11 +131,11 @@ export function onEffectCreated(effect, _options, userId) {
 /** @param {ActiveEffect} effect @param {object} options */
 export async function onEffectDeleted(effect, options) {
   if (!game.user.isGM || !isOurs(effect) || !(bearerOf(effect) instanceof Actor)) return;
-  showLiveButtons();
+  lookAgain();
   if (!isActing()) return;
   const isByHand = !(ID in options);
   if (isByHand) await writeAll(release(effect));
-  if (hasOffers()) await soon();
+  if (hasOffers()) soon();
 }
 
 /** @param {JournalEntry} journal */

@@ -8,6 +8,8 @@ const MAX_FLAG = 20_000;
 const STATUSES = Object.values(KINDS).map(statusOf);
 /** The UUIDs of the tokens and actors that have had one. To look in every token would be slow. */
 const watched = new Set();
+/** Each effect's flag, as it was last parsed. */
+const flags = new WeakMap();
 
 /** @param {{statuses?: Iterable<string>}} effect  A document, or its source. */
 export const isOurs = ({ statuses = [] }) => [...statuses].some((each) => STATUSES.includes(each));
@@ -42,8 +44,9 @@ export const bearerOf = (effect) => /** @type {Actor} */ (effect.parent);
 export function flagOf(effect) {
   if (hasOlderFlight(effect)) return olderFlight(effect);
   const flag = effect.getFlag(ID, "lasting") ?? "";
-  const lasting = flag.length <= MAX_FLAG ? parsed(flag) : undefined;
-  return Object.hasOwn(KINDS, lasting?.kind) ? { flag, lasting } : undefined;
+  if (flags.get(effect)?.flag !== flag)
+    flags.set(effect, { flag, lasting: flag.length <= MAX_FLAG && parsed(flag) });
+  return Object.hasOwn(KINDS, flags.get(effect).lasting?.kind) ? flags.get(effect) : undefined;
 }
 
 /** @param {ActiveEffect} effect */

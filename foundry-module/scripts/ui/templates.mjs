@@ -16,18 +16,24 @@ function inWords(shares) {
   return each.join(" · ") || say({ key: "Detail.no_chance" });
 }
 
+/** @param {Row[]} rows */
+const creaturesIn = (rows) =>
+  rows.reduce((sum, { count = 1, members }) => sum + (members?.length ?? count), 0);
+
+/** Each stays on one line, if it can. @param {Words[]} details */
+const listOf = (details) => details.map((each) => `<bdi>${asHTML(each)}</bdi>`).join(" · ");
+
 export function registerHelpers() {
   Handlebars.registerHelper({
     turnUndeadText: (words) => new Handlebars.SafeString(asHTML(words)),
-    turnUndeadList: (list) => new Handlebars.SafeString(list.map(asHTML).join(" · ")),
+    turnUndeadList: (list) => new Handlebars.SafeString(listOf(list)),
     turnUndeadPlain: say,
     turnUndeadArt(scene, token) {
       const source = tokenAt(scene, token)?.texture.src ?? "";
       return VIDEO.test(source) ? "" : source;
     },
     turnUndeadIds: (ids) => ids?.join(" "),
-    turnUndeadCount: (/** @type {Row[]} */ rows) =>
-      rows.flatMap((row) => row.members ?? row).length,
+    turnUndeadCount: creaturesIn,
     turnUndeadWidth: (share) => `${(100 * share).toFixed(1)}%`,
     turnUndeadPercent: percent,
     turnUndeadChances: inWords,

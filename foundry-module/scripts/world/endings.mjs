@@ -3,17 +3,18 @@ import { allEffects, bearerOf, effectsOn, endingOf, kindOf, lastingOf } from "..
 import { isActing } from "../tabs.mjs";
 import { notify } from "../text.mjs";
 import { whisperToGMs } from "../ui/cards.mjs";
+import { gathered } from "../waiting.mjs";
 import { writeAll } from "./changes.mjs";
 import { release } from "./service.mjs";
 
 /** How long the acting tab is left to it before any GM's tab steps in. */
 const GRACE_MS = 3000;
-/** One fireball ends several flights, each with an update of its own. */
-const GATHER_MS = 300;
 const oneAtATime = new foundry.utils.Semaphore(1);
 /** @type {{cause: Cause, status: string, scene: string | null, row: Row}[]} */
 let untold = [];
 let secondLook = 0;
+// One fireball ends several flights, each with an update of its own.
+const tellSoon = gathered(tellTheGM, 300);
 
 /** @param {ActiveEffect} effect */
 const isThere = (effect) => bearerOf(effect).effects.has(String(effect.id));
@@ -51,7 +52,7 @@ function noteForTheGM(effect, cause) {
   if (cause === "by_hand" || cause === "destroyed") return;
   const token = actor.token ?? actor.getActiveTokens()[0]?.document;
   const row = { token: token?.id ?? "", label: lasting?.label ?? actor.name, details: [] };
-  if (!untold.length) setTimeout(tellTheGM, GATHER_MS);
+  tellSoon();
   untold.push({ cause, status: kindOf(lasting).status, scene: token?.parent?.id ?? null, row });
 }
 

@@ -1,11 +1,12 @@
 /** @file Damage, which ends the effects that say so, and healing, which takes our mark off the destroyed. */
 import { ID } from "../constants.mjs";
 import { effectsOn, lastingOf, listed } from "../table/effects.mjs";
-import { settled } from "../waiting.mjs";
+import { gathered, settled } from "../waiting.mjs";
 import { end, keepTime } from "./endings.mjs";
 
 /** Before an update. Only the tab that makes it knows, and that tab then does the writing. */
 const healthBefore = new Map();
+const lookForTheFallen = gathered(keepTime);
 
 /** @param {Actor} actor */
 function healthOf(actor) {
@@ -37,5 +38,5 @@ export async function followHealth(actor, _changes, _options, userId) {
   // Undo leaves alone a destroyed creature that has lost our mark.
   if (now > before && actor.getFlag(ID, "destroyed"))
     await settled([actor.unsetFlag(ID, "destroyed")]);
-  await keepTime();
+  lookForTheFallen();
 }

@@ -46,6 +46,8 @@ class Row(Member):
     """Where the row stands for several that are alike, and `details` are what they share."""
     buttons: NotRequired[list[Button]]
     bar: NotRequired[list[Share]]
+    count: NotRequired[int]
+    """Of the creatures that it stands for, if they are not listed."""
     folded: NotRequired[bool]
 
 

@@ -6,7 +6,7 @@ from pydantic import Field, SerializerFunctionWrapHandler, WrapSerializer
 
 from turn_undead.foundry.protocol.replies import Happening, Post
 from turn_undead.foundry.record.attempt import Open
-from turn_undead.foundry.record.stored import ById, Change, Listed, Stored
+from turn_undead.foundry.record.stored import ById, Change, Listed, Stored, Unread
 from turn_undead.rules.eligibility import Reason
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text
@@ -40,10 +40,15 @@ class Case(Stored):
     """For the GM."""
 
 
-class Dossier(Stored):
-    """What Undo, and the GM's second thoughts, need of an attempt that stands."""
+class Changes(Stored):
+    """All of a dossier that writing and Undo need."""
 
     changes: Listed[Change]
+
+
+class Dossier(Changes):
+    """What Undo, and the GM's second thoughts, need of an attempt that stands."""
+
     case: Case | None = None
 
 
@@ -52,7 +57,7 @@ class Batch(Stored):
 
     changes: Listed[Change] | None = None
     """None stands for all those in the attempt's dossier."""
-    posts: Listed[Post] = Field(default_factory=list)
+    posts: Listed[Unread[Post]] = Field(default_factory=list)
     happenings: Listed[Happening] = Field(default_factory=list)
     revised: Dossier | None = None
     """Takes the place of the attempt's dossier, once the changes have landed."""

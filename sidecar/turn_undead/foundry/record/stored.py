@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
+from pydantic_core import core_schema
 
 from turn_undead.foundry.protocol.message import Slot
 from turn_undead.foundry.protocol.requests import Reading, Request
@@ -16,6 +17,8 @@ Each = TypeVar("Each")
 # A damaged record is refused at its first fault: listing a million of them would take a gigabyte.
 Listed = Annotated[list[Each], Field(fail_fast=True)]
 ById = Annotated[dict[str, Each], Field(fail_fast=True)]
+Unread = Annotated[Each, GetPydanticSchema(lambda *_: core_schema.any_schema())]
+"""Words that are only handed on to the module. Checking them would cost more than all the rest."""
 
 
 def id_for(*parts: object) -> str:
@@ -52,7 +55,7 @@ class Change(Stored):
     before: Any = None
     after: Any = None
     creature: str = ""
-    label: Text = ""
+    label: Unread[Text] = ""
     counts: bool = False
     """It spent one of several uses, which can be given back even if more have been spent since."""
     hurts: bool = False

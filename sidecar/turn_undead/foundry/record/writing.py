@@ -21,7 +21,7 @@ from turn_undead.foundry.record.attempt import (
     Writing,
 )
 from turn_undead.foundry.record.cards import attempt_flag, notice, undo_button, waiting_post
-from turn_undead.foundry.record.dossier import Batch, Dossier
+from turn_undead.foundry.record.dossier import Batch, Changes, Dossier
 from turn_undead.foundry.record.record import BATCH, dossier_name
 from turn_undead.foundry.record.stored import Change, Lapse, as_read, holds, id_for, merged
 from turn_undead.foundry.record.work import Next, Work, archive_slot
@@ -51,7 +51,7 @@ def carry_on(work: Work) -> Next | None:
     batch = work.archive(BATCH, Batch)
     changes = batch.changes
     if changes is None:
-        changes = work.archive(dossier_name(attempt.id), Dossier).changes
+        changes = work.archive(dossier_name(attempt.id), Changes).changes
     if is_ours:
         return work.errand_to_read(each.slot for each in changes) or _check(
             work, attempt, stage, batch, changes

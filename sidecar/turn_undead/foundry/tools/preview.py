@@ -95,7 +95,7 @@ def _inputs(
         Choice(value=name, label=each.title) for name, each in powers_of(rules).items()
     ]
     inputs[2]["placeholder"] = level or ""
-    inputs[3]["placeholder"] = board.modifier
+    inputs[3]["placeholder"] = str(board.modifier)
     return inputs
 
 
@@ -181,6 +181,12 @@ def _rows(situation: Situation, mustered: Muster, odds: Odds) -> list[Row]:
         if first.legendary_uses:
             details.append(say("Detail.legendary", count=first.legendary_uses))
         rows.append(
-            Row(token=first.id, label=label, details=details, bar=bar(odds.creatures[first.id]))
+            Row(
+                token=first.id,
+                label=label,
+                details=details,
+                bar=bar(odds.creatures[first.id]),
+                count=1 + len(others),
+            )
         )
     return rows

@@ -13,7 +13,7 @@ from turn_undead.foundry.record.stored import id_for
 from turn_undead.foundry.record.work import Next, Refusal, Work
 from turn_undead.foundry.turning import left_out, questions
 from turn_undead.foundry.turning.picker import picker
-from turn_undead.foundry.turning.plan import Plan
+from turn_undead.foundry.turning.plan import Plan, likely_reads
 from turn_undead.foundry.turning.report import Report, notes_on_the_cleric
 from turn_undead.foundry.turning.rolling import Rolling
 from turn_undead.foundry.turning.situation import Situation
@@ -154,7 +154,11 @@ class Advance:
 
     def _roll(self, rolls: list[Roll]) -> Next:
         if not (own := self._dice.for_the_player(rolls)):
-            return self._dice.errand(rolls)
+            errand = self._dice.errand(rolls)
+            # Reading these now saves the plan a call of its own.
+            owners = (self._situation.board.tokens.get(roll.owner) for roll in rolls)
+            errand.step["read"] = likely_reads(self._situation, filter(None, owners))
+            return errand
         self._store(stages.ROLLING)
         return {"answer": {"done": False, "attempt": self._attempt.id, "throw": throw_of(own)}}
 

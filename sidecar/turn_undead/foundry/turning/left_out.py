@@ -72,7 +72,7 @@ def section_of(board: Board, left_out: Mapping[str, Reason]) -> Section:
     for (name, reason, is_in_doubt), ids in groups.items():
         label = name if len(ids) == 1 else say("Label.several", name=name, number=len(ids))
         why = "presumed_living" if is_in_doubt and reason == "living" else reason
-        row = Row(token=ids[0], label=label, details=[say(f"Reason.{why}")])
+        row = Row(token=ids[0], label=label, details=[say(f"Reason.{why}")], count=len(ids))
         if is_in_doubt:
             row["buttons"] = [button("mark_undead", ids), button("mark_living", ids)]
         if reason == "unknown_numbers":

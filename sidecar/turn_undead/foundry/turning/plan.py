@@ -130,7 +130,7 @@ class Plan:
                 change.most = max(most or 0, whole(change.before, 1e9) or 0)
 
     def _spend(self, token: Token, uses: Uses) -> None:
-        slot = Slot(kind="value", uuid=token.actor, key=uses.path, item=uses.item or None)
+        slot = _slot_of(token, uses)
         spent = True if uses.step is None else (whole(self._read(slot)) or 0) + uses.step
         self.happenings.append({"kind": "spend", "token": token.id})
         if change := self._set_value(token, slot, spent):
@@ -223,3 +223,20 @@ class Plan:
         change = self._changes.setdefault(slot, fresh)
         change.after = value
         return change
+
+
+def likely_reads(situation: Situation, targets: Iterable[Token]) -> list[Slot]:
+    """What a plan for these is likely to need, with all that has been read already."""
+    system = situation.work.system
+    slots = [
+        Slot(kind="value", uuid=token.actor, key=path)
+        for token in targets
+        for path in system.health_paths
+    ]
+    if uses := situation.uses:
+        slots.append(_slot_of(situation.token, uses))
+    return list(dict.fromkeys([*situation.work.readings, *slots]))
+
+
+def _slot_of(token: Token, uses: Uses) -> Slot:
+    return Slot(kind="value", uuid=token.actor, key=uses.path, item=uses.item or None)

@@ -145,8 +145,11 @@ class Situation:
             return is_in_view, token.id in self.chosen, is_hostile, -self.feet[token.id]
 
         others = [each for each in self.board.scene.tokens if each.creature != self.token.creature]
-        standing_for = {token.creature: token.id for token in sorted(others, key=prominence)}
-        standing = (token for token in others if standing_for[token.creature] == token.id)
+        linked = sorted((token for token in others if token.is_linked), key=prominence)
+        standing_for = {token.base: token.id for token in linked}
+        standing = (
+            each for each in others if not each.is_linked or standing_for[each.base] == each.id
+        )
         return sorted(standing, key=lambda token: self.feet[token.id])
 
     def _with_its_effects(self, presence: Presence, token: Token) -> Presence:
