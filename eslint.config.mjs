@@ -1,11 +1,14 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const FOUNDRY =
-  "Actor canvas ChatMessage Combat CONFIG CONST foundry fromUuidSync game Handlebars Hooks JournalEntry Roll Scene TokenDocument ui";
-const foundry = Object.fromEntries(FOUNDRY.split(" ").map((name) => [name, "readonly"]));
+const FOUNDRY = `Actor canvas ChatMessage Combat CONFIG CONST foundry fromUuidSync game Handlebars
+  Hooks JournalEntry Roll Scene TokenDocument ui`;
+const foundry = Object.fromEntries(FOUNDRY.split(/\s+/).map((name) => [name, "readonly"]));
 
-/** The module's folders, lowest first. Each may import only from itself, the top level and those before it. */
+/**
+ * The module's folders, lowest first. Each may import only from itself, the top level and those
+ * before it.
+ */
 const LAYERS = ["sidecar", "table", "ui", "world", "play"];
 const mayNotImport = (files, folders) => ({
   files: [`foundry-module/scripts/${files}`],
@@ -25,7 +28,9 @@ export default [
     languageOptions: { globals: { ...globals.browser, ...foundry } },
     rules: {
       complexity: ["error", 15],
+      curly: ["error", "multi-line"],
       eqeqeq: "error",
+      "max-len": ["error", 100],
       "no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
       "no-var": "error",
       "prefer-const": "error",

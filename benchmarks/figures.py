@@ -30,7 +30,7 @@ class Figure(NamedTuple):
 
 
 def horde(count):
-    """Stock dnd5e undead that raise no question, each kind in turn. Without them, our own small ones."""
+    """Stock dnd5e undead that raise no question, each kind in turn, or else our own."""
     exports = [
         json.loads(path.read_bytes()) for path in sorted(shared.SHARED.glob("dnd5e-*/*.json"))
     ]

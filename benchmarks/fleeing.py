@@ -98,7 +98,8 @@ def routes():
     yield Figure(f"Twenty routes among {len(walls)} walls", ours, baseline, "ms", 10)
 
     with table_with(built_in=True) as table:
-        script = f"{inspect.getsource(time_routes)}\ntime_routes(*{json.dumps([size, bounds, walls, centres])})"
+        arguments = json.dumps([size, bounds, walls, centres])
+        script = f"{inspect.getsource(time_routes)}\ntime_routes(*{arguments})"
         yield Figure(
             "The same, built in against native",
             table.join("player").run(IN_PYODIDE, script),

@@ -106,7 +106,7 @@ export interface Turners {
   level_path?: string | null;
 }
 /**
- * A sheet's own Turn Undead: an item, and which of its activities (by id or name) if not all.
+ * A sheet's own Turn Undead: an item, and perhaps only some activities, by id or name.
  */
 export interface Feature {
   item: string;
@@ -743,7 +743,7 @@ export interface Download {
   text: string;
 }
 /**
- * Our flag on an effect. It carries its own endings, which the module acts on without Python.
+ * Our flag on an effect. It carries its own endings, so that they need no Python.
  */
 export interface Lasting {
   version: number;

@@ -1,4 +1,4 @@
-"""The stand-in's world: documents kept flat by UUID, and what Foundry's server does with a write."""
+"""The stand-in's world: documents by UUID, and what Foundry's server does with a write."""
 
 import copy
 import re

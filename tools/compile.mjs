@@ -7,5 +7,6 @@ python.mountNodeFS("/build", argv[2]);
 python.runPython(`
 import compileall, py_compile
 mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
-assert compileall.compile_dir("/build", quiet=1, legacy=True, optimize=2, stripdir="/build", invalidation_mode=mode)
+options = dict(quiet=1, legacy=True, optimize=2, stripdir="/build", invalidation_mode=mode)
+assert compileall.compile_dir("/build", **options)
 `);

@@ -1,7 +1,7 @@
 """Build the module with Python inside it: python3 run.py package
 
-The browser's Python is Pyodide. Its standard library, our package and our dependencies are compiled to bytecode
-by Pyodide itself, which halves the time that it takes to start.
+The browser's Python is Pyodide. Its standard library, our package and our dependencies are
+compiled to bytecode by Pyodide itself, which halves the time that it takes to start.
 """
 
 import argparse
@@ -86,7 +86,7 @@ def _install_dependencies(target: Path) -> None:
         "--python-version",
         info["python"],
     ]
-    # Without the lock, pip would settle for an empty release of pydantic-core that fits any platform.
+    # Without the lock, pip would settle for an empty release of pydantic-core for any platform.
     command += ["--only-binary", ":all:", "--constraint", str(CHECKOUT / "requirements.lock")]
     subprocess.run([*command, *DEPENDENCIES], check=True, stdout=sys.stderr)
 
@@ -126,9 +126,7 @@ def main() -> None:
     options = parser.parse_args()
     tag = f"v{module_files.version()}"
     if options.tag not in (None, tag):
-        sys.exit(
-            f"The tag {options.tag} does not match the version in module.json, which would make it {tag}."
-        )
+        sys.exit(f"The tag {options.tag} does not match the version in module.json: use {tag}.")
 
     if not module_files.runtime():
         print("Building Python for the browser.", file=sys.stderr)

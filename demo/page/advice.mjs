@@ -14,20 +14,25 @@ export function isWaitingForTheGM(gm) {
 /** @param {Window} seat  The one in view. @param {Window} gm */
 export function advice(seat, gm) {
   const named = (key) => `“${gm.game.i18n.localize(`TURNUNDEAD.${key}`)}”`;
-  if (seat.document.querySelector(".turn-undead-picker"))
+  if (seat.document.querySelector(".turn-undead-picker")) {
     return "Tick whom to turn, as far as the pool goes, and confirm.";
+  }
   if (seat.document.querySelector("dialog")) return "Answer the window, or close it.";
-  if (seat !== gm && isWaitingForTheGM(gm))
+  if (seat !== gm && isWaitingForTheGM(gm)) {
     return "The GM has something waiting. Take the GM's seat.";
-  if (!hasButton(gm, "undo"))
+  }
+  if (!hasButton(gm, "undo")) {
     return "Click the skull beside Gadriel. If it has gone, click her first.";
+  }
   if (seat !== gm) return "That is all that a player sees. Take the GM's seat to move the turned.";
-  if (hasButton(gm, "open_door"))
+  if (hasButton(gm, "open_door")) {
     return `A door is in the way of one. Try ${named("Action.open_door")}.`;
+  }
   if (isWaitingForTheGM(gm)) return `Press ${named("Action.move")}, or Shift+M.`;
   if (hasButton(gm, "flee") && !hasButton(gm, "take_back_move")) {
     return `Press ${named("Action.flee")} on your card, or go on with Next turn.`;
   }
-  return `Now try a pencil on your card, ${named("Action.undo")}, ${named("Menu.preview")} under the tools,
-    the evil priest's skull, or other rules. Drag a token to move it, and click the door to open it.`;
+  return `Now try a pencil on your card, ${named("Action.undo")}, ${named("Menu.preview")} under the
+    tools, the evil priest's skull, or other rules. Drag a token to move it, and click the door to
+    open it.`;
 }

@@ -1,4 +1,6 @@
-/** @file What makes one seat look and feel like a table. The stand-in stays a bare model of Foundry. */
+/**
+ * @file What makes one seat look and feel like a table. The stand-in stays a bare model of Foundry.
+ */
 
 const SPACE = 50;
 const NOTICE_MS = 7000;
@@ -21,8 +23,9 @@ export function furnish(seat) {
 
   function markTurn() {
     const [{ combatant }] = seat.game.combats;
-    for (const { id, element } of canvas.tokens.placeables)
+    for (const { id, element } of canvas.tokens.placeables) {
       element.classList.toggle("acting", id === combatant.tokenId);
+    }
   }
   Hooks.on("combatTurnChange", markTurn);
   Hooks.on(
@@ -57,8 +60,9 @@ function fitToTheWindow(seat) {
 export function showTheNewestCard({ document }) {
   const chat = document.querySelector("#chat");
   const newest = chat?.lastElementChild;
-  if (newest)
+  if (newest) {
     chat.scrollTop += newest.getBoundingClientRect().top - chat.getBoundingClientRect().top;
+  }
 }
 
 function tendTheChatAndNotices(seat) {
@@ -86,7 +90,8 @@ function floorPlan(scene) {
     }),
   );
   const walls = scene.walls.filter(({ door }) => !door).map(lineOf);
-  return `<svg width="${width}" height="${height}">${stones.join("")}<path d="${walls.join("")}"/></svg>`;
+  const drawing = `${stones.join("")}<path d="${walls.join("")}"/>`;
+  return `<svg width="${width}" height="${height}">${drawing}</svg>`;
 }
 
 function hangTheDoors({ canvas, game, Hooks }, floor) {
@@ -111,7 +116,9 @@ function showWalk(floor, token, walked) {
   token.object.element.animate(frames, STEP_MS * walked.length);
 }
 
-/** A finger has no right button and no Alt: a tap opens one's own token's HUD, or targets another's. */
+/**
+ * A finger has no right button and no Alt: a tap opens one's own token's HUD, or targets another's.
+ */
 function allowTouching({ canvas }, floor, token) {
   const { element } = token;
   element.addEventListener("dragstart", (event) => event.preventDefault());

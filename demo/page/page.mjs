@@ -88,8 +88,9 @@ async function reset() {
 
 function takeSeat(name) {
   for (const frame of frames) frame.hidden = frame.name !== name;
-  for (const button of document.querySelectorAll("[data-seat]"))
+  for (const button of document.querySelectorAll("[data-seat]")) {
     button.ariaPressed = button.dataset.seat === name;
+  }
   find("#language").value = languages[name];
   showTheNewestCard(frameInView().contentWindow);
   showHowItStands();

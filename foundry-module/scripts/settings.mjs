@@ -41,7 +41,9 @@ function listRuleSets() {
   }
 }
 
-/** @param {string} key @param {string | number | boolean | object} value @param {object} [options] */
+/**
+ * @param {string} key @param {string | number | boolean | object} value @param {object} [options]
+ */
 function register(key, value, options) {
   const type =
     typeof value === "number"
@@ -76,7 +78,10 @@ export function registerMenu(name, icon, open) {
   });
 }
 
-/** Any package's setting, if it has one by that name. @param {string} namespace @param {string} key */
+/**
+ * Any package's setting, if it has one by that name.
+ * @param {string} namespace @param {string} key
+ */
 export function setting(namespace, key) {
   const [scope, name] = /** @type {["core", "rollMode"]} */ ([namespace, key]);
   if (!game.settings.settings.has(`${scope}.${name}`)) return undefined;

@@ -10,11 +10,17 @@ export const TAB = foundry.utils.randomID();
 const CHANNEL = `module.${ID}`;
 const REPEAT_MS = 2500;
 
-/** The other GM tabs that have been heard from. @type {Map<string, {user: User, rank: number, heard: number}>} */
+/**
+ * The other GM tabs that have been heard from.
+ * @type {Map<string, {user: User, rank: number, heard: number}>}
+ */
 const others = new Map();
 /** By request id. Each is called for its replies, and with none when a tab comes or goes. */
 const awaited = /** @type {Map<string, (reply?: any) => void>} */ (new Map());
-/** By request id, what each request in hand is waiting for. @type {Map<string, Phrase | undefined>} */
+/**
+ * By request id, what each request in hand is waiting for.
+ * @type {Map<string, Phrase | undefined>}
+ */
 const serving = new Map();
 /** @type {Host} */
 let host;
@@ -26,7 +32,9 @@ const emit = (message) => game.socket.emit(CHANNEL, { ...message, from: TAB, ran
 export const announce = () => game.user.isGM && emit({});
 export const otherTabs = () => [...others.keys()];
 
-/** Every browser makes the same choice: the tab whose Python is readiest, and then the lowest id. */
+/**
+ * Every browser makes the same choice: the tab whose Python is readiest, and then the lowest id.
+ */
 export function actingTab() {
   const tabs = [...others].map(([id, { rank }]) => ({ id, rank }));
   if (game.user.isGM) tabs.push({ id: TAB, rank: host.rank() });

@@ -24,8 +24,9 @@ export class Fault extends Error {
 /** @param {Words | Words[]} words @returns {string} */
 export function say(words) {
   if (Array.isArray(words)) return game.i18n.getListFormatter().format(words.map(say));
-  if (typeof words === "number")
+  if (typeof words === "number") {
     return (numbers ??= new Intl.NumberFormat(game.i18n.lang)).format(words);
+  }
   if (!words || typeof words !== "object") return isolated(String(words));
   const args = Object.fromEntries(
     Object.entries(words.args ?? {}).map(([name, value]) => [name, say(value)]),
@@ -44,20 +45,24 @@ function isolated(text) {
 }
 
 /**
- * Foundry finds inline rolls and links in text after parsing it, so escaping is not enough: break the text up too.
+ * Foundry finds inline rolls and links in text after parsing it, so escaping is not enough: break
+ * the text up too.
  * @param {Words} words
  */
 export function asHTML(words) {
   return foundry.utils.escapeHTML(say(words)).replace(/[[/]/g, "<span>$&</span>");
 }
 
-/** @param {Phrase} phrase @param {"info" | "warn"} [level] @param {{permanent?: boolean}} [options] */
+/**
+ * @param {Phrase} phrase @param {"info" | "warn"} [level] @param {{permanent?: boolean}} [options]
+ */
 export function notify(phrase, level = "info", options = {}) {
   return ui.notifications[level](foundry.utils.escapeHTML(say(phrase)), options);
 }
 
 /**
- * Do something slow. It is given a function that says what is being waited for, until the next call or the end.
+ * Do something slow. It is given a function that says what is being waited for, until the next call
+ * or the end.
  * @template T
  * @param {(tell: Tell) => Promise<T>} task
  */

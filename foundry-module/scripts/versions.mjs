@@ -30,7 +30,10 @@ export function durationUntil(end) {
   return { duration: { seconds: isWatched ? null : seconds, startTime: now } };
 }
 
-/** The part of an update that removes one key of an object. @param {string} path @param {string} key */
+/**
+ * The part of an update that removes one key of an object.
+ * @param {string} path @param {string} key
+ */
 export function removalOf(path, key) {
   if (!isV14()) return { [`${path}.-=${key}`]: null };
   const { ForcedDeletion } = /** @type {any} */ (foundry.data).operators;

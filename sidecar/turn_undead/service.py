@@ -1,4 +1,4 @@
-"""JSON-RPC, from request text to reply text. The sidecar's socket and the browser's worker both call `reply_to`."""
+"""JSON-RPC, from request text to reply text. The socket and the worker both call `reply_to`."""
 
 import time
 from collections.abc import Callable
@@ -67,7 +67,7 @@ def call(name: str, params: dict[str, Any]) -> object:
 def reply_to(
     frame: str | bytes, method: Method = call, log: Log = lambda event: None
 ) -> str | None:
-    """None for a notification, which is not acted on. `log` gets one event, which repeats nothing that was sent."""
+    """None for a notification, which is ignored. `log` is told nothing that was sent."""
     started = time.perf_counter()
     event: dict[str, object] = {}
     reply: dict[str, object] = {"jsonrpc": "2.0", "id": None}

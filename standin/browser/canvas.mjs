@@ -1,4 +1,7 @@
-/** @file The map. Click selects, Shift-click adds, Alt-click targets, and right-click opens the token HUD. */
+/**
+ * @file The map. Click selects, Shift-click adds, Alt-click targets, and right-click opens the
+ * token HUD.
+ */
 import { costOf } from "./movement.mjs";
 import { tellView } from "./server.mjs";
 import { element, Hooks, onlyKeys, strict, unknown } from "./common.mjs";
@@ -79,8 +82,9 @@ class Token {
   get isVisible() {
     if (this.document.hidden && !game.user.isGM) return false;
     if (this.controlled || (game.user.isGM && !controlled.size)) return true;
-    if (this.effects.some(({ statuses }) => statuses.has("invisible")) && !this.isOwner)
+    if (this.effects.some(({ statuses }) => statuses.has("invisible")) && !this.isOwner) {
       return false;
+    }
     if (!canvas.scene.tokenVision) return true;
     const viewers = controlled.size
       ? [...controlled]
@@ -168,8 +172,9 @@ export function draw() {
     for (const set of [controlled, targets]) set.delete(token);
     tokens.delete(token.id);
   }
-  for (const document of documents.values())
+  for (const document of documents.values()) {
     if (!tokens.has(document.id)) tokens.set(document.id, new Token(document));
+  }
   frame ??= requestAnimationFrame(paint);
 }
 

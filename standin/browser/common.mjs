@@ -3,12 +3,16 @@
 /** Names that JavaScript itself, or a test tool, probes for. */
 const PROBED = new Set(["then", "toJSON", "toHTML", "nodeType", "$$typeof"]);
 
-/** Reading anything that the stand-in does not model is an error, even where the module would swallow it. */
+/**
+ * Reading anything that the stand-in does not model is an error, even where the module would
+ * swallow it.
+ */
 export function strict(name, object) {
   return new Proxy(object, {
     get(target, key, receiver) {
-      if (typeof key === "symbol" || key in target || PROBED.has(key))
+      if (typeof key === "symbol" || key in target || PROBED.has(key)) {
         return Reflect.get(target, key, receiver);
+      }
       throw unknown(`${name}.${key}`);
     },
   });
@@ -21,23 +25,26 @@ export function unknown(what) {
 }
 
 export function onlyKeys(what, object, ...keys) {
-  for (const key of Object.keys(object))
+  for (const key of Object.keys(object)) {
     if (!keys.includes(key)) throw unknown(`${what} option ${key}`);
+  }
 }
 
-const HOOKS =
-  `init i18nInit setup ready renderTokenHUD renderChatMessageHTML getSceneControlButtons getActorContextOptions
-  updateWorldTime combatTurnChange userConnected dnd5e.preUseActivity`.split(/\s+/);
-const DOCUMENT_HOOK =
-  /^(pre(Create|Update|Delete)|create|update|delete)(Actor|ActiveEffect|Token|Scene|Wall|Combat|Combatant|ChatMessage|JournalEntry|JournalEntryPage)$/;
+const HOOKS = `init i18nInit setup ready renderTokenHUD renderChatMessageHTML getSceneControlButtons
+  getActorContextOptions updateWorldTime combatTurnChange userConnected dnd5e.preUseActivity`.split(
+  /\s+/,
+);
+const KINDS = "Actor|ActiveEffect|Token|Scene|Wall|Combat(ant)?|ChatMessage|JournalEntry(Page)?";
+const DOCUMENT_HOOK = new RegExp(`^(pre(Create|Update|Delete)|create|update|delete)(${KINDS})$`);
 const listeners = {};
 const listenersOf = (name) => [...(listeners[name]?.values() ?? [])];
 let lastHook = 0;
 
 export const Hooks = strict("Hooks", {
   on(name, listener) {
-    if (!HOOKS.includes(name) && !DOCUMENT_HOOK.test(name) && !name.startsWith("turn-undead."))
+    if (!HOOKS.includes(name) && !DOCUMENT_HOOK.test(name) && !name.startsWith("turn-undead.")) {
       throw unknown(`hook ${name}`);
+    }
     (listeners[name] ??= new Map()).set(++lastHook, listener);
     return lastHook;
   },
@@ -101,8 +108,9 @@ export function cleanHTML(markup) {
   const { body } = new DOMParser().parseFromString(markup, "text/html");
   body.querySelectorAll("script, style, svg, link").forEach((element) => element.remove());
   for (const element of body.querySelectorAll("*")) {
-    for (const name of element.getAttributeNames())
+    for (const name of element.getAttributeNames()) {
       if (name.startsWith("on")) element.removeAttribute(name);
+    }
   }
   return body.innerHTML;
 }

@@ -41,8 +41,9 @@ export class Roll {
 
 export const RollTerm = strict("RollTerm", {
   fromData(data) {
-    if (!["Die", "OperatorTerm", "NumericTerm"].includes(data.class))
+    if (!["Die", "OperatorTerm", "NumericTerm"].includes(data.class)) {
       throw unknown(`the term ${data.class}`);
+    }
     return data;
   },
 });
@@ -59,8 +60,9 @@ function rolled(term) {
     if (loaded === undefined) return 1 + Math.floor(Math.random() * sides);
     return keep ? loaded : Math.floor((loaded + index) / count);
   });
-  if (faces.some((face) => face < 1 || face > sides))
+  if (faces.some((face) => face < 1 || face > sides)) {
     throw unknown(`how ${term} could show ${loaded}`);
+  }
   const total = keep
     ? Math[keep === "kh" ? "max" : "min"](...faces)
     : faces.reduce((a, b) => a + b);

@@ -25,8 +25,9 @@ export const collections = Object.fromEntries(
 
 export function fromUuidSync(uuid) {
   const [token, ownActor] = uuid.split(".Actor.");
-  if (ownActor && byUuid.get(token)?.actorLink)
+  if (ownActor && byUuid.get(token)?.actorLink) {
     throw new Error("Actor is not a valid embedded Document within the Token Document");
+  }
   return byUuid.get(uuid) ?? null;
 }
 
@@ -37,8 +38,9 @@ let revision = 0;
 async function create(kind, data, parent, { keepId = false, ...options } = {}) {
   onlyKeys("create", options);
   data = { ...data, _id: keepId ? data._id : undefined };
-  if (kind === "ChatMessage")
+  if (kind === "ChatMessage") {
     data = { author: userId, ...data, content: cleanHTML(data.content ?? "") };
+  }
   // A veto is silent.
   if (!Hooks.call(`preCreate${kind}`, { parent }, data, options, userId)) return undefined;
   return write({ action: "create", kind, parent: parent?.uuid ?? null, data });
@@ -57,8 +59,9 @@ class Document {
 
   constructor(uuid, source, parent) {
     Object.assign(this, { uuid, id: uuid.split(".").at(-1), stored: source, parent, embedded: {} });
-    for (const field of [...this.constructor.fields, "flags"])
+    for (const field of [...this.constructor.fields, "flags"]) {
       Object.defineProperty(this, field, { get: () => this._source[field] });
+    }
     const proxy = strict(this.constructor.kind, this);
     byUuid.set(uuid, proxy);
     return proxy;
@@ -86,10 +89,12 @@ class Document {
   }
   async update(data, options = {}) {
     const kind = this.constructor.kind;
-    if (world.generation >= 14 && /"(\S*\.)?(-=|==)/.test(JSON.stringify(Object.keys(data))))
+    if (world.generation >= 14 && /"(\S*\.)?(-=|==)/.test(JSON.stringify(Object.keys(data)))) {
       throw unknown("-= in v14");
-    if (kind === "ChatMessage" && data.content)
+    }
+    if (kind === "ChatMessage" && data.content) {
       data = { ...data, content: cleanHTML(data.content) };
+    }
     if (!Hooks.call(`preUpdate${kind}`, this, data, options, userId)) return undefined;
     return write({ action: "update", kind, uuid: this.uuid, data, options });
   }
@@ -117,7 +122,7 @@ export class Actor extends Document {
     return this.parent ? merged(this.parent.baseActor._source, this.stored) : this.stored;
   }
   get prepared() {
-    if (this.cache.revision !== revision)
+    if (this.cache.revision !== revision) {
       this.cache = {
         revision,
         ...prepare(
@@ -126,6 +131,7 @@ export class Actor extends Document {
           this,
         ),
       };
+    }
     return this.cache;
   }
   get system() {
@@ -166,8 +172,9 @@ export class Actor extends Document {
     const status = Object.values(CONFIG.statusEffects).find((each) => each.id === id);
     if (!status) throw new Error(`Invalid status ID "${id}"`);
     const existing = this.effects.filter(({ statuses }) => statuses.size === 1 && statuses.has(id));
-    if (existing.length)
+    if (existing.length) {
       return active || Promise.all(existing.map((effect) => effect.delete())).then(() => false);
+    }
     if (!active) return undefined;
     const data = {
       _id: status._id,
@@ -386,18 +393,20 @@ export function load(uuid, source) {
   if (kind === "Actor" && parent) return new Actor(uuid, source, parent);
   const document = new CLASSES[kind](uuid, source, parent);
   siblingsOf(kind, parent).set(id, document);
-  if (kind === "Token" && !source.actorLink)
+  if (kind === "Token" && !source.actorLink) {
     new Actor(`${uuid}.Actor.${source.actorId}`, {}, document);
+  }
   return document;
 }
 
 /** Apply a write that the server has accepted, and fire its hook. */
 export function applyWrite({ action, kind, uuid, source, data, options = {}, user, item }) {
-  const before = kind === "Actor" && action === "update" ? byUuid.get(uuid).system : undefined;
+  const before = action + kind === "updateActor" ? byUuid.get(uuid).system : undefined;
   if (!kind.startsWith("Journal") && kind !== "ChatMessage") revision++;
   const document = action === "delete" ? byUuid.get(uuid) : load(uuid, source);
-  if (item && kind === "Scene")
+  if (item && kind === "Scene") {
     Hooks.callAll("updateWall", document.walls.get(item), data, options, user);
+  }
   if (item) return document;
   if (user === userId) react({ action, kind, document, before, options });
   if (action === "delete") {
@@ -405,11 +414,13 @@ export function applyWrite({ action, kind, uuid, source, data, options = {}, use
     for (const key of byUuid.keys()) if (key.startsWith(uuid)) byUuid.delete(key);
   }
   Hooks.callAll(action + kind, document, ...(action === "update" ? [data] : []), options, user);
-  if (kind === "Combat" && action === "update") {
-    Hooks.callAll("combatTurnChange", document, {}, {});
-    expireEffects({ isNewTurn: true });
-  }
+  if (action + kind === "updateCombat") beginTurn(document);
   return document;
+}
+
+function beginTurn(combat) {
+  Hooks.callAll("combatTurnChange", combat, {}, {});
+  expireEffects({ isNewTurn: true });
 }
 
 /** Version 14 marks an effect as expired, and leaves it there. On 13, Times Up deletes it. */
@@ -422,8 +433,9 @@ export function expireEffects({ isNewTurn = false } = {}) {
     const { remaining, expiry } = effect.duration;
     // dnd5e 6 takes an effect with no expiry to last until the next turn.
     const lapses = isNewTurn && isDnd5e6 && expiry === null && remaining === Infinity;
-    if (world.generation >= 14 && !expiry && (remaining <= 0 || lapses))
+    if (world.generation >= 14 && !expiry && (remaining <= 0 || lapses)) {
       void effect.update({ "duration.expired": true });
+    }
     if (world.modules.includes("times-up") && remaining <= 0) void effect.delete();
   }
 }

@@ -38,8 +38,9 @@ const i18n = strict("game.i18n", {
   getListFormatter: () => new Intl.ListFormat(lang),
   localize(key) {
     const text = getProperty(translations, key);
-    if (typeof text !== "string" && key.startsWith("TURNUNDEAD."))
+    if (typeof text !== "string" && key.startsWith("TURNUNDEAD.")) {
       throw unknown(`the translation ${key}`);
+    }
     return typeof text === "string" ? text : key;
   },
   format: (key, data) =>
@@ -80,18 +81,21 @@ const settings = strict("game.settings", {
       "choices",
       "onChange",
     );
-    if (config.config)
+    if (config.config) {
       [config.name, config.hint, ...Object.values(config.choices ?? {})].forEach(i18n.localize);
+    }
     registered.set(`${namespace}.${key}`, config);
   },
   registerMenu(_namespace, _key, { name, label, hint, type, restricted }) {
-    if (!(type.prototype instanceof ApplicationV2))
+    if (!(type.prototype instanceof ApplicationV2)) {
       throw new Error("You must provide a menu type that is an application");
+    }
     [label, hint].forEach(i18n.localize);
-    if (game.user.isGM || !restricted)
+    if (game.user.isGM || !restricted) {
       controls.append(
         element("button", { onclick: () => new type().render(true) }, i18n.localize(name)),
       );
+    }
   },
   get(namespace, key) {
     const id = `${namespace}.${key}`;
@@ -103,8 +107,9 @@ const settings = strict("game.settings", {
   async set(namespace, key, value) {
     const id = `${namespace}.${key}`;
     const { scope, onChange } = registered.get(id);
-    if (scope !== "client" && phase !== "ready")
+    if (scope !== "client" && phase !== "ready") {
       throw new Error("You may not set a World-level Setting before the Game is ready.");
+    }
     if (scope !== "client") return write({ action: "setting", key: id, data: value });
     sessionStorage.setItem(id, JSON.stringify(value));
     return onChange?.(value);
@@ -242,16 +247,19 @@ settings.register("core", isV14 ? "messageMode" : "rollMode", {
   scope: "client",
   default: isV14 ? "public" : "publicroll",
 });
-if (world.system.id === "dnd5e")
+if (world.system.id === "dnd5e") {
   settings.register("dnd5e", "rulesVersion", { scope: "world", default: "modern" });
+}
 for (const id of Object.keys(world.settings).filter((each) => each.startsWith("ars."))) {
   settings.register(...id.split("."), { scope: "world" });
 }
 for (const [uuid, source] of Object.entries(world.documents)) documents.load(uuid, source);
-for (const { src } of manifest.styles)
+for (const { src } of manifest.styles) {
   document.head.append(element("link", { rel: "stylesheet", href: base + src }));
-for (const path of world.is_module_on ? manifest.esmodules : [])
+}
+for (const path of world.is_module_on ? manifest.esmodules : []) {
   await import(`${world.moduleOrigin || "."}/${base}${path}`);
+}
 
 for (phase of ["init", "i18nInit", "setup"]) {
   // dnd5e throws away the statuses registered before this point.
@@ -264,10 +272,11 @@ game.messages.forEach(showMessage);
 const sceneControls = { tokens: { tools: {} } };
 Hooks.callAll("getSceneControlButtons", sceneControls);
 for (const { title, visible, onChange } of Object.values(sceneControls.tokens.tools)) {
-  if (visible)
+  if (visible) {
     controls.append(
       element("button", { onclick: (event) => onChange(event, true) }, i18n.localize(title)),
     );
+  }
 }
 
 /** Choose an entry of an actor's context menu in the sidebar. */

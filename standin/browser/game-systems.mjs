@@ -1,4 +1,7 @@
-/** @file What game systems work out on a live actor beyond what is stored, and how they react to a change. */
+/**
+ * @file What game systems work out on a live actor beyond what is stored, and how they react to a
+ * change.
+ */
 import { Collection, getProperty, setProperty, strict } from "./common.mjs";
 import { world, write } from "./server.mjs";
 
@@ -28,8 +31,9 @@ export function prepare(source, effects, actor) {
   };
   if (isDnd5e && prepared.system.abilities) prepareDnd5e(prepared, source.type);
   if (world.system.id === "shadowdark" && source.type === "Player") {
-    for (const ability of Object.values(prepared.system.abilities))
+    for (const ability of Object.values(prepared.system.abilities)) {
       ability.mod = Math.floor((ability.value - 10) / 2);
+    }
   }
   return prepared;
 }
@@ -47,10 +51,11 @@ function liveItem(source, actor) {
 
 function applyChange(actor, { key, value }) {
   const current = getProperty(actor, key);
-  if (/\.(bonus|save)$/.test(key))
+  if (/\.(bonus|save)$/.test(key)) {
     setProperty(actor, key, [current, value].filter(Boolean).join(" + "));
-  else if (/\.(mode|value)$/.test(key) && key.includes("abilit"))
+  } else if (/\.(mode|value)$/.test(key) && key.includes("abilit")) {
     setProperty(actor, key, (current ?? 0) + Number(value));
+  }
 }
 
 /** Each update looks for the effect before the last one's has arrived, so two at once collide. */
@@ -79,23 +84,30 @@ function prepareDnd5e(actor, type) {
     };
   }
 
-  for (const change of effects.flatMap((effect) => effect.system?.changes ?? effect.changes))
+  for (const change of effects.flatMap((effect) => effect.system?.changes ?? effect.changes)) {
     applyChange(actor, change);
+  }
 
-  for (const ability of Object.values(system.abilities))
+  for (const ability of Object.values(system.abilities)) {
     ability.mod = Math.floor((ability.value - 10) / 2);
-  for (const trait of ["ci", "dr", "dv", "di"].flatMap((name) => system.traits?.[name] ?? []))
+  }
+  for (const trait of ["ci", "dr", "dv", "di"].flatMap((name) => system.traits?.[name] ?? [])) {
     trait.value = new Set(trait.value);
+  }
   actor.immunities = system.traits?.ci?.value ?? actor.immunities;
   const legres = system.resources?.legres;
   if (legres && "spent" in legres) legres.value = Math.max(legres.max - legres.spent, 0);
 }
 
-/** Runs in the browser that made the change. A write of the system's that fails is an error on the GM's screen. */
+/**
+ * Runs in the browser that made the change. A write of the system's that fails is an error on the
+ * GM's screen.
+ */
 export function react({ action, kind, document, before, options }) {
   if (!isDnd5e || action !== "update") return;
-  if (kind === "ActiveEffect" && isDnd5e6 && document.duration.expired && !game.combats.size)
+  if (kind === "ActiveEffect" && isDnd5e6 && document.duration.expired && !game.combats.size) {
     document.delete().catch(reportError);
+  }
   if (kind === "Actor") reactToHitPoints(document, before, options);
 }
 
@@ -106,8 +118,10 @@ function reactToHitPoints(document, before, options) {
     now < was &&
     document.statuses.has("concentrating") &&
     options.dnd5e?.concentrationCheck !== false
-  )
+  ) {
     prompts.push("concentration");
-  if (isDnd5e6 && was > 0 && now === 0)
+  }
+  if (isDnd5e6 && was > 0 && now === 0) {
     document.toggleStatusEffect("dead", { active: true }).catch(reportError);
+  }
 }

@@ -85,8 +85,9 @@ function enrich(root) {
   const texts = [];
   while (walker.nextNode()) texts.push(walker.currentNode);
   for (const text of texts) {
-    if (/\[\[.*\]\]|[@&]\w+\[.*\]|https?:\/\//.test(text.data))
+    if (/\[\[.*\]\]|[@&]\w+\[.*\]|https?:\/\//.test(text.data)) {
       text.replaceWith(element("a", { className: "enriched" }, "(enriched)"));
+    }
   }
   return root;
 }

@@ -15,7 +15,9 @@ export function costOf(scene, path) {
     .reduce((cost, point) => cost + scene.grid.distance * (isMud(scene, point) ? 2 : 1), 0);
 }
 
-/** Walls and creatures stop a token only on the scene in view: Foundry asks the token on the canvas. */
+/**
+ * Walls and creatures stop a token only on the scene in view: Foundry asks the token on the canvas.
+ */
 function isStopped(token, from, to, { ignoreWalls, ignoreTokens, ...options }) {
   onlyKeys("constrain", options);
   if (!token.object) return false;
@@ -37,8 +39,9 @@ export async function move(token, waypoints, { constrainOptions = {}, ...options
   const passed = [token.stored];
   for (const { action = "walk", ...waypoint } of waypoints) {
     onlyKeys("waypoint", waypoint, "x", "y");
-    if (![waypoint.x, waypoint.y].every(Number.isInteger))
+    if (![waypoint.x, waypoint.y].every(Number.isInteger)) {
       throw unknown("a waypoint between pixels");
+    }
     if (!["walk", "displace"].includes(action)) throw unknown(`the movement action ${action}`);
     const allowances =
       action === "displace" ? { ...constrainOptions, ignoreWalls: true } : constrainOptions;

@@ -33,10 +33,11 @@ function receive(message) {
     ui.notifications.error(message.error);
     return ticket.reject(new Error(message.error));
   }
-  if (message.event === "socket")
+  if (message.event === "socket") {
     return socketListeners[message.channel]?.forEach((listener) =>
       listener(message.data, message.sender),
     );
+  }
   if (message.event === "pong") return ticket.resolve();
   const result = handlers[message.event](message);
   ticket?.resolve(result);
@@ -52,15 +53,18 @@ export function write(request) {
   });
 }
 
-/** For tests: resolves once a round trip to the server has passed with no write of this page's under way. */
+/**
+ * For tests: resolves once a round trip to the server has passed with no write of this page's under
+ * way.
+ */
 export async function caughtUp() {
-  do
+  do {
     await new Promise((resolve) => {
       const ticket = utils.randomID();
       tickets.set(ticket, { resolve, depth: 0 });
       socket.send(JSON.stringify({ action: "ping", ticket }));
     });
-  while (tickets.size);
+  } while (tickets.size);
 }
 
 export const moduleSocket = (manifest) =>

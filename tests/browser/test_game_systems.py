@@ -1,4 +1,4 @@
-"""Live sheets are read as their exports are, and our writes sit well with each game system's own."""
+"""Live sheets are read as their exports are, and our writes sit well with the game systems'."""
 
 import json
 from dataclasses import replace

@@ -59,7 +59,11 @@ def script(game, good, priest, undead):
 
 def without(data, keys):
     if isinstance(data, dict):
-        return {key: without(value, keys) for key, value in data.items() if key not in keys}
+        return {
+            key: without(value, keys)
+            for key, value in data.items()
+            if key not in keys and value != []
+        }
     return [without(each, keys) for each in data] if isinstance(data, list) else data
 
 
@@ -84,7 +88,7 @@ def world_of(table):
         uuid: each for uuid, each in table.snapshot().items() if "ActiveEffect" not in uuid
     }
     cards = {
-        each["_id"]: (drawing_of(each).get("card"), each["whisper"], each["author"])
+        each["_id"]: (without(drawing_of(each).get("card"), ()), each["whisper"], each["author"])
         for each in table.messages
     }
     return documents, table.states(effects), lastings, cards, without(table.parts, OF_ONE_TAB)

@@ -80,7 +80,8 @@ def test_the_records_pages_do_not_pile_up_and_read_the_same_after_a_reload(table
     gm = table.join()
     gm.load_dice(*[1] * 60)
     gm.run(
-        "for (let n = 0; n < 60; n++) await api.turn(fromUuidSync(arg)), await api.sendFleeing(), await api.takeBackMove()",
+        "for (let n = 0; n < 60; n++) {"
+        "await api.turn(fromUuidSync(arg)); await api.sendFleeing(); await api.takeBackMove(); }",
         cleric,
     )
     gm.reload()

@@ -17,7 +17,7 @@ def inputs_of(form):
 
 
 class Play:
-    """One event on its way. `question` is the form that the GM has open, and `answer` is the end."""
+    """One event on its way. `question` is the GM's open form, and `answer` is the end."""
 
     def __init__(self, tab, event, sender, ended=None):
         self.tab, self.event, self.sender = tab, event, sender

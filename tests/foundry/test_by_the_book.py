@@ -3,6 +3,7 @@
 import pytest
 
 from standin import actors
+from tests import shared
 from tests.foundry.game import Game
 from turn_undead.foundry.protocol.requests import World
 from turn_undead.foundry.tools.set_up import describe
@@ -309,3 +310,17 @@ def test_choosing_a_fifth_edition_offers_the_sheets_feature_and_a_choice_is_kept
     ]
     game.configure(offered="", rule_set="potency")
     assert game.send("welcome").question is None
+
+
+@shared.needed
+@pytest.mark.parametrize("sheet", ["turned-as-named", "turned-as-by-dice", "living-but-turnable"])
+def test_a_basic_fantasy_sheet_that_names_its_column_is_turned_in_it(sheet):
+    expected = shared.read("more-sheets/expected")[f"{sheet}.json"]["at_table"]
+    game = Game(system="basicfantasyrpg")
+    cleric, [monster] = (
+        game.cleric(actors.basic_fantasy_cleric(5)),
+        game.row(1, shared.read(f"more-sheets/{sheet}")),
+    )
+    game.click(cleric, 12, 7)
+    said = {expected["outcome"].title(), f"{expected['column'].title()} column, as its sheet says"}
+    assert game.gm_card.of(monster) >= said

@@ -331,7 +331,7 @@ def test_a_ghost_goes_through_a_door_unless_the_gm_says_otherwise(ruling, ends_a
 
 
 def test_one_that_is_cornered_is_told_of_once_until_something_changes():
-    game, _, [ghoul], combat = corridor()
+    game, _, _, combat = corridor()
     door = game.wall((3, 2), (3, 3), "locked door")
     told = [game.set_round(combat, round, turn=1).answer["done"] for round in (1, 2, 3)]
     assert (told, "Cornered" in game.gm_card.text, len(game.cards())) == (

@@ -1,4 +1,4 @@
-"""What must always hold, over generated histories in tabs that stall, race, close and are refused."""
+"""What must always hold, over generated histories in tabs that stall, race, close or fail."""
 
 from collections import defaultdict
 

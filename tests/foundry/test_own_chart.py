@@ -21,7 +21,7 @@ def save(game, grid=GRID, **typed):
 
 
 def test_a_pasted_chart_is_shown_as_read_saved_and_played(ose):
-    play = ose.send("chart").choose("save", grid=GRID, name="Barrow", lasts="1d6 + 2 rounds")
+    play = ose.send("chart").choose("save", grid=GRID, name="Barrow", lasts="1d6 + 2")
     assert ("Check the table" in play.form["problems"][0], play.form["table"][2]) == (
         True,
         ["2-3", "T", 10, 13],
@@ -34,7 +34,7 @@ def test_a_pasted_chart_is_shown_as_read_saved_and_played(ose):
         ["turned", ""],
         ["Creature 1 · 5 rounds"],
     )
-    assert values(ose.send("chart"))["lasts"] == "1d6 + 2 rounds"
+    assert values(ose.send("chart"))["lasts"] == "1d6+2"
 
 
 @pytest.mark.parametrize(

@@ -296,7 +296,7 @@ def test_a_player_can_see_why_it_did_not_work():
 
 
 def test_the_gms_card_puts_the_unusual_first_and_says_a_shared_fact_once(game):
-    cleric, _, [lich] = (
+    cleric, *_ = (
         game.cleric(),
         game.row(5),
         game.row(1, actors.dnd5e_monster("Lich", legendary=1)),

@@ -1,4 +1,4 @@
-"""Undo leaves the world as if the attempt had not happened, or names the later one to undo first."""
+"""Undo leaves the world as if the attempt had not happened, or names one to undo first."""
 
 from typing import get_args
 

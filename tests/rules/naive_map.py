@@ -39,7 +39,7 @@ def stops(here, there, wall):
 
 
 class NaiveMap:
-    """Spaces are known by their centres. A walker's state is its space, and whether its next diagonal costs double."""
+    """A walker's state is its space's centre, and whether its next diagonal costs double."""
 
     def __init__(self, grid, bounds, walls):
         self.grid, self.bounds, self.size = grid, bounds, grid.size

@@ -20,7 +20,8 @@ WAYS = {
     "1,8,No,no\r\n2-3,t,8,NO\r\n4+,d*,t,11\r\n",
     "markdown": "# Turning\n\n| Level | Crawler/1 | Bog wight/2-3 | Lich/4+ |\n|:--|:-:|---|---|\n"
     "| **1** | 8 | — | |\n| 2 - 3 | T | 8 | − |\n| 4+ | D* | T | 11 |\n\nT = turned, D = destroyed",
-    "across": "Undead;1st;2nd-3rd;4th+\nCrawler 1 HD;8;T;D*\nBog wight 2-3 HD;;8;T\nLich 4+ HD;;;11",
+    "across": "Undead;1st;2nd-3rd;4th+\nCrawler 1 HD;8;T;D*"
+    "\nBog wight 2-3 HD;;8;T\nLich 4+ HD;;;11",
     "book": "Table 4: Turning\nCleric Level\nUndead 1 2–3 4+\nCrawler or 1 HD 8 T D*\n"
     "Bog wight or 2–3 HD — 8 T\nLich or 4+ HD — — 11\n* See page 12.",
     "aligned": "Cleric level   Crawler or 1 HD   Bog wight or 2-3 HD   Lich or 4+ HD\n"

@@ -60,7 +60,7 @@ def check(grid, bounds, walls, centres, feet):
 
 
 def generated(grid, seed, count, one_way=(0,)):
-    """Walls that keep clear of the doubtful pixel around each step, or else meet it exactly; and free centres."""
+    """Walls that miss each step by more than a pixel or meet it exactly, and free centres."""
     chance = random.Random(seed)
     spaces = [(u, v) for u in range(-9, 18) for v in range(-9, 18)]
     centres = [each for each in map(grid.centre_of, spaces) if min(each) > 20 and max(each) < 880]

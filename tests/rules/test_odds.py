@@ -1,4 +1,4 @@
-"""Exact odds, against stated figures and against the rules written out again in the plainest way."""
+"""Exact odds, against stated figures and against the rules written out plainly."""
 
 from collections import Counter
 from fractions import Fraction
@@ -99,7 +99,7 @@ def saving(creature, dc, failure, bad_failure=None):
     return chances
 
 
-# Each of these yields the ways that the cleric's dice can fall: a chance, and then each creature's own chances.
+# Each yields the ways for the cleric's dice to fall: a chance, and each creature's own chances.
 
 
 def naive_save(cleric, creatures):

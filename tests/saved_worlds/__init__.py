@@ -19,7 +19,7 @@ def saved_world(format, name, now):
     world.settings, world.time = saved["settings"], saved["time"]
     for uuid, source in saved["documents"].items():
         kind = uuid.split(".")[-2]
-        # The stand-in has since learnt more of Foundry's own fields. Ours are left exactly as they were.
+        # The stand-in has since learnt more of Foundry's own fields. Ours are left as they were.
         if kind in ("Scene", "Token"):
             source = merge(merge({}, DEFAULTS[kind]), source)
         if kind == "Combat":

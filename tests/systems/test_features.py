@@ -1,4 +1,4 @@
-"""Features that bear on turning, whatever they are called and in whichever language. The texts are our own."""
+"""Features that bear on turning, by any name and in any language. The texts are our own."""
 
 import pytest
 
@@ -29,7 +29,8 @@ def monster_with(name, text, called="Bone Lord"):
         ("It is immune to effects that turn undead.", "turn_immunity"),
         ("It can't be turned.", "turn_immunity"),
         (
-            "It and any zombies within 30 ft. of it have advantage on saves against effects that turn undead.",
+            "It and any zombies within 30 ft. of it have advantage on saves "
+            "against effects that turn undead.",
             "turning_defiance",
         ),
         ("Er ist immun gegen Effekte, die Untote vertreiben.", "turn_immunity"),
@@ -90,7 +91,8 @@ def test_other_turns_are_not_turning(text):
     ],
 )
 def test_turn_defiance_helps_the_kin_that_it_names(whom, helped):
-    text = f"The lord and {whom} within 30 feet of it have advantage on saves against effects that turn undead."
+    text = f"The lord and {whom} within 30 feet of it have advantage on saves "
+    text += "against effects that turn undead."
     lord = monster_with("Turn Defiance", text)
     names = ["Skeleton", "Minotaur Skeleton", "Zombie", "Ghoul"]
     assert [name for name in names if defies_for(lord, facts_of(dnd5e_monster(name)))] == helped

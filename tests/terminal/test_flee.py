@@ -73,3 +73,11 @@ def test_the_speed_is_in_the_scenes_units(terminal, flee):
 )
 def test_refusals(terminal, flee, given, cause):
     assert cause in terminal.refusal(*flee(**given))
+
+
+@pytest.mark.parametrize(
+    ("flags", "end"), [([], 500), (["--open-doors"], 900), (["--incorporeal"], 900)]
+)
+def test_a_shut_door_stops_it_unless_it_opens_doors_or_is_incorporeal(terminal, flee, flags, end):
+    scene = CORRIDOR | {"walls": [{"c": [600, 0, 600, 100], "move": 20, "door": 1, "ds": 0}]}
+    assert terminal.json(*flee(scene), *flags)["routes"][0]["path"][-1] == [end, 0]

@@ -119,7 +119,8 @@ def test_fifth_edition_2014(terminal):
         + creature(challenge=0.25, distance=35)
         + creature(challenge=0)
     )
-    text = f"rules = '5e-2014'\nmodifier = -2\n[cleric]\nlevel = 5\ndc = 14\n{group}[rolls]\nsaves = [11, 11, 12]"
+    text = f"rules = '5e-2014'\nmodifier = -2\n[cleric]\nlevel = 5\ndc = 14\n{group}"
+    text += "[rolls]\nsaves = [11, 11, 12]"
     report = terminal.json("resolve", terminal.file(text))
     assert (report["dc"], outcomes(report)) == (
         12,
@@ -146,7 +147,8 @@ def test_fifth_edition_2024(terminal):
 def test_basic_fantasy(terminal):
     group = creature(name="Zombie", hit_dice=2, count=2) + creature(name="Wight", hit_dice=3)
     path = terminal.file(
-        f"rules = 'basic-fantasy'\n[cleric]\nlevel = 2\n{group}[rolls]\nturning = 15\npool = 7\nturns = 5"
+        f"rules = 'basic-fantasy'\n[cleric]\nlevel = 2\n{group}"
+        "[rolls]\nturning = 15\npool = 7\nturns = 5"
     )
     assert column(terminal.json("resolve", path), "minutes") == [50, 50, None]
     assert "cannot try again for 10 minutes" in terminal.text("resolve", path)

@@ -1,4 +1,6 @@
-/** @file The macro API. Each call reports its own faults, and resolves to whether it ran to its end. */
+/**
+ * @file The macro API. Each call reports its own faults, and resolves to whether it ran to its end.
+ */
 import { Fault, reporting } from "../text.mjs";
 import { endFlights, releaseTokens } from "../world/endings.mjs";
 import { actingToken, mayTurn, report, run, turnUndead, whereIs } from "./click.mjs";

@@ -41,8 +41,9 @@ export async function play(fields, targets) {
   };
   for (;;) {
     const answer = await send(event, targets);
-    if (answer.download)
+    if (answer.download) {
       foundry.utils.saveDataToFile(answer.download.text, "text/plain", answer.download.name);
+    }
     if (answer.next) {
       report(answer);
       return play(answer.next);
@@ -83,13 +84,19 @@ async function reply(event, { throw: dice, picker, form, attempt, dice_message: 
   return true;
 }
 
-/** Show an answer's message, if it has one. @param {Answer} answer @returns {boolean} Whether it ran to its end. */
+/**
+ * Show an answer's message, if it has one.
+ * @param {Answer} answer @returns {boolean} Whether it ran to its end.
+ */
 export function report({ done, message }) {
   if (message) notify(message, done ? "info" : "warn");
   return done;
 }
 
-/** Play an event, and report on it. @param {() => Omit<GameEvent, "id">} fields @param {TokenLike[]} [targets] */
+/**
+ * Play an event, and report on it.
+ * @param {() => Omit<GameEvent, "id">} fields @param {TokenLike[]} [targets]
+ */
 export const run = (fields, targets) =>
   reporting(async () => report(await play(fields(), targets)));
 

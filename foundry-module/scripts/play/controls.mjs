@@ -80,8 +80,9 @@ export function addHudButton({ object: token }, html) {
 /** @param {DOMStringMap} data  The button's. @param {Partial<CardFlag>} flag  Its card's. */
 function press(data, { id, scene = data.scene, token }) {
   const attempt = id || undefined;
-  if (data.turnUndead === "end_flights")
+  if (data.turnUndead === "end_flights") {
     return stopThemFleeing(game.scenes.get(scene ?? "") ?? null);
+  }
   if (data.turnUndead === "finish") return run(() => ({ kind: "turn", attempt, scene, token }));
   return pressButton(data, { attempt, scene });
 }

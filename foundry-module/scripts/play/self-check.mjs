@@ -16,12 +16,16 @@ export async function removeScratch() {
   ]);
   const scratchIn = (/** @type {any[]} */ documents) =>
     documents.filter((each) => each.flags[ID]?.scratch);
-  for (const collection of collections)
+  for (const collection of collections) {
     await settled(scratchIn(collection).map((each) => each.delete()));
+  }
   return !collections.flatMap(scratchIn).length;
 }
 
-/** @param {() => Promise<boolean | Phrase | undefined>} probe @returns {Promise<{verdict: string, detail: Words}>} */
+/**
+ * @param {() => Promise<boolean | Phrase | undefined>} probe
+ * @returns {Promise<{verdict: string, detail: Words}>}
+ */
 async function tried(probe) {
   try {
     const result = await probe();

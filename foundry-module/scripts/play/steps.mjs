@@ -23,7 +23,10 @@ const oneAtATime = new foundry.utils.Semaphore(1);
 let described;
 let retry = 0;
 
-/** Learn what to read from actors, and leave a hint for the players' browsers. @param {Tell} [tell] */
+/**
+ * Learn what to read from actors, and leave a hint for the players' browsers.
+ * @param {Tell} [tell]
+ */
 export async function describe(tell) {
   const world = worldSnapshot();
   const description = /** @type {Description} */ (await callPython("describe", world, tell));
@@ -90,8 +93,9 @@ async function advance(job) {
     job.event = step.then ?? job.event;
     job.slots = step.read ?? job.slots;
     // A promise would take `then` for its own.
-    if (step.answer || step.throw || step.question || step.wait)
+    if (step.answer || step.throw || step.question || step.wait) {
       return { ...step, then: undefined };
+    }
   }
 }
 

@@ -1,4 +1,7 @@
-/** @file What follows from time, combats and effects. Python is woken only if something depends on it. */
+/**
+ * @file What follows from time, combats and effects. Python is woken only if something depends on
+ * it.
+ */
 import { ID } from "../constants.mjs";
 import {
   allEffects,
@@ -119,7 +122,10 @@ export function onEffectChanged(effect) {
   lookAgain();
 }
 
-/** A Turned status from the token's menu becomes a flight. @param {ActiveEffect} effect @param {object} _options @param {string} userId */
+/**
+ * A Turned status from the token's menu becomes a flight.
+ * @param {ActiveEffect} effect @param {object} _options @param {string} userId
+ */
 export function onEffectCreated(effect, _options, userId) {
   onEffectChanged(effect);
   const isByHand = game.users.get(userId)?.isGM && isOurs(effect) && !lastingOf(effect);

@@ -1,4 +1,7 @@
-/** @file Finding a Python to ask: the sidecar if this browser is paired, else the built-in one, else another GM's. */
+/**
+ * @file Finding a Python to ask: the sidecar if this browser is paired, else the built-in one, else
+ * another GM's.
+ */
 import { actingTab, announce, askGM } from "../tabs.mjs";
 import { notify } from "../text.mjs";
 import { PythonFault } from "./replies.mjs";

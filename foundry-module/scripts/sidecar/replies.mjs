@@ -1,4 +1,7 @@
-/** @file One call to Python. Any local program can hold the sidecar's port, so a reply is checked before use. */
+/**
+ * @file One call to Python. Any local program can hold the sidecar's port, so a reply is checked
+ * before use.
+ */
 import { Fault } from "../text.mjs";
 
 /** A fault that is the GM's to put right, whoever clicked. */
@@ -28,11 +31,13 @@ const PATIENCE_FOR_A_MAP = 12;
 let lastId = 0;
 
 /**
- * Send a JSON-RPC request over a socket or to a worker, and wait for its result. Throws a PythonFault.
+ * Send a JSON-RPC request over a socket or to a worker, and wait for its result. Throws a
+ * PythonFault.
  * @param {EventTarget} channel
  * @param {(text: string) => void} send
  * @param {{method: string, params: object}} call
- * @param {{patience: number, silence: string}} limits  Milliseconds, and the fault for no answer within them.
+ * @param {{patience: number, silence: string}} limits  Milliseconds, and the fault for no answer
+ *   within them.
  * @returns {Promise<any>}
  */
 export async function request(channel, send, call, { patience, silence }) {
@@ -53,16 +58,18 @@ export async function request(channel, send, call, { patience, silence }) {
       close: ({ code }) => fail(FAULTS[code] ?? "connection_lost"),
       error: () => channel instanceof Worker && fail(silence),
     };
-    for (const [type, listener] of Object.entries(listeners))
+    for (const [type, listener] of Object.entries(listeners)) {
       channel.addEventListener(type, listener, done);
+    }
     const hasAMap = Boolean(/** @type {any} */ (call.params).scene?.walls);
     setTimeout(fail, hasAMap ? patience * PATIENCE_FOR_A_MAP : patience, silence);
     send(JSON.stringify({ jsonrpc: "2.0", id, ...call }, tidy));
   }).finally(() => done.abort());
-  if (reply.error)
+  if (reply.error) {
     throw new PythonFault(FAULTS[reply.error.code] ?? "rejected", {
       detail: String(reply.error.message),
     });
+  }
   return reply.result;
 }
 
@@ -77,8 +84,9 @@ function parse(text) {
 
 /** @param {Write} write */
 function isWritable({ slot, value }) {
-  if (!Object.hasOwn(WRITABLE, slot.kind) || !WRITABLE[slot.kind].test(slot.key ?? ""))
+  if (!Object.hasOwn(WRITABLE, slot.kind) || !WRITABLE[slot.kind].test(slot.key ?? "")) {
     return false;
+  }
   const mayBeAnObject = ["lasting", "flag", "position"].includes(slot.kind);
   return mayBeAnObject || value === null || typeof value !== "object";
 }
@@ -100,8 +108,9 @@ export function checked(step, sent) {
   const { writes = [], posts = [] } = step;
   const thrown = [step.throw, step.answer?.throw].flatMap((each) => each?.dice ?? []);
   const shown = posts.flatMap(({ roll }) => roll?.die ?? []);
-  if (![...thrown, ...shown].every(isPlain) || !writes.every(isWritable))
+  if (![...thrown, ...shown].every(isPlain) || !writes.every(isWritable)) {
     throw new PythonFault("nonsense");
+  }
   const named = writes.flatMap(({ slot }) => slot.uuid || []);
   const known = new Set(
     named.length ? JSON.stringify(sent).match(/\b(Actor|Scene|Combat)\.[\w.]+/g) : [],

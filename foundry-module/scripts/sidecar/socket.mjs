@@ -1,4 +1,7 @@
-/** @file The websocket to the sidecar. It connects on demand, so a restarted sidecar needs no reload. */
+/**
+ * @file The websocket to the sidecar. It connects on demand, so a restarted sidecar needs no
+ * reload.
+ */
 import { ID } from "../constants.mjs";
 import { PROTOCOL } from "../generated.mjs";
 import { showingWaits } from "../text.mjs";
@@ -53,8 +56,9 @@ const exchange = (socket, method, params) =>
 /** Throws a PythonFault unless the pairing code can safely be sent there. */
 function checkedAddress() {
   const address = game.settings.get(ID, "address").trim();
-  if (!/^wss?:\/\/[^#]+$/i.test(address) || !URL.canParse(address))
+  if (!/^wss?:\/\/[^#]+$/i.test(address) || !URL.canParse(address)) {
     throw new PythonFault("bad_address");
+  }
   const { protocol, hostname } = new URL(address);
   if (protocol === "ws:" && !LOOPBACK.test(hostname)) throw new PythonFault("insecure_address");
   return { address, hostname };
@@ -69,8 +73,9 @@ async function open() {
   const failure = await showingWaits((tell) => opening(socket, permission, tell));
   if (failure) {
     socket.close();
-    if (needsPermission && location.protocol === "http:")
+    if (needsPermission && location.protocol === "http:") {
       throw new PythonFault("not_reached_from_http", { address });
+    }
     throw new PythonFault(permission?.state === "denied" ? "blocked" : failure, { address });
   }
   const hello = await exchange(socket, "hello", {
@@ -89,7 +94,8 @@ const loopbackPermission = () =>
     .catch(() => undefined);
 
 /**
- * While the browser is asking whether the page may reach this computer, the socket neither opens nor fails.
+ * While the browser is asking whether the page may reach this computer, the socket neither opens
+ * nor fails.
  * @param {WebSocket} socket @param {PermissionStatus | undefined} permission @param {Tell} tell
  * @returns {Promise<string | undefined>} Why it did not open, if it did not.
  */

@@ -1,4 +1,7 @@
-/** @file Runs inside the worker: loads Pyodide and our package, then answers each request's text with a reply's. */
+/**
+ * @file Runs inside the worker: loads Pyodide and our package, then answers each request's text
+ * with a reply's.
+ */
 const RUNTIME = new URL("../../runtime/", import.meta.url).href;
 
 async function load() {
@@ -14,7 +17,8 @@ async function load() {
   return python.runPython("from turn_undead.service import reply_to; reply_to");
 }
 
-// Pyodide only warns when it cannot fetch or compile its WebAssembly, and then never finishes loading.
+// Pyodide only warns when it cannot fetch or compile its WebAssembly, and then never finishes
+// loading.
 console.warn = (/** @type {unknown} */ warning) =>
   /wasm/i.test(String(warning)) && postMessage({ failed: String(warning) });
 

@@ -1,4 +1,7 @@
-/** @file The Python that is built into the module, in a worker. One that crashes or hangs is replaced. */
+/**
+ * @file The Python that is built into the module, in a worker. One that crashes or hangs is
+ * replaced.
+ */
 import { ID } from "../constants.mjs";
 import { PythonFault, request } from "./replies.mjs";
 
@@ -36,7 +39,8 @@ export async function callWorker(
 }
 
 async function start() {
-  // A worker's own script must come from the page's origin, and The Forge serves modules from another.
+  // A worker's own script must come from the page's origin, and The Forge serves modules from
+  // another.
   const script = `import ${JSON.stringify(new URL("worker-thread.mjs", import.meta.url))};`;
   const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), {
     type: "module",

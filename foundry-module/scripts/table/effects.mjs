@@ -1,4 +1,6 @@
-/** @file Finding our lasting effects in a world, and reading the endings that Python wrote on them. */
+/**
+ * @file Finding our lasting effects in a world, and reading the endings that Python wrote on them.
+ */
 import { ID, statusOf } from "../constants.mjs";
 import { KINDS } from "../generated.mjs";
 import { lookUp, parsed } from "./documents.mjs";
@@ -24,7 +26,10 @@ export function watch(document) {
   if (effects?.some(isOurs)) watched.add(creature.uuid);
 }
 
-/** Those on one actor, with any status that was put on by hand. @param {Actor | null | undefined} actor */
+/**
+ * Those on one actor, with any status that was put on by hand.
+ * @param {Actor | null | undefined} actor
+ */
 export const effectsOn = (actor) => actor?.effects.filter(isOurs) ?? [];
 
 /** @returns {ActiveEffect[]} */
@@ -44,15 +49,19 @@ export const bearerOf = (effect) => /** @type {Actor} */ (effect.parent);
 export function flagOf(effect) {
   if (hasOlderFlight(effect)) return olderFlight(effect);
   const flag = effect.getFlag(ID, "lasting") ?? "";
-  if (flags.get(effect)?.flag !== flag)
+  if (flags.get(effect)?.flag !== flag) {
     flags.set(effect, { flag, lasting: flag.length <= MAX_FLAG && parsed(flag) });
+  }
   return Object.hasOwn(KINDS, flags.get(effect).lasting?.kind) ? flags.get(effect) : undefined;
 }
 
 /** @param {ActiveEffect} effect */
 export const lastingOf = (effect) => flagOf(effect)?.lasting;
 
-/** @param {Lasting | undefined} lasting  None is a Turned status that was put on by hand. @returns {Kind} */
+/**
+ * @param {Lasting | undefined} lasting  None is a Turned status that was put on by hand.
+ * @returns {Kind}
+ */
 export const kindOf = (lasting) => KINDS[/** @type {keyof KINDS} */ (lasting?.kind ?? "flight")];
 
 /** @param {unknown} value @returns {any[]} */
@@ -81,8 +90,9 @@ export function secondsLeft({ end, count, in_rounds: inRounds, round_seconds: le
 export function timeLeft(lasting) {
   const seconds = secondsLeft(lasting);
   if (seconds === null) return { key: "Detail.encounter" };
-  if (!lasting.in_rounds && seconds >= 60)
+  if (!lasting.in_rounds && seconds >= 60) {
     return { key: "Detail.minutes", args: { minutes: Math.ceil(seconds / 60) } };
+  }
   return {
     key: "Detail.rounds",
     args: { count: Math.ceil(seconds / (Number(lasting.round_seconds) || 6)) },

@@ -1,4 +1,7 @@
-/** @file Finding what formats 1 and 2 stored, for Python to upgrade. Nothing else here knows of them. */
+/**
+ * @file Finding what formats 1 and 2 stored, for Python to upgrade. Nothing else here knows of
+ * them.
+ */
 import { ID } from "../constants.mjs";
 import { tokenAt } from "./documents.mjs";
 

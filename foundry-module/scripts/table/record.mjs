@@ -26,14 +26,17 @@ export function latestRevision() {
   return Math.max(0, ...numbers.filter(Number.isSafeInteger));
 }
 
-/** @param {number} revision @returns {Page | undefined} Undefined if it is missing or unreadable. */
+/**
+ * @param {number} revision @returns {Page | undefined} Undefined if it is missing or unreadable.
+ */
 function pageOf(revision) {
   const document = documentOf(revision);
   if (!document) return undefined;
   // It is kept as text, because Foundry would take any key with a dot in it apart.
   const text = document.getFlag(ID, "record");
-  if (parsedPages.get(document)?.text !== text)
+  if (parsedPages.get(document)?.text !== text) {
     parsedPages.set(document, { text, page: parsed(text) });
+  }
   return parsedPages.get(document)?.page;
 }
 
@@ -51,7 +54,10 @@ export function summary() {
   return isWhole(page) ? page.summary : NOTHING_GOING_ON;
 }
 
-/** By name. @returns {Map<string, unknown> | undefined} Undefined if a page is missing or damaged. */
+/**
+ * By name.
+ * @returns {Map<string, unknown> | undefined} Undefined if a page is missing or damaged.
+ */
 export function parts() {
   const revision = latestRevision();
   const latest = pageOf(revision);
@@ -113,8 +119,9 @@ function stillNeeded(inUse, changed) {
  */
 export async function storeRecord({ parts: changed, summary, afresh }, revision) {
   const name = say({ key: "Record.name" });
-  if (!game.journal.has(JOURNAL))
+  if (!game.journal.has(JOURNAL)) {
     await settled([JournalEntry.create({ _id: JOURNAL, name }, { keepId: true })]);
+  }
   const journal = game.journal.get(JOURNAL);
   if (!journal || latestRevision() !== revision) return false;
 

@@ -57,7 +57,10 @@ function wantedChanges(effect, actor, wanted) {
     }));
 }
 
-/** Plain values only: an owner can put anything into a flag. @param {Actor | TokenDocument} document */
+/**
+ * Plain values only: an owner can put anything into a flag.
+ * @param {Actor | TokenDocument} document
+ */
 function overridesOf(document) {
   const flag = /** @type {Actor} */ (document).getFlag(ID, "overrides") ?? {};
   const entries = Object.entries(flag).slice(0, MAX_OVERRIDES);
@@ -67,7 +70,9 @@ function overridesOf(document) {
   return Object.fromEntries(plain);
 }
 
-/** @param {object} document @param {Record<string, string>} paths @returns {Record<string, unknown>} */
+/**
+ * @param {object} document @param {Record<string, string>} paths @returns {Record<string, unknown>}
+ */
 function valuesOf(document, paths) {
   const values = Object.entries(paths).map(([key, path]) => [key, valueAt(document, path)]);
   return Object.fromEntries(values.filter(([, value]) => value === 0 || value));

@@ -1,4 +1,6 @@
-/** @file Sight is worked out where the click happens: a GM's browser cannot tell what a player sees. */
+/**
+ * @file Sight is worked out where the click happens: a GM's browser cannot tell what a player sees.
+ */
 import { isFloorBetween } from "../versions.mjs";
 import { sleep } from "../waiting.mjs";
 

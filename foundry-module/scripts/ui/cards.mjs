@@ -8,7 +8,10 @@ import { settled } from "../waiting.mjs";
 import { asRolled } from "./dice.mjs";
 import { render } from "./templates.mjs";
 
-/** Python may change only cards of ours, and not every one of those has a flag. @param {string} id */
+/**
+ * Python may change only cards of ours, and not every one of those has a flag.
+ * @param {string} id
+ */
 function ourCard(id) {
   const message = game.messages.get(id);
   return message?.content.includes(`${ID}-card`) ? message : undefined;
@@ -36,6 +39,10 @@ export function whisperToGMs(card, scene) {
   return showCards([{ id, flag: { id, scene, token: null, state: "note" }, whisper, card }], []);
 }
 
+/** Every player is sent every message. @param {string} _key @param {unknown} value */
+const withoutEmptyLists = (_key, value) =>
+  Array.isArray(value) && !value.length ? undefined : value;
+
 /** @param {Post} post */
 async function messageFor({ id, flag, whisper, card, roll, author, speaker }) {
   const token = speaker === undefined ? undefined : tokenAt(flag.scene, flag.token);
@@ -53,11 +60,14 @@ async function messageFor({ id, flag, whisper, card, roll, author, speaker }) {
     speaker: { ...(token && ChatMessage.getSpeaker({ token })), alias: say(drawing.speaker) },
     whisper,
     ...(roll && { rolls: [JSON.stringify(asRolled(roll))], flavor: say(roll.label) }),
-    flags: { [ID]: { attempt: flag, drawing: JSON.stringify(drawing) } },
+    flags: { [ID]: { attempt: flag, drawing: JSON.stringify(drawing, withoutEmptyLists) } },
   };
 }
 
-/** A message is stored in its poster's language, and drawn again for others. @param {ChatMessage} message @param {HTMLElement} html */
+/**
+ * A message is stored in its poster's language, and drawn again for others.
+ * @param {ChatMessage} message @param {HTMLElement} html
+ */
 export async function drawForThisReader(message, html) {
   /** @type {Drawing | undefined} */
   const drawing = parsed(message.getFlag(ID, "drawing"));

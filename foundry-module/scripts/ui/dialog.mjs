@@ -4,7 +4,10 @@ import { whenItMovesOn } from "../table/record.mjs";
 import { say } from "../text.mjs";
 import { markTokensUnderThePointer, unmarkToken } from "./pointing.mjs";
 
-/** For each open dialog, what closes it as out of date, and its key. @type {Map<() => void, string>} */
+/**
+ * For each open dialog, what closes it as out of date, and its key.
+ * @type {Map<() => void, string>}
+ */
 const open = new Map();
 
 /** Its question has been settled elsewhere. @param {string} key */

@@ -1,7 +1,10 @@
 /** @file Rolling what Python asks for, and showing it. */
 import { settled } from "../waiting.mjs";
 
-/** Dice that Python has yet to take, by roller and then by die. @type {Map<string, Map<string, Thrown>>} */
+/**
+ * Dice that Python has yet to take, by roller and then by die.
+ * @type {Map<string, Map<string, Thrown>>}
+ */
 const unclaimed = new Map();
 
 /** @param {Die} die */
@@ -52,7 +55,10 @@ export function asRolled({ die: { number, faces: sides, keep, plus }, faces }) {
   return Roll.fromTerms(terms.map((term) => RollTerm.fromData({ ...term, evaluated: true })));
 }
 
-/** Where Dice So Nice is installed, wait for it to show a message's dice. @param {string} [message] */
+/**
+ * Where Dice So Nice is installed, wait for it to show a message's dice.
+ * @param {string} [message]
+ */
 export async function diceShown(message) {
   if (!message || !("dice3d" in game)) return;
   await settled([/** @type {any} */ (game).dice3d?.waitFor3DAnimationByMessageID(message)]);

@@ -54,7 +54,10 @@ export async function showForm(form, about = {}, live = undefined) {
   return { key: form.key, button, values, changed: changed.map(({ name }) => name) };
 }
 
-/** The same form, as it was filled in. @param {Form} form @param {FormAnswer} answer @param {Phrase} problem */
+/**
+ * The same form, as it was filled in.
+ * @param {Form} form @param {FormAnswer} answer @param {Phrase} problem
+ */
 export function asFilledIn(form, { values = {} }, problem) {
   const copy = structuredClone(form);
   for (const input of inputsOf(copy)) {
@@ -101,7 +104,10 @@ function keepLive(element, key, about, { ask, press }) {
 /** @param {File} file */
 const textOf = async (file) => (await foundry.utils.readTextFromFile(file)).slice(0, MAX_TYPED);
 
-/** Keeps the focus, the caret and the scroll where they were. @param {HTMLElement} element @param {string} content */
+/**
+ * Keeps the focus, the caret and the scroll where they were.
+ * @param {HTMLElement} element @param {string} content
+ */
 function redraw(element, content) {
   const current = () => /** @type {HTMLElement} */ (element.querySelector(`.${ID}-form`));
   const { scrollTop } = current();
@@ -112,7 +118,8 @@ function redraw(element, content) {
   const same = wasInside ? [...fields].find(({ name }) => name === focused.name) : undefined;
   same?.closest("details")?.setAttribute("open", "");
   same?.focus();
-  if (typeof focused.selectionStart === "number")
+  if (typeof focused.selectionStart === "number") {
     same?.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+  }
   current().scrollTop = scrollTop;
 }

@@ -5,7 +5,8 @@ import { render } from "./templates.mjs";
 
 /**
  * @param {Picker} picker @param {About} about
- * @returns {Promise<string[] | null | undefined>} The tokens picked, or why not, as `showDialog` has it.
+ * @returns {Promise<string[] | null | undefined>} The tokens picked, or why not, as `showDialog`
+ *   has it.
  */
 export async function showPicker(picker, about) {
   const dialog = {
@@ -19,7 +20,10 @@ export async function showPicker(picker, about) {
   return answer && answer.data.getAll("pick").map(String);
 }
 
-/** How many of these are likely to meet each outcome. @param {PickRow[]} rows @returns {Phrase[]} */
+/**
+ * How many of these are likely to meet each outcome.
+ * @param {PickRow[]} rows @returns {Phrase[]}
+ */
 function expectations(rows) {
   const shares = rows.flatMap(({ bar = [] }) => bar);
   return [...Map.groupBy(shares, ({ title }) => say(title))].map(([outcome, own]) => {

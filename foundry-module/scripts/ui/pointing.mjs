@@ -1,6 +1,9 @@
 /** @file Pointing at a row marks its token on the map. */
 
-/** @param {HTMLElement} element  It has rows with a `data-row`. @param {string | null | undefined} scene */
+/**
+ * @param {HTMLElement} element  It has rows with a `data-row`.
+ * @param {string | null | undefined} scene
+ */
 export function markTokensUnderThePointer(element, scene) {
   /** @param {Event} event */
   function tokenOf({ target }) {

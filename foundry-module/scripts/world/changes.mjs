@@ -11,8 +11,10 @@ import { walk } from "./walking.mjs";
 
 /**
  * @typedef {object} SlotKind
- * @property {(document: any, key: string) => unknown} read  Undefined where there is no plain value.
- * @property {(key: string, value: any) => object | undefined} [update]  As part of an update, if it can be.
+ * @property {(document: any, key: string) => unknown} read  Undefined where there is no plain
+ *   value.
+ * @property {(key: string, value: any) => object | undefined} [update]  As part of an update, if it
+ *   can be.
  * @property {(document: any, key: any, value: any, write: Write) => unknown} [write]  Otherwise.
  */
 
@@ -100,7 +102,10 @@ export async function writeAll(writes) {
   await writeTogether(due.filter((write) => !doors.includes(write)));
 }
 
-/** One update for each document, since a game system's reactions to two can collide. @param {Write[]} writes */
+/**
+ * One update for each document, since a game system's reactions to two can collide.
+ * @param {Write[]} writes
+ */
 function writeTogether(writes) {
   /** @type {Map<any, {data: object, options: object}>} */
   const updates = new Map();

@@ -72,7 +72,10 @@ function tellTheGM() {
 /** @param {ActiveEffect} effect */
 const hinders = (effect) => kindOf(lastingOf(effect)).hinders;
 
-/** Those that flee or cower, also under a status that was put on by hand. @param {TokenDocument[]} tokens */
+/**
+ * Those that flee or cower, also under a status that was put on by hand.
+ * @param {TokenDocument[]} tokens
+ */
 export const hindrancesOf = (tokens) =>
   tokens.flatMap(({ actor }) => effectsOn(actor).filter(hinders));
 

@@ -1,4 +1,7 @@
-/** @file Damage, which ends the effects that say so, and healing, which takes our mark off the destroyed. */
+/**
+ * @file Damage, which ends the effects that say so, and healing, which takes our mark off the
+ * destroyed.
+ */
 import { ID } from "../constants.mjs";
 import { effectsOn, lastingOf, listed } from "../table/effects.mjs";
 import { gathered, settled } from "../waiting.mjs";
@@ -36,7 +39,8 @@ export async function followHealth(actor, _changes, _options, userId) {
     );
   }
   // Undo leaves alone a destroyed creature that has lost our mark.
-  if (now > before && actor.getFlag(ID, "destroyed"))
+  if (now > before && actor.getFlag(ID, "destroyed")) {
     await settled([actor.unsetFlag(ID, "destroyed")]);
+  }
   lookForTheFallen();
 }

@@ -1,4 +1,7 @@
-/** @file The guard on a creature's side and ownership, which change only as a command begins or ends. */
+/**
+ * @file The guard on a creature's side and ownership, which change only as a command begins or
+ * ends.
+ */
 import { lookUp, ownersOf } from "../table/documents.mjs";
 import { bearerOf, lastingOf } from "../table/effects.mjs";
 import { masterOf } from "../table/snapshot.mjs";
@@ -31,7 +34,10 @@ export function mayChangeHands({ slot, value }, step) {
   return !isRaised || mayBeGiven;
 }
 
-/** The writes that end an effect, and give a servant its side and owners back. @param {ActiveEffect} effect */
+/**
+ * The writes that end an effect, and give a servant its side and owners back.
+ * @param {ActiveEffect} effect
+ */
 export function release(effect) {
   const actor = bearerOf(effect);
   const service = lastingOf(effect)?.service;

@@ -5,7 +5,10 @@ const ROUNDING = 0.01;
 const POLL_MS = 50;
 const MAX_POLLS = 150;
 
-/** @param {TokenDocument} token @param {number[]} corner @param {Course} [course]  Without one, it is set down. */
+/**
+ * @param {TokenDocument} token @param {number[]} corner
+ * @param {Course} [course]  Without one, it is set down.
+ */
 export async function walk(token, [x, y], course) {
   const waypoints = course ? asFarAsItGets(token, course) : [{ x, y, action: "displace" }];
   if (!waypoints.length) return;
@@ -13,11 +16,15 @@ export async function walk(token, [x, y], course) {
   const constrainOptions = { ignoreTokens: true, ignoreWalls: course?.through_walls ?? true };
   await token.move(waypoints, /** @type {any} */ ({ constrainOptions }));
   // Version 13 comes back at the first checkpoint.
-  for (let polls = 0; token.movement.state === "pending" && polls < MAX_POLLS; polls++)
+  for (let polls = 0; token.movement.state === "pending" && polls < MAX_POLLS; polls++) {
     await sleep(POLL_MS);
+  }
 }
 
-/** Only Foundry knows what difficult ground costs. @param {TokenDocument} token @param {Course} course */
+/**
+ * Only Foundry knows what difficult ground costs.
+ * @param {TokenDocument} token @param {Course} course
+ */
 function asFarAsItGets(token, { waypoints, may_stop: mayStop, budget }) {
   const path = waypoints.map(([x, y]) => ({ x: Number(x), y: Number(y) }));
   // The types for 13 lack this method, and it needs the scene to be in view.

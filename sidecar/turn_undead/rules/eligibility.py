@@ -66,7 +66,8 @@ def muster(
 def _enrol(
     mustered: Muster, power: Power, cleric: Cleric, presence: Presence, options: Options
 ) -> None:
-    id, facts = presence.id, presence.facts
+    id = presence.id
+    facts = presence.facts
     unclear = ["unclear_feature"] if facts.needs_a_ruling else []
     if missing := power.missing(cleric, facts) + unclear:
         mustered.left_out[id] = "unknown_numbers"

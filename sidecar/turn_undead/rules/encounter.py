@@ -24,7 +24,7 @@ def is_running(has_a_token_here: bool, seconds_since_played: float) -> bool:
 def fight_of(
     fights: Iterable[Fight], cleric: str, targets: Collection[str], joined: str | None = None
 ) -> Fight | None:
-    """The combat that the cleric or a target is in. One that was joined gives way only to a better."""
+    """The combat that the cleric or a target is in. The one joined yields only to a better."""
 
     def targets_in(fight: Fight) -> int:
         return sum(target in fight.creatures for target in targets)

@@ -1,4 +1,4 @@
-"""Hit dice as rulebooks and sheets write them. Only the dice count, and less than one die is one."""
+"""Hit dice as books and sheets write them. Only the dice count, and less than one die is one."""
 
 import re
 import unicodedata

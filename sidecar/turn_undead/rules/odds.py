@@ -35,7 +35,7 @@ class Odds(NamedTuple):
 
 
 class Case(NamedTuple):
-    """One way that the cleric's dice can fall. Given it, each creature's fate is independent of the others'."""
+    """One way that the cleric's dice can fall. Given it, the creatures are independent."""
 
     chance: Fraction
     chances_of: Callable[[Creature], Chances]
@@ -149,18 +149,23 @@ def odds_of_cases(creatures: Sequence[Creature], cases: Sequence[Case], report: 
 def _count_ways(groups: Mapping[Fraction, int]) -> dict[int, int]:
     """The ways for exactly so many to succeed, given how many creatures have each chance of it.
 
-    They are the coefficients of P = ∏ (fail + succeed·x)ⁿ. With Q = ∏ (fail + succeed·x), Q·P' = R·P for an R
-    of the same small degree, so each coefficient follows from the few before it.
+    They are the coefficients of P = ∏ (fail + succeed·x)ⁿ. With Q = ∏ (fail + succeed·x),
+    Q·P' = R·P for an R of the same small degree, so each coefficient follows from the few
+    before it.
     """
     doubtful = {chance: number for chance, number in groups.items() if 0 < chance < 1}
-    q, r, first = [1], [0], 1
+    q = [1]
+    r = [0]
+    first = 1
     for chance, number in doubtful.items():
-        succeed, fail = chance.numerator, chance.denominator - chance.numerator
+        succeed = chance.numerator
+        fail = chance.denominator - chance.numerator
         r = [
             each + number * succeed * other
             for each, other in zip(_times(r, fail, succeed), [*q, 0], strict=True)
         ]
-        q, first = _times(q, fail, succeed), first * fail**number
+        q = _times(q, fail, succeed)
+        first = first * fail**number
     ways = [first]
     for k in range(sum(doubtful.values())):
         terms = (
@@ -173,7 +178,7 @@ def _count_ways(groups: Mapping[Fraction, int]) -> dict[int, int]:
 def counts_in_a_queue(
     queue: Sequence[Chances], lengths: Mapping[int, int], report: Report
 ) -> dict[Outcome, dict[int, Fraction]]:
-    """Where only the first so many of a queue are targets. `lengths` has the ways for each number of them."""
+    """Where only the first so many of a queue are targets. `lengths` has the ways for each."""
     counts = {}
     for done, outcome in enumerate(SAVE_OUTCOMES):
         chances = [each[outcome] for each in queue]
@@ -206,7 +211,8 @@ def _denominator(groups: Mapping[Fraction, int]) -> int:
     denominator = prod(chance.denominator**number for chance, number in groups.items())
     if denominator >= 10**MAX_DIGITS:
         raise BeyondLimit(
-            f"the exact fractions would pass the limit of {MAX_DIGITS:,} digits; use fewer creatures or bonus dice"
+            f"the exact fractions would pass the limit of {MAX_DIGITS:,} digits; "
+            "use fewer creatures or bonus dice"
         )
     return int(denominator)
 

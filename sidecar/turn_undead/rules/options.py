@@ -1,4 +1,4 @@
-"""The choices that a GM has within the rules. The settings and the encounter file both extend these."""
+"""The choices that a GM has within the rules. Settings and encounter files extend these."""
 
 from pydantic import BaseModel, ConfigDict
 

@@ -1,4 +1,4 @@
-"""One connection to the sidecar: the service, once the peer has given the pairing code. It touches no socket."""
+"""One connection to the sidecar: the service, once the peer has given the pairing code."""
 
 import hmac
 from contextlib import suppress

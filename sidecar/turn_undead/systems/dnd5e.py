@@ -64,7 +64,8 @@ GEAR = ("loot", "equipment", "consumable", "tool", "weapon")
 IDENTIFIER = {"id": "system.identifier"}
 HOLY_SYMBOLS = {"holy-symbol", "holy-symbol-varies", "amulet", "emblem", "reliquary"}
 LIVING_TYPES = """
-    aberration beast celestial construct dragon elemental fey fiend giant humanoid monstrosity ooze plant
+    aberration beast celestial construct dragon elemental fey fiend giant humanoid
+    monstrosity ooze plant
     animal dwarf elf gnome goblin goblinoid halfling human lycanthrope machine orc
 """
 TURN_UNDEAD_ACTIVITY = (

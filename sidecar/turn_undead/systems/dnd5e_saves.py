@@ -1,4 +1,4 @@
-"""A dnd5e actor's Wisdom save. The sheet's own total drops any bonus that has a die in it, so it is rebuilt."""
+"""A dnd5e actor's Wisdom save. It is rebuilt, as the sheet's total drops bonuses that have dice."""
 
 from collections.abc import Mapping
 

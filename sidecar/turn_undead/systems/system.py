@@ -48,7 +48,7 @@ class Wanted:
 
 @dataclass(frozen=True)
 class Feature:
-    """A sheet's own Turn Undead: an item, and which of its activities (by id or name) if not all."""
+    """A sheet's own Turn Undead: an item, and perhaps only some activities, by id or name."""
 
     item: str
     activities: tuple[str, ...] = ()

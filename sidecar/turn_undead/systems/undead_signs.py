@@ -80,7 +80,7 @@ def suggests_undeath(name: str) -> bool:
 
 
 def names_undeath(ability: str) -> bool:
-    """ "Undead", "Greater Undead" and "Undead Nature" do; "Turn Undead" and "Create Undead" do not."""
+    """True of "Greater Undead" and "Undead Nature", but not of "Turn Undead"."""
     rest, found = words.pattern("prose", "undead").subn("", fold(ability.partition("(")[0]))
     return bool(found) and not re.search(r"\w", words.pattern("prose", "rank").sub("", rest))
 

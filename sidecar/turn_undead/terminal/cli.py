@@ -155,7 +155,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         )
         sys.exit(2)
     except BrokenPipeError:
-        # The reader has had enough, as `head` does. Python would otherwise complain again while it exits.
+        # The reader has had enough, as `head` does. Keep Python from complaining as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except KeyboardInterrupt:

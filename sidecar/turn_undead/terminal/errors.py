@@ -1,10 +1,10 @@
-"""The error that a person at the terminal can put right, and keeping what they see to plain text."""
+"""The error that a person at the terminal can put right, and keeping output to plain text."""
 
 import unicodedata
 
 
 class BadInput(Exception):
-    """Each argument is printed as a line, without a traceback, and the command exits with status 2."""
+    """Each argument is printed as a line, with no traceback, and the exit status is 2."""
 
 
 def printable(text: object) -> str:

@@ -43,7 +43,7 @@ def _check_that_it_may_be_replaced(target: Path) -> None:
         raise BadInput(f"{target} is a link, or is not a copy of this module. Move it away first.")
     if (target / "runtime").is_dir() and not module_files.runtime():
         raise BadInput(
-            f"{target} has Python built in, and this would put the light module in its place. {BUILD_IT}"
+            f"{target} has Python built in, which the light module would lose. {BUILD_IT}"
         )
 
 
@@ -82,7 +82,8 @@ def _modules_folder(given: Path | None) -> Path:
             if candidate.name == "modules" and candidate.is_dir():
                 return candidate
     raise BadInput(
-        f"{given or usual[0]} has no Data/modules folder. Give the User Data Path from Foundry's setup."
+        f"{given or usual[0]} has no Data/modules folder. "
+        "Give the User Data Path from Foundry's setup."
     )
 
 

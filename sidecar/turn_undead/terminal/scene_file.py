@@ -63,7 +63,8 @@ class ExportedScene(BaseModel):
     @property
     def bounds(self) -> Rectangle:
         """The map, which lies inside padding of whole spaces."""
-        size, across = self.grid.size, self.grid.size * 0.75 * HEX_LENGTH
+        size = self.grid.size
+        across = self.grid.size * 0.75 * HEX_LENGTH
         rows, columns = self.grid.type in (2, 3), self.grid.type in (4, 5)
         left, top = (
             math.ceil(self.padding * side / step - 1e-9) * step
@@ -109,5 +110,6 @@ def read_scene_file(path: Path) -> ExportedScene:
             raise BadInput(f"{path}: {place}: {problem['msg']}") from None
         cause = f" ({place}: {problem['msg']})" if place else ""
         raise BadInput(
-            f'{path}: not a scene{cause}. In Foundry, right-click the scene and choose "Export Data".'
+            f"{path}: not a scene{cause}. "
+            'In Foundry, right-click the scene and choose "Export Data".'
         ) from None

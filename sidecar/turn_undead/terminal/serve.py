@@ -25,10 +25,11 @@ The first time:
   1. In Foundry's setup, choose Add-on Modules, Install Module, and paste the manifest URL.
      (If Foundry is hosted elsewhere, run the zip command and upload that file instead.)
   2. In your world, enable Turn Undead under Manage Modules.
-  3. Open Configure Settings, Turn Undead, Sidecar connection, and paste the pairing code{and_address}.
+  3. Open Configure Settings, Turn Undead, Sidecar connection,
+     and paste the pairing code{and_address}.
 Then right-click a cleric's token and click Turn Undead.
 """
-EXPOSED = "Other computers can reach this port, and it is not encrypted: put a wss:// proxy in front of it.\n"
+EXPOSED = "Other computers can reach this port, which is not encrypted: put a wss:// proxy first.\n"
 
 
 def run(options: Namespace) -> None:

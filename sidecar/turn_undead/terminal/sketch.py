@@ -1,7 +1,7 @@
 """Drawing walls and routes in characters."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from turn_undead.rules.fleeing.grid import Point
@@ -11,6 +11,39 @@ MARGIN_SPACES = 3
 MAX_ROWS = 120
 
 
+class _Paper:
+    """The part of the map around some points. A space is at most four characters by two."""
+
+    def __init__(self, points: Sequence[Point], space: float, width: int) -> None:
+        xs, ys = zip(*points, strict=True)
+        margin = (MARGIN_SPACES + 0.5) * space
+        self._left = min(xs) - margin
+        self._top = min(ys) - margin
+        self._right = max(xs) + margin
+        self._bottom = max(ys) + margin
+        across = self._right - self._left
+        down = self._bottom - self._top
+        self._column_pixels = max(space / 4, across / max(width - 1, 20), down / MAX_ROWS / 2)
+        columns = int(across / self._column_pixels) + 1
+        self.rows = [[" "] * columns for _ in range(int(down / self._column_pixels / 2) + 1)]
+
+    def mark(self, point: Point, sign: str) -> None:
+        column = round((point[0] - self._left) / self._column_pixels)
+        row = round((point[1] - self._top) / self._column_pixels / 2)
+        if 0 <= row < len(self.rows) and 0 <= column < len(self.rows[0]):
+            self.rows[row][column] = sign
+
+    def line(self, start: Point, end: Point, sign: str) -> None:
+        (x0, y0), (x1, y1) = start, end
+        is_beside = max(x0, x1) < self._left or min(x0, x1) > self._right
+        is_above_or_below = max(y0, y1) < self._top or min(y0, y1) > self._bottom
+        if is_beside or is_above_or_below:
+            return
+        steps = math.ceil(math.dist(start, end) / self._column_pixels) + 1
+        for step in range(steps + 1):
+            self.mark((x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps), sign)
+
+
 def sketch(
     walls: Sequence[Wall],
     cleric: Point,
@@ -18,48 +51,15 @@ def sketch(
     space: float,
     width: int,
 ) -> list[str]:
-    """The part of the map around the routes. A space is at most four characters by two."""
-    xs, ys = zip(cleric, *(point for _, trail in trails for point in trail), strict=True)
-    margin = (MARGIN_SPACES + 0.5) * space
-    left, top = min(xs) - margin, min(ys) - margin
-    across, down = max(xs) + margin - left, max(ys) + margin - top
-    column_pixels = max(space / 4, across / max(width - 1, 20), down / MAX_ROWS / 2)
-    rows = [
-        [" "] * (int(across / column_pixels) + 1) for _ in range(int(down / column_pixels / 2) + 1)
-    ]
-
-    def mark(point: Point, sign: str) -> None:
-        column, row = (
-            round((point[0] - left) / column_pixels),
-            round((point[1] - top) / column_pixels / 2),
-        )
-        if 0 <= row < len(rows) and 0 <= column < len(rows[0]):
-            rows[row][column] = sign
-
-    def points_on(start: Point, end: Point) -> Iterator[Point]:
-        steps = math.ceil(math.dist(start, end) / column_pixels) + 1
-        for step in range(steps + 1):
-            yield (
-                start[0] + (end[0] - start[0]) * step / steps,
-                start[1] + (end[1] - start[1]) * step / steps,
-            )
-
-    for x0, y0, x1, y1, *_ in walls:
-        if (
-            max(x0, x1) >= left
-            and min(x0, x1) <= left + across
-            and max(y0, y1) >= top
-            and min(y0, y1) <= top + down
-        ):
-            for point in points_on((x0, y0), (x1, y1)):
-                mark(point, "#")
+    paper = _Paper([cleric, *(point for _, trail in trails for point in trail)], space, width)
+    for wall in walls:
+        paper.line(*wall.ends, "#")
     for _, trail in trails:
         for start, end in pairwise(trail):
-            for point in points_on(start, end):
-                mark(point, ".")
+            paper.line(start, end, ".")
     for letter, trail in trails:
-        mark(trail[0], letter.lower())
+        paper.mark(trail[0], letter.lower())
     for letter, trail in trails:
-        mark(trail[-1], letter)
-    mark(cleric, "@")
-    return ["".join(row).rstrip() for row in rows]
+        paper.mark(trail[-1], letter)
+    paper.mark(cleric, "@")
+    return ["".join(row).rstrip() for row in paper.rows]

@@ -89,7 +89,8 @@ def in_english(name: str) -> str:
         for key in keys(section)
         for found in pattern(section, key).finditer(fold(name))
     ]
-    pieces, done = [], 0
+    pieces = []
+    done = 0
     # Where two begin together the longer counts: a "necrófago hediondo" is no "necrófago".
     for start, minus_end, key in sorted(spelt):
         if start >= done:

@@ -56,7 +56,7 @@ class Service(Stored):
 
 
 class Lasting(Stored):
-    """Our flag on an effect. It carries its own endings, which the module acts on without Python."""
+    """Our flag on an effect. It carries its own endings, so that they need no Python."""
 
     version: int
     kind: str

@@ -120,7 +120,7 @@ def _stage_in_format_1(request: Request, card: Json) -> Json:
 
 
 def _roll_key(key: str) -> str:
-    """ "save 1d20 <token>" became "save <token>", and "bonus 1d4 <token> 0" "bonus 0 1d4 <token>"."""
+    """Format 1 had the dice in every key, as in "save 1d20 <token>" and "bonus 1d4 <token> 0"."""
     purpose, dice, *owner = key.split()
     return " ".join([purpose, *([owner[1], dice, owner[0]] if purpose == "bonus" else owner)])
 

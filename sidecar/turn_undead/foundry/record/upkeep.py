@@ -105,8 +105,8 @@ def _correct(work: Work, card: PostedCard) -> None:
         work.deletions.append(card.id)
     elif card.state == "applied" and attempt and attempt.stage.kind == "undone":
         # A tab that was frozen can post its result after others have finished and undone it.
-        if all(post["id"] != card.id for post in work.posts):
-            work.posts += undone_posts(work, attempt, card.id)
+        is_being_rewritten = any(post["id"] == card.id for post in work.posts)
+        work.posts += [] if is_being_rewritten else undone_posts(work, attempt, card.id)
 
 
 def repost_waiting_cards(work: Work) -> None:

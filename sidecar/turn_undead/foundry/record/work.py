@@ -1,4 +1,4 @@
-"""One request's work: the record as it is being changed, and what the module will be asked to do."""
+"""One request's work: the record as it is being changed, and what the module is to do."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -26,6 +26,7 @@ _FIELDS: dict[str, tuple[str, ...]] = {
     "counting": COUNTINGS,
     "each_column": ("false", "true"),
     "lasts": (),
+    "lasts_in": ("rounds", "minutes", "turns"),
     "again": AGAINS,
     "damage_ends_it": ("", "true", "false"),
     "range": (),
@@ -92,6 +93,8 @@ def _as_typed(keys: Mapping[str, Any]) -> dict[str, str]:
     if not keys:
         return typed
     chart = chart_from(keys)
+    typed["lasts"] = str(chart.lasts.dice) if chart.lasts else ""
+    typed["lasts_in"] = chart.lasts.unit if chart.lasts else ""
     for sign, mark in chart.marks.items():
         typed[f"mark {sign}"] = "destroys"
         typed |= {f"{key} {sign}": str(dice) for key, dice in mark._asdict().items() if dice}
@@ -106,6 +109,9 @@ def _as_keys(typed: Typed) -> dict[str, Any]:
     for key in ("name", *_FIELDS):
         if value := typed.get(key, "").strip():
             keys[key] = _YES_OR_NO.get(value, value) if _FIELDS.get(key) else value
+    unit = keys.pop("lasts_in", "rounds")
+    if "lasts" in keys:
+        keys["lasts"] += f" {unit}"
     keys["grid"] = "\n".join(typed.get("grid", "").splitlines()).strip("\n")
     grid = read_grid(keys["grid"])
     keys["marks"] = {}

@@ -1,4 +1,4 @@
-"""Turning facts. A fact comes from the sheet; the creature's kind overrides that, and its token both."""
+"""Turning facts. A creature's kind overrides its sheet, and its token overrides both."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple

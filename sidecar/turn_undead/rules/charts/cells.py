@@ -9,7 +9,7 @@ from typing import NamedTuple
 from turn_undead.rules.charts.problems import ChartProblem
 
 SEPARATORS = "\t;,|"
-_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"⁄": "/", "\ufeff": None})
+_DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012–—―−", "-") | {"⁄": "/", "\ufeff": None})
 _ORDINAL = r"(\d{1,3})(?:st|nd|rd|th|\.|°|o)?"
 _LEVELS = re.compile(
     rf"(?:levels? ?)?{_ORDINAL}(?: ?(?:-|to) ?{_ORDINAL}| ?(\+|and up|or more|or higher))?",

@@ -66,7 +66,7 @@ class Crowd:
 
 
 def leaves_reach(grid: Grid, runner: Body, path: Sequence[Point], foe: Body) -> bool:
-    """Whether any step of a path, of top-left corners, takes it from beside the foe to farther off."""
+    """Whether any step of a path, of top-left corners, takes it out of the foe's reach."""
     within = [
         grid.feet_between(runner._replace(x=x, y=y), foe, nearest_spaces=True) <= REACH_FEET
         for x, y in path

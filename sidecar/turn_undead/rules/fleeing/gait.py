@@ -50,7 +50,8 @@ class Gait:
     def __init__(self, ground: Ground, body: Body) -> None:
         self.ground = ground
         self._body = body
-        grid, terrain = ground.grid, ground.terrain
+        grid = ground.grid
+        terrain = ground.terrain
         footprint, self._shift = _footprint(grid, body)
         self.footprint = [terrain.offset_of(space) for space in footprint]
         self.shape = (*self.footprint, self._shift)
@@ -59,7 +60,7 @@ class Gait:
         self.hairs = {
             offset: 1e-7 * (offset not in straight) for offset, _ in terrain.open_steps[0]
         }
-        """Added to the cost of a slanting step, so that a route does not zigzag where that is free."""
+        """Added to the cost of a slanting step, so that no route zigzags for nothing."""
 
         self.start: int | None = None
         """None for a token that is off the map, or so walled in that it stands in no space."""
@@ -76,7 +77,8 @@ class Gait:
             if gap < 1 or (
                 gap < grid.size and terrain.is_clear(body.centre, self.centre_at(number))
             ):
-                self.start, self._off_grid = number, gap
+                self.start = number
+                self._off_grid = gap
                 break
         self.spent_on_start = self._off_grid / grid.size if grid.shape == Shape.GRIDLESS else 0.0
 
@@ -107,7 +109,8 @@ class Gait:
         return is_on_the_map and is_clear and self._fits(there)
 
     def _fits(self, position: int) -> bool:
-        terrain, own = self.ground.terrain, set(self.spaces_at(position))
+        terrain = self.ground.terrain
+        own = set(self.spaces_at(position))
         return not any(
             space + offset in own
             for space in own
@@ -132,7 +135,7 @@ class Gait:
         return x + self._shift[0], y + self._shift[1]
 
     def distance(self, fields: Sequence[Callable[[int], float]]) -> Callable[[int], float]:
-        """From its nearest space to the nearest cleric, given each cleric's distance to each space."""
+        """From its nearest space to the nearest cleric, given their distances to each space."""
         if len(fields) == len(self.footprint) == 1:
             return fields[0]
         return cache(

@@ -114,7 +114,8 @@ class Grid:
 
     @cached_property
     def _axes(self) -> tuple[Point, Point]:
-        size, across = self.size, self.size * math.sqrt(3) / 2
+        size = self.size
+        across = self.size * math.sqrt(3) / 2
         if not self.is_hex:
             return (size, 0), (0, size)
         return (
@@ -161,7 +162,9 @@ class Grid:
     def coordinates(self, point: Point) -> tuple[float, float]:
         """The inverse of `centre_of`."""
         (ax, ay), (bx, by) = self._axes
-        x, y, area = point[0] - self.origin[0], point[1] - self.origin[1], ax * by - ay * bx
+        x = point[0] - self.origin[0]
+        y = point[1] - self.origin[1]
+        area = ax * by - ay * bx
         return (x * by - y * bx) / area, (y * ax - x * ay) / area
 
     def spaces_around(self, point: Point, rings: int = 1) -> list[Space]:

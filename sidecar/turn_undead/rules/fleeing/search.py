@@ -118,7 +118,9 @@ class Search:
         Spaces are taken by how far one could at best still get from them, so that the search can
         stop once no space that is left could equal the best.
         """
-        distance, steepness, barred = self._slope.distance, self._slope.steepness, self._barred
+        distance = self._slope.distance
+        steepness = self._slope.steepness
+        barred = self._barred
         best = distance(start) + 2 * SAME
         ends: list[int] = []
         costs = {start: 0.0}
@@ -169,7 +171,8 @@ class Search:
         slope = self._slope
         costs = dict.fromkeys(ties, 0.0)
         frontier = [(-math.inf, number, 0.0, 0.0, tie) for number, tie in enumerate(ties)]
-        farthest, best_tie = 0.0, 0
+        farthest = 0.0
+        best_tie = 0
         for looked_at in range(MAX_LOOK_AHEAD):
             if not frontier:
                 self._effort.spend(looked_at)

@@ -52,7 +52,7 @@ class Terrain:
             tuple(step for bit, step in enumerate(steps) if not mask >> bit & 1)
             for mask in range(1 << len(steps))
         ]
-        """By a space's value in `closed`: what each open step adds to its number, and what it costs."""
+        """By a space's value in `closed`: what each open step adds to its number, and costs."""
         self._close_the_border([offset for offset, _ in steps])
         self._close_at_walls()
 
@@ -99,7 +99,8 @@ class Terrain:
         for _, start in frontier:
             lengths[start] = 0.0
         unreached, enough = set(goals), math.inf
-        closed, open_steps = self.closed, self.open_steps
+        closed = self.closed
+        open_steps = self.open_steps
         while frontier:
             length, here = heappop(frontier)
             if length > lengths[here]:
@@ -120,7 +121,8 @@ class Terrain:
         inside = bytearray(self.size)
         left, top, right, bottom = self._bounds
         for row in range(self._rows):
-            first, last = 0.0, self._columns - 1.0
+            first = 0.0
+            last = self._columns - 1.0
             (x, y), (next_x, next_y) = (
                 self.centre_of(row * self._columns),
                 self.centre_of(row * self._columns + 1),
@@ -168,7 +170,10 @@ class Terrain:
         ]
 
     def _close_at_walls(self) -> None:
-        grid, closed, columns, rows = self.grid, self.closed, self._columns, self._rows
+        grid = self.grid
+        closed = self.closed
+        columns = self._columns
+        rows = self._rows
         ends = self._walls_in_spaces()
         touch = 1.5 * TOUCH / grid.size
         for bit, (du, dv) in enumerate(grid.steps):

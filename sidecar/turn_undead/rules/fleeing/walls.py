@@ -18,7 +18,7 @@ class Wall(NamedTuple):
     x1: float
     y1: float
     one_way: int = 0
-    """As Foundry numbers it: 1 can be passed from the side that it calls left, and 2 from the right."""
+    """As Foundry numbers it: 1 can be passed from its left side, and 2 from its right."""
     door: Literal["", "shut", "fast"] = ""
     """A "fast" door is locked or secret, so that a creature cannot open it."""
     id: str = ""

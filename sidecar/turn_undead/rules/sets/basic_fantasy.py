@@ -1,4 +1,4 @@
-"""The `basic-fantasy` rules, from Chris Gonnerman's Basic Fantasy Role-Playing Game, 4th edition."""
+"""The `basic-fantasy` rules, from the 4th edition of Chris Gonnerman's game."""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
