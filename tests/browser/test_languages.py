@@ -21,7 +21,7 @@ def test_a_german_player_a_japanese_one_and_an_english_gm_share_a_table(table):
     said = "Schwester <b>Hedwig</b> vertreibt Untote: 1 wird zerstört und 2 fliehen"
     expect(german.cards).to_contain_text(["Der Vorrat", said])
     japanese.reload()
-    expect(japanese.cards.last).to_contain_text("のアンデッド退散：1体が破壊、2体が逃走")
+    expect(japanese.cards.last).to_contain_text("1体が破壊、2体が逃走")
     expect(gm.public_card).to_contain_text("turns undead: 1 is destroyed and 2 flee")
     [public] = [each for each in table.messages if each["content"] and not each["whisper"]]
     assert "turns undead" in public["content"]

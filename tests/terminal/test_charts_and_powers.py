@@ -35,7 +35,8 @@ def test_a_mistake_in_a_chart_file_is_named_by_its_file_row_and_column(terminal)
 
 
 def test_osric_takes_an_amount_for_each_column(terminal):
-    text = "rules = 'osric'\n[cleric]\nlevel = 3\n[rolls]\nturning = 10\npools = [2, 3]\nduration = 8\n"
+    text = "rules = 'osric'\n[cleric]\nlevel = 3\n"
+    text += "[rolls]\nturning = 10\npools = [2, 3]\nduration = 8\n"
     text += "".join(
         f"[[undead]]\nname = '{name}'\nhit_dice = 1\ncount = 3\n" for name in ("Skeleton", "Ghoul")
     )

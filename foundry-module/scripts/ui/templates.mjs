@@ -21,7 +21,7 @@ const creaturesIn = (rows) =>
   rows.reduce((sum, { count = 1, members }) => sum + (members?.length ?? count), 0);
 
 /** Each stays on one line, if it can. @param {Words[]} details */
-const listOf = (details) => `<bdi>${details.map(asHTML).join(" ·</bdi> <bdi>")}</bdi>`;
+const listOf = (details) => `<bdi>${details.map(asHTML).join("&nbsp;·</bdi> <bdi>")}</bdi>`;
 
 export function registerHelpers() {
   Handlebars.registerHelper({
