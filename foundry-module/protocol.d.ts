@@ -583,6 +583,11 @@ export interface Button {
   tokens?: string[];
   needs_part?: string;
   needs_flight?: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  needs_corner?: unknown[];
 }
 export interface Member {
   token: string;

@@ -52,6 +52,7 @@ Hooks.once("ready", () => {
   Hooks.on("updateToken", (token) => {
     void followApproach(token);
     watch(token);
+    upkeep.onTokenChanged();
   });
   Hooks.on("createActiveEffect", upkeep.onEffectCreated);
   Hooks.on("updateActiveEffect", upkeep.onEffectChanged);

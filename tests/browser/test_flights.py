@@ -255,6 +255,22 @@ def test_a_move_is_cut_where_foundry_says_that_difficult_ground_has_spent_it(set
     assert table.place_of(ghoul) == (6, 2)
 
 
+def test_a_doors_button_shows_only_while_the_creature_stands_before_it(table):
+    cleric, ghoul = corridor(table)
+    table.wall((3, 2), (3, 3), "door")
+    gm = turn_and_send(table, cleric)
+    offer = gm.page.get_by_role("button", name="Open the door and run")
+    offer.click()
+    expect(gm.cards.last).to_contain_text("opened a door")
+    expect(offer).to_have_count(0)
+    gm.reload()
+    expect(gm.cards.last).to_contain_text("opened a door")
+    expect(offer).to_have_count(0)
+    gm.press("Take the move back")
+    expect(offer).to_be_visible()
+    assert table.place_of(ghoul) == (2, 2)
+
+
 def test_a_ghost_passes_a_locked_door(table):
     cleric, ghost = corridor(table, actors.dnd5e_monster("Ghost"))
     table.wall((4, 2), (4, 3), "locked door")

@@ -401,3 +401,13 @@ def test_on_a_duplicated_scene_only_those_that_were_turned_there_are_moved_or_de
     assert "Nothing turned" in game.send("flee", scene=id_of(copy)).message
     assert not any(each["defeated"] for each in game.world.children(their_combat, "Combatant"))
     assert (game.states(ghouls), game.states(twins)) == (["turned", "dead"], ["", ""])
+
+
+def test_a_door_that_is_opened_a_round_later_does_not_take_the_earlier_move_back():
+    game, _, [ghoul], combat = corridor()
+    game.wall((5, 2), (5, 3), "door")
+    game.send("flee")
+    sending = game.gm_card.flag["id"]
+    game.update(combat, {"round": 2})
+    game.send("flee", tokens=[id_of(ghoul)], open_doors=True, attempt=sending)
+    assert column(game, ghoul) == 4 + 6

@@ -44,6 +44,7 @@ async function upkeep(ended) {
 
 // A turning changes many effects at once.
 const soon = gathered(upkeep);
+export const onTokenChanged = gathered(() => showLiveButtons());
 const lookAgain = gathered(async () => {
   showLiveButtons();
   await keepTime();

@@ -96,6 +96,14 @@ export function showLiveButtons(root = document) {
   for (const button of buttons) {
     const { needsPart, needsFlight } = button.dataset;
     // With a damaged record the buttons stay, since a click on one offers to set it aside.
-    button.hidden = needsPart ? stored?.has(needsPart) === false : !hindering.has(needsFlight);
+    const isOver = needsPart ? stored?.has(needsPart) === false : !hindering.has(needsFlight);
+    button.hidden = isOver || hasLeftItsCorner(button.dataset);
   }
+}
+
+/** @param {DOMStringMap} data  A button's. */
+function hasLeftItsCorner({ needsCorner, onScene, token }) {
+  if (!needsCorner) return false;
+  const { x = NaN, y = NaN } = tokenAt(onScene, token)?._source ?? {};
+  return needsCorner !== `${Math.round(x)},${Math.round(y)}`;
 }

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from turn_undead.foundry.fleeing.runners import Fugitive
 from turn_undead.foundry.protocol.replies import CardFlag, Post
 from turn_undead.foundry.protocol.views import Button, Row, button, card, section
-from turn_undead.foundry.record.moves import Leg, Sending
+from turn_undead.foundry.record.moves import Corner, Leg, Sending
 from turn_undead.foundry.record.record import sending_name
 from turn_undead.foundry.record.stored import id_for
 from turn_undead.foundry.record.work import Work
@@ -26,7 +26,7 @@ def offer_post(work: Work, id: str, fugitive: Fugitive) -> Post:
     notes: list[Text] = [say(f"Conduct.{flight.conduct or 'flee'}")]
     if fugitive.a_door_would_help:
         notes.append(say("Move.door_would_help"))
-        buttons.append(_door_button(token.id, flight.attempt))
+        buttons.append(button("open_door", [token.id], needs_flight=flight.attempt))
     title = say("Card.offer", creature=fugitive.label, name=flight.name)
     shown = card(title, {"time_left": effect.time_left}, notes, buttons=buttons)
     return work.for_gms(id, shown, _flag(work.event.scene, OFFER, id))
@@ -37,12 +37,13 @@ def row_that_stays(fugitive: Fugitive) -> Row:
     row = Row(
         token=token.id, label=fugitive.label, details=[fugitive.stays] if fugitive.stays else []
     )
+    attempt = fugitive.flight.attempt
+    corner = (round(token.x), round(token.y))
     if fugitive.a_door_would_help:
-        row["buttons"] = [_door_button(token.id, fugitive.flight.attempt)]
+        row["buttons"] = [_until_it_moves(button("open_door", [token.id]), attempt, corner)]
     elif fugitive.route is None and "prone" in token.statuses:
-        row["buttons"] = [
-            button("flee", [token.id], say("Action.move"), needs_flight=fugitive.flight.attempt)
-        ]
+        move_it = button("flee", [token.id], say("Action.move"))
+        row["buttons"] = [_until_it_moves(move_it, attempt, corner)]
     return row
 
 
@@ -83,7 +84,7 @@ def _row_that_ran(sending: Sending, leg: Leg) -> Row:
     row = _row(leg, details)
     if leg.a_door_would_help:
         details.append(say("Move.door_would_help"))
-        row["buttons"] = [_door_button(leg.token_id, leg.attempt)]
+        row["buttons"] = [_until_it_moves(button("open_door", [leg.token_id]), leg.attempt, end)]
     return row
 
 
@@ -91,8 +92,8 @@ def _row(leg: Leg, details: list[Text]) -> Row:
     return Row(token=leg.token_id, label=leg.label, details=details)
 
 
-def _door_button(token: str, attempt: str) -> Button:
-    return button("open_door", [token], needs_flight=attempt)
+def _until_it_moves(offered: Button, attempt: str, corner: Corner) -> Button:
+    return {**offered, "needs_flight": attempt, "needs_corner": corner}
 
 
 def _flag(scene: str | None, state: str, id: str) -> CardFlag:

@@ -30,8 +30,11 @@ def send(work: Work) -> Next:
     turned = [token for token in named or board.scene.tokens if work.flights_of(token.creature)]
     if not turned:
         raise Refusal("nobody_flees", scene=board.scene.name)
-    if work.event.open_doors and (step := taking_back.before_opening_doors(work, board, turned)):
-        return step
+    if work.event.open_doors:
+        # An earlier round's move stands, and the run through the door goes on from there.
+        this_round = [token for token in turned if not _has_a_fresh_round(work, board, token)]
+        if step := taking_back.before_opening_doors(work, board, this_round):
+            return step
     if all(_has_moved_since_the_click(work, token) for token in turned):
         return finished()
 
@@ -91,6 +94,10 @@ def predicament(fugitive: Fugitive) -> str:
     """A word for why it stays, which changes whenever there is something new to tell."""
     why = fugitive.stays["key"] if fugitive.stays else ""
     return f"{fugitive.flight.attempt} {why} {round(fugitive.token.x)} {round(fugitive.token.y)}"
+
+
+def _has_a_fresh_round(work: Work, board: Board, token: Token) -> bool:
+    return round_of(work, board, token) is not None and not has_moved(work, board, token)
 
 
 def _has_moved_since_the_click(work: Work, token: Token) -> bool:

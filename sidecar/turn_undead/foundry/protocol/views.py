@@ -23,6 +23,8 @@ class Button(TypedDict):
     """It shows only while the record has a part of this name."""
     needs_flight: NotRequired[str]
     """It shows only while some creature is under an effect of this attempt that hinders it."""
+    needs_corner: NotRequired[tuple[int, int]]
+    """And only while its one token's top left corner is here."""
 
 
 class Share(TypedDict):
