@@ -85,9 +85,9 @@ def set_up_python(name: str, project: str) -> None:
 
 
 def npm() -> str:
-    return shutil.which("npm") or sys.exit(
-        "This command needs Node.js 20 or later, from https://nodejs.org."
-    )
+    if path := shutil.which("npm"):
+        return path
+    sys.exit("This command needs Node.js 20 or later, from https://nodejs.org.")
 
 
 def set_up_node() -> None:

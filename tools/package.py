@@ -47,7 +47,8 @@ def build_runtime() -> None:
     shutil.rmtree(RUNTIME, ignore_errors=True)
     RUNTIME.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
-        library, packages = Path(scratch, "library"), Path(scratch, "packages")
+        library = Path(scratch, "library")
+        packages = Path(scratch, "packages")
         zipfile.ZipFile(PYODIDE / "python_stdlib.zip").extractall(library)
         _install_dependencies(packages)
         shutil.copytree(

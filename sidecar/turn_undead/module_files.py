@@ -16,11 +16,8 @@ SHIPPED = "shipped.json"
 PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parents[1]
 # A wheel holds the module inside the package; a checkout has it at the top.
-FOLDER = (
-    PACKAGE / "foundry-module"
-    if (PACKAGE / "foundry-module").is_dir()
-    else CHECKOUT / "foundry-module"
-)
+_IN_A_WHEEL = PACKAGE / "foundry-module"
+FOLDER = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else CHECKOUT / "foundry-module"
 RUNTIME = CHECKOUT / "build" / "runtime"
 FINGERPRINT = RUNTIME.with_suffix(".sha256")
 
@@ -57,9 +54,8 @@ def archive(links: Mapping[str, str] | None = None) -> bytes:
         }
     files = {"module.json": json.dumps(manifest(links), indent=2).encode()}
     files |= {name: path.read_bytes() for name, path in sorted(paths.items()) if path.is_file()}
-    files[SHIPPED] = json.dumps(
-        {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    ).encode()
+    digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    files[SHIPPED] = json.dumps(digests).encode()
     return zipped(files)
 
 

@@ -108,16 +108,18 @@ def _parse(frame: str | bytes) -> dict[str, Any]:
     except ValueError as error:
         raise RpcError(Code.PARSE_ERROR, f"not JSON: {error}") from None
     match request:
-        case {"jsonrpc": "2.0", "method": str(), **rest} if isinstance(
-            rest.get("params", {}), dict
-        ):
-            id = rest.get("id", 0)
-            if (
-                id is None
-                or (type(id) is int and abs(id) <= MAX_ID)
-                or (type(id) is str and len(id) <= 100)
-            ):
+        case {"jsonrpc": "2.0", "method": str()}:
+            has_named_params = isinstance(request.get("params", {}), dict)
+            if has_named_params and _is_a_short_id(request.get("id")):
                 return dict(request)
     raise RpcError(
         Code.INVALID_REQUEST, "send one JSON-RPC 2.0 request, with a short id and named params"
     )
+
+
+def _is_a_short_id(id: object) -> bool:
+    if type(id) is int:
+        return abs(id) <= MAX_ID
+    if type(id) is str:
+        return len(id) <= 100
+    return id is None

@@ -158,9 +158,5 @@ class Facts:
         return self.sources.get(fact) or _USUAL_SOURCES.get(fact)
 
     def is_overridden(self, fact: str) -> bool:
-        return fact in self.sources and self.sources[fact].word in (
-            "actor",
-            "token",
-            "answer",
-            "file",
-        )
+        source = self.sources.get(fact)
+        return source is not None and source.word in ("actor", "token", "answer", "file")

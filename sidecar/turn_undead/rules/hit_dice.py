@@ -44,7 +44,8 @@ def _count_dice(text: str) -> int | None:
     if _FORMULA.fullmatch(text):
         return sum(int(number or 1) for number in re.findall(r"(\d*)d", text))
     if match := _COUNT.fullmatch(text):
-        count, extra = int(match["count"]), int(match["extra"] or 0)
+        count = int(match["count"])
+        extra = int(match["extra"] or 0)
         # "7-9" is a range of hit dice, not seven dice less nine points.
         return None if -extra > count > 1 else count
     return None

@@ -96,12 +96,12 @@ def save_chances(creature: Creature, judge: Callable[[Creature, int], Outcome]) 
         return {"destroyed": Fraction(0), "turned": Fraction(0), "resisted": Fraction(1)}
     lowest, below = _running_ways(save.plus(-save.bonus.flat))
     totals = range(lowest + save.bonus.flat, lowest + save.bonus.flat + len(below) - 1)
-    edges = [
-        below[
-            bisect_left(totals, rank, key=lambda total: SAVE_OUTCOMES.index(judge(creature, total)))
-        ]
-        for rank in range(len(SAVE_OUTCOMES) + 1)
-    ]
+
+    def rank_of(total: int) -> int:
+        return SAVE_OUTCOMES.index(judge(creature, total))
+
+    ranks = range(len(SAVE_OUTCOMES) + 1)
+    edges = [below[bisect_left(totals, rank, key=rank_of)] for rank in ranks]
     return {
         outcome: Fraction(edges[n + 1] - edges[n], below[-1])
         for n, outcome in enumerate(SAVE_OUTCOMES)
@@ -184,7 +184,8 @@ def counts_in_a_queue(
         chances = [each[outcome] for each in queue]
         _denominator(Counter(chances))
         # From the back: the count among those from here on, given that the queue reaches this far.
-        ways, scale = [lengths.get(len(queue), 0)], 1
+        ways = [lengths.get(len(queue), 0)]
+        scale = 1
         for place in reversed(range(len(queue))):
             report((done + (1 - place / len(queue)) ** 3) / len(SAVE_OUTCOMES))
             chance = chances[place]

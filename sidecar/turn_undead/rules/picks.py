@@ -52,9 +52,10 @@ def most_hit_dice(
         for worth, creature in sorted(alike, key=lambda pair: -pair[0])[: pool // price]:
             history.append((creature, best))
             pairs = zip(best[price:], best, strict=False)
-            best = best[:price] + [
+            with_a_choice = [
                 rest + worth if rest + worth > without else without for without, rest in pairs
             ]
+            best = best[:price] + with_a_choice
 
     picked = []
     for creature, before in reversed(history):

@@ -24,11 +24,9 @@ Judge = Callable[[Creature, int], Outcome]
 
 
 def difficulty(proficiency: int | None, ability_modifier: int | None) -> int | None:
-    return (
-        None
-        if proficiency is None or ability_modifier is None
-        else 8 + proficiency + ability_modifier
-    )
+    if proficiency is None or ability_modifier is None:
+        return None
+    return 8 + proficiency + ability_modifier
 
 
 def rolls_for(save: Save, purpose: str, owner: str = "", public: bool = False) -> list[Roll]:
@@ -68,12 +66,11 @@ def make_saves(
     if undecided := [each for each in failed if each.creature.id not in so_far.legendary]:
         return LegendaryNeeded(undecided)
     spending = {each.creature.id for each in failed if so_far.legendary[each.creature.id]}
-    return [
-        each._replace(outcome="resisted", spent_legendary=True)
-        if each.creature.id in spending
-        else each
-        for each in results
-    ]
+
+    def overturned(result: Result) -> Result:
+        return result._replace(outcome="resisted", spent_legendary=True)
+
+    return [overturned(each) if each.creature.id in spending else each for each in results]
 
 
 def explain_save(result: Result, phrase: str) -> list[Text]:

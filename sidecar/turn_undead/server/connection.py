@@ -32,7 +32,8 @@ class Connection:
 
     def _hello(self, params: dict[str, Any]) -> dict[str, object]:
         self.paired = False
-        protocol, code = params.get("protocol"), params.get("code")
+        protocol = params.get("protocol")
+        code = params.get("code")
         if type(protocol) is not int or protocol != PROTOCOL:
             self.close_code = Code.WRONG_PROTOCOL
             raise RpcError(Code.WRONG_PROTOCOL, f"this sidecar speaks protocol {PROTOCOL}")

@@ -19,7 +19,8 @@ from turn_undead.server.connection import Connection
 
 MAX_UNPAIRED = 16
 PAIRING_SECONDS = 5.0
-TOO_SLOW, CROWDED_OUT = 4408, 4429
+TOO_SLOW = 4408
+CROWDED_OUT = 4429
 
 
 class Sidecar:

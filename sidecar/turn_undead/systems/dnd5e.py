@@ -217,11 +217,10 @@ def _hit_dice(values: Values, levels: int, is_npc: bool) -> HitDice | None:
 def _speed(values: Values) -> float | None:
     speeds = [number(values.get(key), MAX_SPEED) for key in ("walk", "fly", "walk_6", "fly_6")]
     best = max((speed for speed in speeds if speed is not None), default=None)
-    return (
-        None
-        if best is None
-        else max(best, 0) * (FEET_PER_METRE if values.get("speed_units") == "m" else 1)
-    )
+    if best is None:
+        return None
+    feet_per_unit = FEET_PER_METRE if values.get("speed_units") == "m" else 1
+    return max(best, 0) * feet_per_unit
 
 
 SYSTEM = System(

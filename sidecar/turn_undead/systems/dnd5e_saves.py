@@ -23,6 +23,7 @@ FORMULAS = {
     "all_bonus_5": "system.bonuses.abilities.save",
     "all_bonus_6": "system.rolls.ability.save.bonus",
 }
+RULE_KINDS = {"bonus": "bonus", "advantage": "mode", "minimum": "min", "maximum": "max"}
 RULE_KEYS = ("save", "d20")
 """The keys of those changes which dnd5e 6 keeps as rules, and which can bear on a save."""
 
@@ -33,9 +34,8 @@ def wisdom_save(
     """None if any part of it cannot be read."""
     values = sheet.get("values", {})
     modifier += int(proficiency * (number(values.get("proficient"), limit=10) or 0))
-    if settings.get("rulesVersion") == "modern" and "exhaustion" not in listed(
-        values.get("immune_to")
-    ):
+    can_be_exhausted = "exhaustion" not in listed(values.get("immune_to"))
+    if settings.get("rulesVersion") == "modern" and can_be_exhausted:
         modifier -= 2 * (whole(values.get("exhaustion")) or 0)
     # 6.x may still answer at the old path, with the same bonus.
     formulas = [
@@ -45,14 +45,9 @@ def wisdom_save(
     found = {key: [values.get(key), values.get(f"all_{key}")] for key in ("mode", "min", "max")}
 
     for rule in (change for change in sheet.get("changes", []) if change.get("key") in RULE_KEYS):
-        kind = {"bonus": "bonus", "advantage": "mode", "minimum": "min", "maximum": "max"}.get(
-            text(rule.get("type")).removeprefix("dnd5e.")
-        )
-        if (
-            is_conditional(rule)
-            or kind is None
-            or (kind != "bonus" and whole(rule.get("value"), limit=20) is None)
-        ):
+        kind = RULE_KINDS.get(text(rule.get("type")).removeprefix("dnd5e."))
+        is_readable = kind == "bonus" or whole(rule.get("value"), limit=20) is not None
+        if kind is None or is_conditional(rule) or not is_readable:
             return None
         if kind == "bonus":
             formulas.append(text(rule.get("value")))

@@ -89,17 +89,15 @@ def _changes(actor: Mapping[str, Any], wanted: Wanted) -> Iterator[Item]:
     """Of the actor's own effects, and those that its items pass on while worn and attuned."""
     effects = _list_at(actor, "effects")
     for item in _list_at(actor, "items"):
-        unattuned = at(item, "system.attunement") in ("required", 1) and not at(
-            item, "system.attuned"
-        )
+        needs_attuning = at(item, "system.attunement") in ("required", 1)
+        unattuned = needs_attuning and not at(item, "system.attuned")
         unworn = at(item, "system.equipped") is False and item.get("type") in WORN
         if not (unattuned or unworn or at(item, "system.stashed")):
             effects += [effect for effect in _list_at(item, "effects") if effect.get("transfer")]
     for effect in (effect for effect in effects if not effect.get("disabled")):
         for change in _list_at(effect, "system.changes") or _list_at(effect, "changes"):
-            yield _values(change, {key: key for key in CHANGE_KEYS}) | _values(
-                effect, wanted.effect_values
-            )
+            own = _values(change, {key: key for key in CHANGE_KEYS})
+            yield own | _values(effect, wanted.effect_values)
 
 
 def _with_additions(

@@ -46,11 +46,9 @@ def parse_bonus(*formulas: str) -> Bonus:
         raise ValueError(_ALLOWED) from None
     every = dice[1] + dice[-1]
     too_many = sum(each.number for each in every) > MAX_BONUS_DICE
-    if (
-        too_many
-        or not abs(flat) <= MAX_MODIFIER
-        or any(not 1 <= each.faces <= MAX_FACES for each in every)
-    ):
+    are_real_dice = all(1 <= each.faces <= MAX_FACES for each in every)
+    is_in_range = abs(flat) <= MAX_MODIFIER
+    if too_many or not are_real_dice or not is_in_range:
         raise ValueError(_ALLOWED)
     return Bonus(math.floor(flat), tuple(dice[1]), tuple(dice[-1]))
 
@@ -72,9 +70,8 @@ def _parse(formula: str) -> ast.expr:
 def _terms(node: ast.expr, sign: int) -> list[tuple[int, ast.expr]]:
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub() as operation, right):
-            return _terms(left, sign) + _terms(
-                right, sign if isinstance(operation, ast.Add) else -sign
-            )
+            right_sign = sign if isinstance(operation, ast.Add) else -sign
+            return _terms(left, sign) + _terms(right, right_sign)
         case ast.UnaryOp(ast.UAdd() | ast.USub() as operation, operand):
             return _terms(operand, sign if isinstance(operation, ast.UAdd) else -sign)
     return [(sign, node)]

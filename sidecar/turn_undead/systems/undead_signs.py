@@ -40,9 +40,8 @@ class Sign(NamedTuple):
 
 def noun_phrase(name: str) -> str:
     """What a name is about: "giant bat" in "Giant Bat of the Marsh (2)"."""
-    phrase = re.split(
-        r"[,(\[/]|\b(?:of|de|du|des|del|di|da|do|von|der)\b|(?<=\w )the\b", fold(name)
-    )[0]
+    qualifier = r"[,(\[/]|\b(?:of|de|du|des|del|di|da|do|von|der)\b|(?<=\w )the\b"
+    phrase = re.split(qualifier, fold(name))[0]
     return re.sub(r"[\s\d#]+$|(?<=\w) [a-z]$", "", phrase)
 
 

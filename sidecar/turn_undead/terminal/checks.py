@@ -12,10 +12,8 @@ from turn_undead.terminal.roller import roll_dice
 
 
 def power(options: Namespace) -> None:
-    own, against = (
-        _power("--power", options.power) + options.steps,
-        _power("--against", options.against),
-    )
+    own = _power("--power", options.power) + options.steps
+    against = _power("--against", options.against)
     roll = options.roll or roll_dice(TWO_D6, random.Random(options.seed))
     report = {
         "power": own,
@@ -31,11 +29,10 @@ def power(options: Namespace) -> None:
 
 
 def potency(options: Namespace) -> None:
-    natural = (
-        sum(options.dice)
-        if options.dice
-        else roll_dice(potency_roll.DICE, random.Random(options.seed))
-    )
+    if options.dice:
+        natural = sum(options.dice)
+    else:
+        natural = roll_dice(potency_roll.DICE, random.Random(options.seed))
     try:
         rolled = potency_roll.potency_roll(
             natural,

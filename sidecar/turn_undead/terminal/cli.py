@@ -93,7 +93,8 @@ def parser() -> argparse.ArgumentParser:
     )
     power.add_argument("--roll", type=between(2, 12), help="the 2d6, if rolled at the table")
 
-    score, count = between(-5, 5), between(0, 100)
+    score = between(-5, 5)
+    count = between(0, 100)
     potency = command("potency-roll", "one 2d10 roll against any number of targets", dice=True)
     potency.add_argument("--characteristic", type=score, required=True)
     potency.add_argument(

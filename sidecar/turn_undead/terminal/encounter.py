@@ -170,13 +170,14 @@ class Encounter:
             if not each.section.spend_legendary
         ]
         leaders = {each.kind_name: each.facts for each in kinds if each.facts.kin}
-        return notes + [
+        notes += [
             f"A file has no map: give {each.kind_name} advantage = true "
             f"if it is within 30 feet of {name}."
             for name, leader in leaders.items()
             for each in undead
             if self._would_be_helped(rules, leader, each.facts)
         ]
+        return notes
 
     def _would_be_helped(self, rules: RuleSet, leader: Facts, facts: Facts) -> bool:
         if facts.advantage is not None or not traits.defies_for(leader, facts):

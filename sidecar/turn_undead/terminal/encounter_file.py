@@ -120,16 +120,13 @@ def read_encounter_file(path: Path) -> EncounterFile:
 
 def _explain(problem: ErrorDetails) -> str:
     place = problem["loc"]
-    where = "".join(
-        f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place
-    ).lstrip(".")
+    steps = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place)
+    where = "".join(steps).lstrip(".")
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "extra_forbidden":
-        section = (
-            EncounterFile.model_fields[str(place[0])].annotation
-            if len(place) > 1
-            else EncounterFile
-        )
+        section: Any = EncounterFile
+        if len(place) > 1:
+            section = EncounterFile.model_fields[str(place[0])].annotation
         model: Any = next(iter(get_args(section)), section)
         message = f"unknown key; the keys here are {', '.join(sorted(model.model_fields))}"
     elif place == ("undead",) and problem["type"] in ("missing", "list_type"):

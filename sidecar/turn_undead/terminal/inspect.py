@@ -74,13 +74,12 @@ def _report(export: Export) -> dict[str, Any]:
 
 
 def _notes(export: Export) -> list[str]:
-    feature = export.facts.unclear_feature
-    unclear = (
-        [f'The feature "{feature}" speaks of turning, and the GM must say what it does.']
-        if feature
-        else []
-    )
-    return unknown_system_note(export) + unclear
+    notes = unknown_system_note(export)
+    if feature := export.facts.unclear_feature:
+        notes.append(
+            f'The feature "{feature}" speaks of turning, and the GM must say what it does.'
+        )
+    return notes
 
 
 def _print(export: Export) -> None:

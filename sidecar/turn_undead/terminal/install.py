@@ -177,9 +177,8 @@ def _is_ours(folder: Path | zipfile.Path) -> bool:
     """Another author's module could have the same id, but not our flags as well."""
     manifest = _json_in(folder / "module.json")
     with suppress(KeyError, TypeError):
-        return manifest["id"] == MODULE_ID and any(
-            key in manifest["flags"][MODULE_ID] for key in ("protocol", "ruleSets")
-        )
+        flags = manifest["flags"][MODULE_ID]
+        return manifest["id"] == MODULE_ID and ("protocol" in flags or "ruleSets" in flags)
     return False
 
 

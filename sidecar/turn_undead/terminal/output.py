@@ -41,7 +41,8 @@ def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
     progress = Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     )
-    task, started = progress.add_task(description, total=1), time.monotonic()
+    task = progress.add_task(description, total=1)
+    started = time.monotonic()
 
     def report(done: float) -> None:
         if time.monotonic() - started > 1:

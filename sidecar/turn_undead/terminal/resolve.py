@@ -101,24 +101,24 @@ def _check_the_price(encounter: Encounter, power: Power, creatures: Sequence[Cre
 def _row(power: Power, entry: Entry, result: Result | None, reason: str | None) -> dict[str, Any]:
     took_part = result is not None and result.outcome != PASSED_OVER
     traits = list(result.creature.traits) if result and took_part else []
+    if result and result.spent_legendary:
+        traits.append("legendary_resistance")
     placement = result.creature.placement if result else None
+    column = placement.column if placement else None
+    without_a_result = "ineligible" if reason else PASSED_OVER
     columns = dict(enumerate(power.rules.column_names()))
     return {
         "name": entry.name,
-        "outcome": result.outcome if result else "ineligible" if reason else PASSED_OVER,
+        "outcome": result.outcome if result else without_a_result,
         "minutes": result and result.minutes,
         "rounds": result and result.rounds,
         "damage": result and result.damage,
         "hit_dice": entry.facts.hit_dice and entry.facts.hit_dice.number,
-        "column": columns.get(placement.column)
-        if placement and placement.column is not None
-        else None,
+        "column": None if column is None else columns.get(column),
         "save": result and result.total,
         "needed": result and result.needed,
         "reason": reason,
-        "traits": [*traits, "legendary_resistance"]
-        if result and result.spent_legendary
-        else traits,
+        "traits": traits,
     }
 
 

@@ -65,7 +65,8 @@ class ExportedScene(BaseModel):
         """The map, which lies inside padding of whole spaces."""
         size = self.grid.size
         across = self.grid.size * 0.75 * HEX_LENGTH
-        rows, columns = self.grid.type in (2, 3), self.grid.type in (4, 5)
+        rows = self.grid.type in (2, 3)
+        columns = self.grid.type in (4, 5)
         left, top = (
             math.ceil(self.padding * side / step - 1e-9) * step
             for side, step in (
@@ -79,7 +80,8 @@ class ExportedScene(BaseModel):
         return [wall.read() for wall in self.walls if wall.blocks(level)]
 
     def body_of(self, token: ExportedToken) -> Body:
-        width, height = token.width, token.height
+        width = token.width
+        height = token.height
         if self.grid.type in (Shape.HEX_ODD_ROWS, Shape.HEX_EVEN_ROWS):
             height = HEX_LENGTH * (0.75 * height + 0.25)
         if self.grid.type in (Shape.HEX_ODD_COLUMNS, Shape.HEX_EVEN_COLUMNS):

@@ -42,11 +42,9 @@ def run(options: Namespace) -> None:
     def greet(port: int) -> None:
         host = "127.0.0.1" if options.host in ("", "0.0.0.0") else options.host
         address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-        and_address = (
-            ""
-            if f"ws://{address}" == DEFAULT_ADDRESS
-            else ".\n     Enter the address above there too, as it is not the usual one"
-        )
+        and_address = ""
+        if f"ws://{address}" != DEFAULT_ADDRESS:
+            and_address = ".\n     Enter the address above there too, as it is not the usual one"
         print(
             GREETING.format(address=address, code=code, and_address=and_address)
             + ("" if options.host in LOOPBACK else EXPOSED),
@@ -67,14 +65,11 @@ def run(options: Namespace) -> None:
 
 
 def _configure_log() -> None:
-    # Plain tracebacks: the colourful ones print local variables, the pairing code among them.
-    renderer: Processor = (
-        structlog.dev.ConsoleRenderer(
-            colors=False, exception_formatter=structlog.dev.plain_traceback
-        )
-        if sys.stderr.isatty()
-        else structlog.processors.JSONRenderer()
-    )
+    renderer: Processor = structlog.processors.JSONRenderer()
+    if sys.stderr.isatty():
+        # Plain tracebacks: the colourful ones print local variables, the pairing code among them.
+        plain = structlog.dev.plain_traceback
+        renderer = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=plain)
     structlog.configure(
         processors=[
             structlog.processors.TimeStamper(fmt="iso"),

@@ -34,7 +34,8 @@ class _Paper:
             self.rows[row][column] = sign
 
     def line(self, start: Point, end: Point, sign: str) -> None:
-        (x0, y0), (x1, y1) = start, end
+        x0, y0 = start
+        x1, y1 = end
         is_beside = max(x0, x1) < self._left or min(x0, x1) > self._right
         is_above_or_below = max(y0, y1) < self._top or min(y0, y1) > self._bottom
         if is_beside or is_above_or_below:

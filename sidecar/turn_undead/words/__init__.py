@@ -25,9 +25,8 @@ def fold(text: str) -> str:
 def _languages(language: str = "") -> dict[str, dict[str, list[str]]]:
     """By section and key, the words of one language, or of all together with English first."""
     merged: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for file in sorted(
-        files(__name__).iterdir(), key=lambda file: (file.name != "en.toml", file.name)
-    ):
+    folder = files(__name__)
+    for file in sorted(folder.iterdir(), key=lambda file: (file.name != "en.toml", file.name)):
         if file.name.endswith(f"{language}.toml"):
             for section, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
                 for key, written in entries.items():

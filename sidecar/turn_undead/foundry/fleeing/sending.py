@@ -53,9 +53,8 @@ def round_of(work: Work, board: Board, token: Token) -> Round | None:
 
 def has_moved(work: Work, board: Board, token: Token) -> bool:
     track = work.record.tracks.get(token.uuid, Track())
-    return track.has_moved_in(round_of(work, board, token)) or _has_moved_since_the_click(
-        work, token
-    )
+    has_had_its_round = track.has_moved_in(round_of(work, board, token))
+    return has_had_its_round or _has_moved_since_the_click(work, token)
 
 
 def begin(

@@ -29,11 +29,8 @@ def carry_on(work: Work) -> Next | None:
 def answer_if_sent(work: Work) -> Step | None:
     """For a click that has been served before."""
     was_sent = work.click in work.record.sendings
-    return (
-        finished()
-        if was_sent or any(card.id == work.click for card in work.request.cards)
-        else None
-    )
+    has_a_card = any(card.id == work.click for card in work.request.cards)
+    return finished() if was_sent or has_a_card else None
 
 
 def _settle(work: Work, sending: Sending) -> Step:

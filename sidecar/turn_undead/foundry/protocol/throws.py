@@ -20,9 +20,8 @@ def totals_shown(faces: Mapping[str, list[int]], rolls: Sequence[Roll]) -> dict[
 
     def could_show(roll: Roll) -> bool:
         shown = faces.get(roll.key, [])
-        return len(shown) == roll.dice.number and all(
-            1 <= each <= roll.dice.faces for each in shown
-        )
+        are_on_the_die = all(1 <= each <= roll.dice.faces for each in shown)
+        return are_on_the_die and len(shown) == roll.dice.number
 
     if not all(map(could_show, rolls)):
         return None

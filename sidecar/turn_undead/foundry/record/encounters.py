@@ -64,11 +64,10 @@ def follow_combats(work: Work) -> None:
         combat = combat_of_attempt(request, attempt, ended_too=True)
         if combat and (encounter.combat or _began_in_time(request, combat, encounter.lapse)):
             join(attempt, combat)
-        is_over = (
-            (combat is None or combat.ended)
-            if encounter.combat
-            else encounter.lapse.has_come(request)
-        )
+        if encounter.combat:
+            is_over = combat is None or combat.ended
+        else:
+            is_over = encounter.lapse.has_come(request)
         if is_over:
             _end(work, attempt)
 

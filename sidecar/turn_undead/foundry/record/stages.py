@@ -74,11 +74,9 @@ def finish(attempt: Attempt, stage: Writing) -> None:
 def get_stuck(attempt: Attempt, stage: Reverting | Undoing, changes: int) -> Applied:
     """Some changes could not be taken back. They stand, and Undo can try again."""
     gm_card = id_for(attempt.id, "gm")
-    stood = (
-        stage.before
-        if isinstance(stage.before, Applied)
-        else Applied(kind="applied", gm_card=gm_card)
-    )
+    stood = stage.before
+    if not isinstance(stood, Applied):
+        stood = Applied(kind="applied", gm_card=gm_card)
     trouble = say("Refusal.undo_failed" if isinstance(stage, Undoing) else "Refusal.partly_applied")
     stuck = stood.model_copy(update={"changes": changes, "trouble": trouble})
     attempt.stage = stuck

@@ -16,7 +16,8 @@ def changes_of(work: Work, attempt: str) -> list[Change]:
         if trail is None or list(track.trails)[-1] != attempt:
             continue
         slot = Slot(kind="position", uuid=token)
-        start, end = list(trail.start), list(trail.end)
+        start = list(trail.start)
+        end = list(trail.end)
         changes.append(
             Change(slot=slot, before=start, after=end, creature=token, label=trail.label)
         )

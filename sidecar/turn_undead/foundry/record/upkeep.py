@@ -127,9 +127,8 @@ def _prune_attempts(work: Work) -> None:
         if not isinstance(stage, Applied):
             return isinstance(stage, Closed)
         is_resting = (stage.rests_until or 0) > work.request.world_time
-        is_needed = not attempt.encounter.over and encounters.depends_on_its_encounter(
-            work, attempt
-        )
+        is_going_on = not attempt.encounter.over
+        is_needed = is_going_on and encounters.depends_on_its_encounter(work, attempt)
         return stage.changes is None and not is_resting and not is_needed
 
     # The latest are kept, so that a click which is sent again still finds its attempt.

@@ -53,9 +53,8 @@ def carry_on(work: Work) -> Next | None:
     if changes is None:
         changes = work.archive(dossier_name(attempt.id), Changes).changes
     if is_ours:
-        return work.errand_to_read(each.slot for each in changes) or _check(
-            work, attempt, stage, batch, changes
-        )
+        reading = work.errand_to_read(each.slot for each in changes)
+        return reading or _check(work, attempt, stage, batch, changes)
     stage.tab = work.request.tab
     return _write(work, attempt, changes, joined)
 

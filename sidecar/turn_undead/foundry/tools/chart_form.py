@@ -224,11 +224,9 @@ def _marks(grid: ChartGrid, typed: Typed) -> list[FieldGroup]:
         say("ChartField.affects"),
         say("ChartField.extra"),
     ]
-    return (
-        [FieldGroup(title=say("Section.marks"), headings=headings, rows=rows, folded=False)]
-        if rows
-        else []
-    )
+    if not rows:
+        return []
+    return [FieldGroup(title=say("Section.marks"), headings=headings, rows=rows, folded=False)]
 
 
 def _columns(grid: ChartGrid, typed: Typed) -> list[FieldGroup]:

@@ -80,11 +80,9 @@ class Check:
         throw = throw_of([self._roll])
         if self._player_rolls:
             totals = totals_shown(request.event.faces, [self._roll])
-            return (
-                totals[self._roll.key]
-                if totals
-                else Errand({"answer": {"done": False, "throw": throw}})
-            )
+            if totals:
+                return totals[self._roll.key]
+            return Errand({"answer": {"done": False, "throw": throw}})
         return request.given.rolls.get(self._roll.key) or Errand({"throw": throw})
 
     def post(
@@ -195,9 +193,8 @@ def _powers(check: Check) -> PowerForm | Step:
     if own_problems and not from_the_gm:
         return showing(_power_form(check, check.label(target), own_fields, values, own_problems))
     label = check.secrets.for_gm(target)
-    return given or asking(
-        _power_form(check, label, every_field, values, problems if from_the_gm else [])
-    )
+    gms_problems = problems if from_the_gm else []
+    return given or asking(_power_form(check, label, every_field, values, gms_problems))
 
 
 def _power(check: Check, token: Token) -> str:

@@ -54,9 +54,8 @@ def show(work: Work) -> Step:
     cleric = board.token(work.event.token)
     typed = work.event.answer.values if work.event.answer else {}
     rules = rules_of(work.request, typed.get("rules"))
-    power = powers_of(rules).get(typed.get("power", work.event.power or "")) or _likeliest(
-        work, board, rules
-    )
+    asked_for = typed.get("power", work.event.power or "")
+    power = powers_of(rules).get(asked_for) or _likeliest(work, board, rules)
     what_if, problems = read_form(WhatIf, typed)
 
     inputs = _inputs(work, board, rules, power, typed)

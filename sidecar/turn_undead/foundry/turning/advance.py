@@ -205,9 +205,8 @@ class Advance:
         )
         applied = self._applied(report, len(changes))
         posts = report.posts(case, plan.kept, applied.gm_card)
-        work.record.archived[dossier_name(attempt.id)] = Dossier(
-            changes=changes, case=case
-        ).stored()
+        dossier = Dossier(changes=changes, case=case)
+        work.record.archived[dossier_name(attempt.id)] = dossier.stored()
         attempt.order = work.record.next_order()
         stages.begin_applying(attempt, self._stage, applied, work.request.tab)
         return writing.begin(work, attempt, Batch(posts=posts, happenings=plan.happenings), changes)

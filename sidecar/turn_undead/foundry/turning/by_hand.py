@@ -40,9 +40,8 @@ def turn_by_hand(work: Work) -> Next:
         if each.creature not in named and not board.facts[each.id].dead
     ]
     others.sort(key=lambda other: board.grid.feet_between(tokens[0].body, other.body))
-    clerics = [each for each in others if _can_turn(board, rules, each)] or _named_by_the_gm(
-        work, others
-    )
+    clerics = [each for each in others if _can_turn(board, rules, each)]
+    clerics = clerics or _named_by_the_gm(work, others)
     if not clerics:
         return _ask_from_whom(work, others, names)
 

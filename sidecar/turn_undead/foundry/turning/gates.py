@@ -39,11 +39,8 @@ def friends_are_turned(work: Work, board: Board, cleric: Token) -> bool:
     witnessed = work.event.aim.witnessed if work.event.aim else []
     for token in board.scene.tokens:
         is_visible = work.request.by_gm or (token.id in witnessed and not token.hidden)
-        if (
-            is_visible
-            and token.disposition == cleric.disposition
-            and work.flights_of(token.creature)
-        ):
+        is_a_friend = token.disposition == cleric.disposition
+        if is_visible and is_a_friend and work.flights_of(token.creature):
             return True
     return False
 

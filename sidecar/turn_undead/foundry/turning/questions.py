@@ -190,11 +190,8 @@ def _fact_input(
 ) -> Input:
     first = tokens[0]
     name = f"{fact} {first.id}"
-    who = (
-        first.name
-        if len(tokens) == 1
-        else say("Label.several", name=first.name, number=len(tokens))
-    )
+    several = say("Label.several", name=first.name, number=len(tokens))
+    who = first.name if len(tokens) == 1 else several
     made = Input(
         name=name,
         token=first.id,

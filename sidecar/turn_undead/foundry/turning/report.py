@@ -86,11 +86,10 @@ class Report:
             if outcome != PASSED_OVER
         ]
         deed = say(f"Deed.{situation.power.name}", name=situation.cleric_name)
-        title = (
-            say("Card.turning", deed=deed, results=tally)
-            if tally
-            else say("Card.to_no_effect", deed=deed)
-        )
+        if tally:
+            title = say("Card.turning", deed=deed, results=tally)
+        else:
+            title = say("Card.to_no_effect", deed=deed)
         notes = situation.rules.notes(self._seen)
         if case.only_chosen:
             notes.append(say("Note.only_chosen"))

@@ -127,7 +127,8 @@ def _read(key: str, value: Any, read: Callable[[Any], Read]) -> Read:
     except ChartProblem:
         raise
     except ValueError:
-        field, allowed = say(f"ChartField.{key}"), say(f"ChartAllowed.{key}")
+        field = say(f"ChartField.{key}")
+        allowed = say(f"ChartAllowed.{key}")
         raise ChartProblem("value", field=field, key=key, allowed=allowed) from None
 
 

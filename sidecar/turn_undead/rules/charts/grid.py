@@ -179,7 +179,8 @@ def _lay_out_by_spaces(headings: Line, lines: Sequence[Line]) -> _Sheet:
     if not rows:
         raise ChartProblem("no_grid")
     if numbers:
-        corner, across = " ".join(headings.cells[:-width]), numbers
+        corner = " ".join(headings.cells[:-width])
+        across = numbers
     else:
         corner, across = _named_across(headings, max(len(line.cells) for line in rows) - 1)
     split = [_heading_and_cells(line, len(across), may_be_named=bool(numbers)) for line in rows]
@@ -222,7 +223,8 @@ def _levels_down_the_side(sheet: _Sheet) -> _Sheet:
     def share_of_levels(headings: Sequence[str]) -> float:
         return sum(bool(levels_in(each)) for each in headings) / len(headings)
 
-    down, across = share_of_levels(sheet.down), share_of_levels(sheet.across)
+    down = share_of_levels(sheet.down)
+    across = share_of_levels(sheet.across)
     if down != across:
         return sheet if down > across else sheet.turned_over()
     # Both sides are numbers, so the corner must say what runs down the side.

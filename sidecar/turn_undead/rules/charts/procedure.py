@@ -105,9 +105,8 @@ class ChartRules(RuleSet):
         return creature if isinstance(placed, str) else creature._replace(placement=placed)
 
     def column_of(self, creature: Creature) -> int | None:
-        placed = creature.placement or columns.by_hit_dice(
-            self.chart.grid.columns, creature.hit_dice
-        )
+        in_the_chart = self.chart.grid.columns
+        placed = creature.placement or columns.by_hit_dice(in_the_chart, creature.hit_dice)
         return placed.column if placed else None
 
     def cell(self, level: int, creature: Creature) -> Cell | None:
@@ -353,9 +352,8 @@ class ChartRules(RuleSet):
         details = columns.explain(self.chart.grid.columns, creature.placement)
         details += super().explain(cleric, result)
         details.append(self.explain_cell(result))
-        return details + [
-            say("Detail.idle_trait", trait=say(f"Trait.{each}")) for each in creature.traits
-        ]
+        idle = [say("Detail.idle_trait", trait=say(f"Trait.{each}")) for each in creature.traits]
+        return [*details, *idle]
 
     def explain_cell(self, result: Result) -> Text:
         match result.needed:

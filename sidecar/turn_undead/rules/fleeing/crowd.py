@@ -48,12 +48,8 @@ class Crowd:
             other_bottom, other_top = self._heights[other.id]
             # A larger token that it stands within, such as a ship, is its floor.
             is_aboard = own < self._spaces[other.id]
-            if (
-                other.id != runner.id
-                and other_bottom < top
-                and bottom < other_top
-                and not is_aboard
-            ):
+            is_at_its_height = other_bottom < top and bottom < other_top
+            if other.id != runner.id and is_at_its_height and not is_aboard:
                 yield other
 
     def _height_of(self, body: Body) -> tuple[float, float]:

@@ -24,7 +24,8 @@ class Ground:
 
     def shifted(self, shift: Point) -> Terrain:
         """The same spaces, each standing for the point that lies `shift` from its centre."""
-        x, y = key = round(shift[0]), round(shift[1])
+        x, y = map(round, shift)
+        key = (x, y)
         if key not in self._shifted:
             walls = [
                 wall._replace(x0=wall.x0 - x, y0=wall.y0 - y, x1=wall.x1 - x, y1=wall.y1 - y)
@@ -65,18 +66,16 @@ class Gait:
         self.start: int | None = None
         """None for a token that is off the map, or so walled in that it stands in no space."""
         self._off_grid = 0.0
-        for u, v in grid.spaces_around(
-            (body.centre[0] - self._shift[0], body.centre[1] - self._shift[1])
-        )[:4]:
+        unshifted = (body.centre[0] - self._shift[0], body.centre[1] - self._shift[1])
+        for u, v in grid.spaces_around(unshifted)[:4]:
             number = terrain.number_of((u, v))
-            if number is None or any(
-                terrain.number_of((u + du, v + dv)) is None for du, dv in footprint
-            ):
+            overhangs = any(terrain.number_of((u + du, v + dv)) is None for du, dv in footprint)
+            if number is None or overhangs:
                 continue
-            gap = math.dist(self.centre_at(number), body.centre)
-            if gap < 1 or (
-                gap < grid.size and terrain.is_clear(body.centre, self.centre_at(number))
-            ):
+            centre = self.centre_at(number)
+            gap = math.dist(centre, body.centre)
+            is_on_it = gap < 1
+            if is_on_it or (gap < grid.size and terrain.is_clear(body.centre, centre)):
                 self.start = number
                 self._off_grid = gap
                 break
@@ -119,9 +118,9 @@ class Gait:
 
     def can_set_out(self, position: int) -> bool:
         """A token that stands off the grid takes its first step from where it really is."""
-        return self._off_grid < 1 or self.ground.terrain.is_clear(
-            self._body.centre, self.centre_at(position)
-        )
+        if self._off_grid < 1:
+            return True
+        return self.ground.terrain.is_clear(self._body.centre, self.centre_at(position))
 
     def spaces_at(self, position: int) -> list[int]:
         return [position + offset for offset in self.footprint]

@@ -67,11 +67,11 @@ class Body(NamedTuple):
     def is_on_top_of(self, other: "Body") -> bool:
         """Whether the centre of either is within the other, and the other is no ship or floor."""
         across, down = (abs(a - b) for a, b in zip(self.centre, other.centre, strict=True))
-        overlaps = 2 * across < max(self.width, other.width) and 2 * down < max(
-            self.height, other.height
-        )
+        overlaps_across = 2 * across < max(self.width, other.width)
+        overlaps_down = 2 * down < max(self.height, other.height)
         is_aboard = other.width > 4 * self.width
-        return overlaps and not is_aboard and self.elevation == other.elevation
+        is_level = self.elevation == other.elevation
+        return overlaps_across and overlaps_down and is_level and not is_aboard
 
 
 @dataclass(frozen=True)
@@ -118,18 +118,14 @@ class Grid:
         across = self.size * math.sqrt(3) / 2
         if not self.is_hex:
             return (size, 0), (0, size)
-        return (
-            ((size, 0), (size / 2, across))
-            if self.shape <= Shape.HEX_EVEN_ROWS
-            else ((across, size / 2), (0, size))
-        )
+        if self.shape <= Shape.HEX_EVEN_ROWS:
+            return (size, 0), (size / 2, across)
+        return (across, size / 2), (0, size)
 
     @cached_property
     def alternates(self) -> bool:
-        return self.shape == Shape.SQUARE and self.diagonals in (
-            Diagonals.ALTERNATING_1,
-            Diagonals.ALTERNATING_2,
-        )
+        alternating = (Diagonals.ALTERNATING_1, Diagonals.ALTERNATING_2)
+        return self.shape == Shape.SQUARE and self.diagonals in alternating
 
     def in_units(self, feet: float) -> float:
         """The number to show, in the scene's units."""
@@ -139,25 +135,21 @@ class Grid:
         """Diagonals that alternate between 1 and 2 come to 1.5 each, rounded over the path."""
         if not self.alternates or math.isinf(cost):
             return cost
-        return (
-            math.floor(cost + 0.01)
-            if self.diagonals == Diagonals.ALTERNATING_1
-            else math.ceil(cost - 0.01)
-        )
+        if self.diagonals == Diagonals.ALTERNATING_1:
+            return math.floor(cost + 0.01)
+        return math.ceil(cost - 0.01)
 
     def affordable(self, budget: float) -> float:
         """The highest cost, in spaces, that is charged no more than the budget."""
         if not self.alternates:
             return budget + 0.001
-        return math.floor(budget + 0.001) + (
-            0.51 if self.diagonals == Diagonals.ALTERNATING_1 else 0.01
-        )
+        rounded_off = 0.51 if self.diagonals == Diagonals.ALTERNATING_1 else 0.01
+        return math.floor(budget + 0.001) + rounded_off
 
     def centre_of(self, space: tuple[float, float]) -> Point:
         (ax, ay), (bx, by) = self._axes
-        return self.origin[0] + space[0] * ax + space[1] * bx, self.origin[1] + space[
-            0
-        ] * ay + space[1] * by
+        u, v = space
+        return self.origin[0] + u * ax + v * bx, self.origin[1] + u * ay + v * by
 
     def coordinates(self, point: Point) -> tuple[float, float]:
         """The inverse of `centre_of`."""
@@ -178,14 +170,13 @@ class Grid:
         if self.is_hex:
             radius = min(body.width, body.height) / 2 + TOLERANCE * self.size
             around = self.spaces_around(body.centre, rings=math.ceil(radius / self.size))
-            return [
+            under = [
                 each for each in around if math.dist(self.centre_of(each), body.centre) <= radius
-            ] or around[:1]
-        margin = (
-            0.01
-            if self.shape == Shape.GRIDLESS
-            else TOLERANCE * min(self.size, body.width, body.height)
-        )
+            ]
+            return under or around[:1]
+        margin = TOLERANCE * min(self.size, body.width, body.height)
+        if self.shape == Shape.GRIDLESS:
+            margin = 0.01
         left, top = self.coordinates((body.x + margin, body.y + margin))
         right, bottom = self.coordinates(
             (body.x + body.width - margin, body.y + body.height - margin)
@@ -196,7 +187,8 @@ class Grid:
 
     def feet_between(self, one: Body, other: Body, nearest_spaces: bool = False) -> float:
         """Centre to centre, or between the nearest spaces of the two. Height counts."""
-        (x1, y1), (x2, y2) = one.centre, other.centre
+        x1, y1 = one.centre
+        x2, y2 = other.centre
         up = abs(one.elevation - other.elevation) / self.distance
         spare_x = spare_y = 0.0
         if nearest_spaces:
@@ -211,7 +203,8 @@ class Grid:
                 self._rim(body, toward) if nearest_spaces else self.spaces_around(body.centre)[0]
                 for body, toward in ((one, other.centre), (other, one.centre))
             )
-            du, dv = ours[0] - theirs[0], ours[1] - theirs[1]
+            du = ours[0] - theirs[0]
+            dv = ours[1] - theirs[1]
             spans = [(abs(du) + abs(dv) + abs(du + dv)) / 2, up, 0]
         else:
             spans = [
@@ -226,11 +219,18 @@ class Grid:
             self.spaces_under(body), key=lambda space: math.dist(self.centre_of(space), toward)
         )
 
+    @cached_property
+    def _extra_costs(self) -> tuple[float, float]:
+        """What a second axis adds to a step, and what a third does."""
+        extra = DIAGONAL_COSTS[self.diagonals] - 1
+        # A step along all three axes costs √3 where a diagonal is √2, and 1.75 where it is 1.5.
+        if self.diagonals == Diagonals.EXACT:
+            return extra, math.sqrt(3) - math.sqrt(2)
+        return extra, extra**2
+
     def _length(self, spans: list[float]) -> float:
         if self.shape == Shape.GRIDLESS:
             return math.hypot(*spans)
         least, middle, most = sorted(spans)
-        extra = DIAGONAL_COSTS[self.diagonals] - 1
-        # A step along all three axes costs √3 where a diagonal is √2, and 1.75 where it is 1.5.
-        corner = {Diagonals.EXACT: math.sqrt(3) - math.sqrt(2)}.get(self.diagonals, extra**2)
-        return self.charged(most + extra * middle + corner * least)
+        second, third = self._extra_costs
+        return self.charged(most + second * middle + third * least)

@@ -179,7 +179,8 @@ class Search:
                 return self._first_that_reaches(farthest, ties, costs, budget)
             minus_bound, number, _, spent, here = heappop(frontier)
             if slope.distance(here) > farthest + SAME:
-                farthest, best_tie = slope.distance(here), number
+                farthest = slope.distance(here)
+                best_tie = number
             if farthest >= slope.rounding - minus_bound - SAME:
                 break
             for there, cost in slope.away(here):

@@ -32,11 +32,10 @@ class Terrain:
         us, vs = zip(
             *(grid.coordinates((x, y)) for x in (left, right) for y in (top, bottom)), strict=True
         )
-        self._u0, self._v0 = floor(min(us)) - 1, floor(min(vs)) - 1
-        self._columns, self._rows = (
-            ceil(max(us)) + 2 - self._u0,
-            ceil(max(vs)) + 2 - self._v0,
-        )
+        self._u0 = floor(min(us)) - 1
+        self._v0 = floor(min(vs)) - 1
+        self._columns = ceil(max(us)) + 2 - self._u0
+        self._rows = ceil(max(vs)) + 2 - self._v0
         if self._columns * self._rows > 8 * MAX_SPACES:
             raise BeyondLimit(
                 f"the map is too long and narrow for the limit of {MAX_SPACES:,} spaces"
@@ -58,13 +57,11 @@ class Terrain:
 
     def number_of(self, space: Space) -> int | None:
         """None outside the scene."""
-        column, row = space[0] - self._u0, space[1] - self._v0
+        column = space[0] - self._u0
+        row = space[1] - self._v0
         number = column + row * self._columns
-        return (
-            number
-            if 0 <= column < self._columns and 0 <= row < self._rows and self._inside[number]
-            else None
-        )
+        is_numbered = 0 <= column < self._columns and 0 <= row < self._rows
+        return number if is_numbered and self._inside[number] else None
 
     def is_inside(self, number: int) -> bool:
         return bool(self._inside[number])
@@ -98,7 +95,8 @@ class Terrain:
         frontier = [(0.0, start) for start in sorted(starts)]
         for _, start in frontier:
             lengths[start] = 0.0
-        unreached, enough = set(goals), math.inf
+        unreached = set(goals)
+        enough = math.inf
         closed = self.closed
         open_steps = self.open_steps
         while frontier:
@@ -123,16 +121,12 @@ class Terrain:
         for row in range(self._rows):
             first = 0.0
             last = self._columns - 1.0
-            (x, y), (next_x, next_y) = (
-                self.centre_of(row * self._columns),
-                self.centre_of(row * self._columns + 1),
-            )
+            x, y = self.centre_of(row * self._columns)
+            next_x, next_y = self.centre_of(row * self._columns + 1)
             for at, step, low, high in ((x, next_x - x, left, right), (y, next_y - y, top, bottom)):
                 if abs(step) > TOUCH:
-                    first, last = (
-                        max(first, (low + TOUCH - at) / step),
-                        min(last, (high - TOUCH - at) / step),
-                    )
+                    first = max(first, (low + TOUCH - at) / step)
+                    last = min(last, (high - TOUCH - at) / step)
                 elif not low + TOUCH <= at <= high - TOUCH:
                     last = -1
             if (count := floor(last) - ceil(first) + 1) > 0:
@@ -142,10 +136,8 @@ class Terrain:
 
     def _close_the_border(self, offsets: list[int]) -> None:
         # With a byte for each space in one integer, a shift looks at every neighbour at once.
-        inside, every = (
-            int.from_bytes(self._inside, "little"),
-            int.from_bytes(b"\1" * self.size, "little"),
-        )
+        inside = int.from_bytes(self._inside, "little")
+        every = int.from_bytes(b"\1" * self.size, "little")
         closed = 0
         for bit, offset in enumerate(offsets):
             neighbour = inside >> 8 * offset if offset > 0 else inside << -8 * offset
@@ -158,7 +150,8 @@ class Terrain:
         (ux, vx), (uy, vy) = (
             (each[0] - u, each[1] - v) for each in map(self.grid.coordinates, ((1, 0), (0, 1)))
         )
-        u, v = u - self._u0, v - self._v0
+        u -= self._u0
+        v -= self._v0
         return [
             (
                 u + x0 * ux + y0 * uy,
@@ -207,7 +200,8 @@ def _steps_across(wall: Rectangle, du: int, dv: int, touch: float) -> list[Space
     spaces = []
     for line in range(ceil(line0 - touch), floor(line1 + touch) + 1):
         # The stretch of the wall that lies within touching distance of this line.
-        low, high = along0, along1
+        low = along0
+        high = along1
         if line - touch > line0:
             low += (along1 - along0) * (line - touch - line0) / (line1 - line0)
         if line + touch < line1:

@@ -37,8 +37,10 @@ class Wall(NamedTuple):
 
 def walls_met(walls: Iterable[Wall], start: Point, end: Point) -> Iterator[Wall]:
     """It tries every wall, so it is for the odd line and not for a whole map."""
-    left, right = min(start[0], end[0]) - 1, max(start[0], end[0]) + 1
-    top, bottom = min(start[1], end[1]) - 1, max(start[1], end[1]) + 1
+    left = min(start[0], end[0]) - 1
+    right = max(start[0], end[0]) + 1
+    top = min(start[1], end[1]) - 1
+    bottom = max(start[1], end[1]) + 1
     for wall in walls:
         x0, y0, x1, y1 = wall[:4]
         is_beside = (x0 < left and x1 < left) or (x0 > right and x1 > right)
@@ -61,7 +63,8 @@ def is_open(walls: Iterable[Wall], start: Point, end: Point) -> bool:
 
 def gap(point: Point, start: Point, end: Point) -> float:
     """From a point to the nearest part of a line."""
-    dx, dy = end[0] - start[0], end[1] - start[1]
+    dx = end[0] - start[0]
+    dy = end[1] - start[1]
     part = ((point[0] - start[0]) * dx + (point[1] - start[1]) * dy) / (dx * dx + dy * dy or 1)
     part = min(max(part, 0), 1)
     return math.dist(point, (start[0] + part * dx, start[1] + part * dy))

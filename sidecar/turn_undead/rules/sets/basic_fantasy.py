@@ -86,11 +86,13 @@ class BasicFantasy(ChartRules):
         if missing := so_far.missing(damage_roll(cleric)):
             return RollsNeeded(missing)
         damage = so_far[damage_roll(cleric)]
+
+        def damaged(result: Result) -> Result:
+            outcome = after(damage, result.creature, result.outcome)
+            return result._replace(outcome=outcome, damage=damage)
+
         results = [
-            each._replace(outcome=after(damage, each.creature, each.outcome), damage=damage)
-            if each.outcome == "destroyed"
-            else each
-            for each in verdict.results
+            damaged(each) if each.outcome == "destroyed" else each for each in verdict.results
         ]
         return verdict._replace(results=results, damage=damage)
 

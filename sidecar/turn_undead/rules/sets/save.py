@@ -65,11 +65,9 @@ class PoolAndSaves(Saves):
         return "dc" if dc is None else cleric._replace(dc=dc + cleric.bonus)
 
     def base_dc(self, facts: Facts) -> int | None:
-        return (
-            difficulty(facts.proficiency, facts.modifier("wisdom"))
-            if facts.dc is None
-            else facts.dc
-        )
+        if facts.dc is not None:
+            return facts.dc
+        return difficulty(facts.proficiency, facts.modifier("wisdom"))
 
     def bar(self, cleric: Cleric, creature: Creature, tried_before: bool) -> Bar | None:
         return "resisted_before" if tried_before else None
