@@ -1,9 +1,10 @@
 /** @file What to try next, from how the table stands. */
 
+/** @param {Seat} seat @param {string} action */
 const hasButton = (seat, action) =>
   Boolean(seat.document.querySelector(`[data-turn-undead="${action}"]:not([hidden])`));
 
-/** Whether the GM's screen has a question open, or a move on offer. @param {Window} gm */
+/** Whether the GM's screen has a question open, or a move on offer. @param {Seat} gm */
 export function isWaitingForTheGM(gm) {
   const hasAnOffer = gm.game.messages.some(
     ({ flags }) => flags["turn-undead"]?.attempt?.state === "offer",
@@ -11,8 +12,9 @@ export function isWaitingForTheGM(gm) {
   return hasAnOffer || Boolean(gm.document.querySelector("dialog"));
 }
 
-/** @param {Window} seat  The one in view. @param {Window} gm */
+/** @param {Seat} seat  The one in view. @param {Seat} gm */
 export function advice(seat, gm) {
+  /** @param {string} key */
   const named = (key) => `“${gm.game.i18n.localize(`TURNUNDEAD.${key}`)}”`;
   if (seat.document.querySelector(".turn-undead-picker")) {
     return "Tick whom to turn, as far as the pool goes, and confirm.";

@@ -6,17 +6,22 @@ const SPACE = 50;
 const NOTICE_MS = 7000;
 const STEP_MS = 130;
 
-/** @param {Window} seat */
+/** @param {Seat} seat @param {string} id */
+const partOf = ({ document }, id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** The practice table has one scene, and it is always in view. @param {Seat} seat */
+const sceneOf = ({ canvas }) => /** @type {Scene} */ (canvas.scene);
+
+/** @param {Seat} seat */
 export function furnish(seat) {
   const { document, canvas, Hooks } = seat;
-  const board = document.querySelector("#board");
+  const board = partOf(seat, "board");
   document.head.insertAdjacentHTML(
     "beforeend",
     '<link rel="stylesheet" href="demo/furniture.css">',
   );
   document.body.classList.toggle("gm", seat.game.user.isGM);
-  board.insertAdjacentHTML("afterbegin", floorPlan(canvas.scene));
-  const floor = board.querySelector("svg");
+  board.insertAdjacentHTML("afterbegin", floorPlan(sceneOf(seat)));
+  const floor = /** @type {SVGSVGElement} */ (board.querySelector("svg"));
   fitToTheWindow(seat);
   tendTheChatAndNotices(seat);
   hangTheDoors(seat, floor);
@@ -43,46 +48,56 @@ export function furnish(seat) {
   void canvas.tokens.hud.bind(cleric);
 }
 
-/** The chat is beside the map or, on a tablet held upright, below it. */
+/** The chat is beside the map or, on a tablet held upright, below it. @param {Seat} seat */
 function fitToTheWindow(seat) {
-  const [board, chat] = ["#board", "#chat"].map((id) => seat.document.querySelector(id));
-  const { sceneWidth, sceneHeight } = seat.canvas.scene.dimensions;
+  const board = partOf(seat, "board");
+  const chat = partOf(seat, "chat");
+  const { sceneWidth, sceneHeight } = sceneOf(seat).dimensions;
   new seat.ResizeObserver(() => {
     const isBelow = chat.offsetTop > 0;
     const width = isBelow ? seat.innerWidth : chat.offsetLeft;
     const height = isBelow ? chat.offsetTop : seat.innerHeight;
-    board.style.zoom = Math.max(Math.min(width / sceneWidth, height / sceneHeight), 0.3);
+    const toFit = Math.min(width / sceneWidth, height / sceneHeight);
+    board.style.zoom = String(Math.max(toFit, 0.3));
     showTheNewestCard(seat);
   }).observe(chat);
 }
 
-/** @param {Window} seat */
+/** @param {Seat} seat */
 export function showTheNewestCard({ document }) {
   const chat = document.querySelector("#chat");
   const newest = chat?.lastElementChild;
-  if (newest) {
+  if (chat && newest) {
     chat.scrollTop += newest.getBoundingClientRect().top - chat.getBoundingClientRect().top;
   }
 }
 
+/** @param {Seat} seat */
 function tendTheChatAndNotices(seat) {
   // A card that is drawn again in the reader's language has its height only a moment later.
   seat.Hooks.on("createChatMessage", () =>
     seat.requestAnimationFrame(() => showTheNewestCard(seat)),
   );
-  const fade = (notice) =>
-    notice.matches(".permanent") || setTimeout(() => notice.remove(), NOTICE_MS);
+  /** @param {Node} added */
+  function fade(added) {
+    const notice = /** @type {Element} */ (added);
+    if (!notice.matches(".permanent")) setTimeout(() => notice.remove(), NOTICE_MS);
+  }
   const watcher = new MutationObserver((changes) =>
     changes.forEach(({ addedNodes }) => addedNodes.forEach(fade)),
   );
-  watcher.observe(seat.document.querySelector("#notifications"), { childList: true });
+  watcher.observe(partOf(seat, "notifications"), { childList: true });
 }
 
+/** @param {Json} wall */
 const lineOf = ({ c: [x0, y0, x1, y1] }) => `M${x0} ${y0}L${x1} ${y1}`;
 
+/** @param {Scene} scene */
 function floorPlan(scene) {
   const { sceneWidth: width, sceneHeight: height } = scene.dimensions;
-  const stones = scene.flags.demo.plan.flatMap((row, y) =>
+  /** @type {string[]} */
+  const plan = scene.flags.demo.plan;
+  const stones = plan.flatMap((row, y) =>
     [...row].map((sign, x) => {
       const shade = 25 + ((x * 7 + y * 13 + x * y) % 5);
       const place = `x="${x * SPACE}" y="${y * SPACE}" width="${SPACE}" height="${SPACE}"`;
@@ -94,11 +109,13 @@ function floorPlan(scene) {
   return `<svg width="${width}" height="${height}">${drawing}</svg>`;
 }
 
-function hangTheDoors({ canvas, game, Hooks }, floor) {
-  for (const { id } of canvas.scene.walls.filter(({ door }) => door)) {
-    const wall = () => canvas.scene.walls.get(id);
+/** @param {Seat} seat @param {SVGSVGElement} floor */
+function hangTheDoors(seat, floor) {
+  const { game, Hooks } = seat;
+  for (const { id } of sceneOf(seat).walls.filter(({ door }) => door)) {
+    const wall = () => /** @type {Json} */ (sceneOf(seat).walls.get(id));
     floor.insertAdjacentHTML("beforeend", `<path class="door" d="${lineOf(wall())}"/>`);
-    const door = floor.lastElementChild;
+    const door = /** @type {Element} */ (floor.lastElementChild);
     const draw = () => door.classList.toggle("open", wall().ds === 1);
     door.addEventListener("click", () => game.user.isGM && wall().update({ ds: 1 - wall().ds }));
     Hooks.on("updateWall", draw);
@@ -106,18 +123,22 @@ function hangTheDoors({ canvas, game, Hooks }, floor) {
   }
 }
 
-/** Walk the token along its waypoints, and leave a trail until the next round. */
+/**
+ * Walk the token along its waypoints, and leave a trail until the next round.
+ * @param {SVGSVGElement} floor @param {TokenDocument} token @param {[number, number][]} walked
+ */
 function showWalk(floor, token, walked) {
   floor.querySelector(`[data-token="${token.id}"]`)?.remove();
   if (walked.length < 2) return;
   const points = walked.map(([x, y]) => [x + SPACE / 2, y + SPACE / 2]).join(" ");
   floor.insertAdjacentHTML("beforeend", `<polyline data-token="${token.id}" points="${points}"/>`);
   const frames = walked.map(([x, y]) => ({ left: `${x}px`, top: `${y}px` }));
-  token.object.element.animate(frames, STEP_MS * walked.length);
+  token.object?.element.animate(frames, STEP_MS * walked.length);
 }
 
 /**
  * A finger has no right button and no Alt: a tap opens one's own token's HUD, or targets another's.
+ * @param {Seat} seat @param {SVGSVGElement} floor @param {Token} token
  */
 function allowTouching({ canvas }, floor, token) {
   const { element } = token;
@@ -136,12 +157,15 @@ function allowTouching({ canvas }, floor, token) {
   );
 }
 
+/** @param {SVGSVGElement} floor @param {TokenDocument} token @param {PointerEvent} event */
 function drop(floor, token, { clientX, clientY }) {
   const { left, top, width } = floor.getBoundingClientRect();
   const space = (SPACE * width) / floor.width.baseVal.value;
   const column = Math.floor((clientX - left) / space);
   const row = Math.floor((clientY - top) / space);
   const isFloor = (token.parent.flags.demo.plan[row]?.[column] ?? "#") !== "#";
-  const isFree = !token.parent.tokens.some(({ x, y }) => x === column * SPACE && y === row * SPACE);
+  /** @type {Scene} */
+  const scene = token.parent;
+  const isFree = !scene.tokens.some(({ x, y }) => x === column * SPACE && y === row * SPACE);
   if (isFloor && isFree) void token.update({ x: column * SPACE, y: row * SPACE }, { walked: [] });
 }

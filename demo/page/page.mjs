@@ -4,23 +4,31 @@ import { furnish, showTheNewestCard } from "./furniture.mjs";
 
 const ID = "turn-undead";
 const POLL_MS = 20;
-const find = (selector) => document.querySelector(selector);
+/** Typed as a field, which most of the bar's parts are. @param {string} selector */
+const find = (selector) => /** @type {HTMLSelectElement} */ (document.querySelector(selector));
+/** @param {HTMLIFrameElement} frame */
+const seatIn = (frame) => /** @type {Seat} */ (frame.contentWindow);
 const frames = [...document.querySelectorAll("iframe")];
-const gm = frames[0].contentWindow;
-const frameInView = () => frames.find(({ hidden }) => !hidden);
-/** Each seat has a language of its own, as each user has in Foundry. */
+const gm = seatIn(frames[0]);
+const frameInView = () => frames.find(({ hidden }) => !hidden) ?? frames[0];
+/**
+ * Each seat has a language of its own, as each user has in Foundry.
+ * @type {Record<string, string>}
+ */
 const languages = { gm: "en", player: "en" };
 let isSettingUp = false;
 
+/** @param {() => unknown} condition */
 async function until(condition) {
   while (!condition()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
 }
 
+/** @param {HTMLIFrameElement} frame */
 async function sitDown(frame) {
   const loaded = new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
   frame.src = `../?user=${frame.name}&lang=${languages[frame.name]}`;
   await loaded;
-  const seat = frame.contentWindow;
+  const seat = seatIn(frame);
   await until(() => seat.standin && seat.game.settings.get(ID, "hint").rule_titles);
   furnish(seat);
   const changes = { childList: true, subtree: true, attributeFilter: ["hidden"] };
@@ -41,6 +49,7 @@ async function open(some, first) {
   showHowItStands();
 }
 
+/** @param {string} setting @param {HTMLSelectElement} select @param {string[]} leftOut */
 function offerTheChoicesOf(setting, select, leftOut) {
   const { settings, i18n } = gm.game;
   const choices = Object.entries(settings.settings.get(`${ID}.${setting}`).choices);
@@ -56,12 +65,12 @@ function showHowItStands() {
   const [{ round, combatant }] = gm.game.combats;
   const clock = new Date(gm.game.time.worldTime * 1000).toISOString().slice(11, 19);
   find("#time").value = `Round ${round} · ${combatant.name}'s turn · ${clock}`;
-  find("#advice").textContent = advice(frameInView().contentWindow, gm);
+  find("#advice").textContent = advice(seatIn(frameInView()), gm);
   find("[data-seat=gm]").classList.toggle("asked", isWaitingForTheGM(gm));
 }
 
 async function nextTurn() {
-  const [combat] = gm.game.combats;
+  const [combat] = gm.game.combats.contents;
   const next = combat.combatants.contents.findIndex(
     (each, turn) => turn > combat.turn && !each.isDefeated,
   );
@@ -70,13 +79,14 @@ async function nextTurn() {
   return combat.update({ round: combat.round + 1, turn: 0 });
 }
 
-/** In combat it is the rounds that count, so they pass as well. */
+/** In combat it is the rounds that count, so they pass as well. @param {number} seconds */
 async function passTime(seconds) {
   const [combat] = gm.game.combats;
   await gm.game.time.advance(seconds);
   await combat.update({ round: combat.round + seconds / gm.CONFIG.time.roundTime, turn: 0 });
 }
 
+/** @param {string} manner */
 const setMoving = (manner) => gm.game.settings.set(ID, "fleeing", manner);
 
 async function reset() {
@@ -86,13 +96,14 @@ async function reset() {
   await setMoving(moving);
 }
 
+/** @param {string} name */
 function takeSeat(name) {
   for (const frame of frames) frame.hidden = frame.name !== name;
   for (const button of document.querySelectorAll("[data-seat]")) {
-    button.ariaPressed = button.dataset.seat === name;
+    button.ariaPressed = String(button.getAttribute("data-seat") === name);
   }
   find("#language").value = languages[name];
-  showTheNewestCard(frameInView().contentWindow);
+  showTheNewestCard(seatIn(frameInView()));
   showHowItStands();
 }
 
@@ -100,16 +111,17 @@ for (const [key, value] of new URLSearchParams(location.hash.slice(1))) {
   sessionStorage.setItem(`${ID}.${key}`, JSON.stringify(value));
 }
 const manifest = await (await fetch(`../modules/${ID}/module.json`)).json();
-find("#language").append(...manifest.languages.map(({ name, lang }) => new Option(name, lang)));
-find("#language").addEventListener("change", ({ target }) => {
-  languages[frameInView().name] = target.value;
+for (const { name, lang } of manifest.languages) find("#language").append(new Option(name, lang));
+find("#language").addEventListener("change", () => {
+  languages[frameInView().name] = find("#language").value;
   void open([frameInView()]);
 });
 find("#rules").addEventListener("change", reset);
-find("#fleeing").addEventListener("change", ({ target }) => setMoving(target.value));
+find("#fleeing").addEventListener("change", () => setMoving(find("#fleeing").value));
 find("#reset").addEventListener("click", reset);
 find("#next").addEventListener("click", nextTurn);
-find("header").addEventListener("click", ({ target: { dataset } }) => {
+find("header").addEventListener("click", ({ target }) => {
+  const { dataset } = /** @type {HTMLElement} */ (target);
   if (dataset.seat) takeSeat(dataset.seat);
   if (dataset.seconds) void passTime(Number(dataset.seconds));
 });

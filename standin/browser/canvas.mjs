@@ -4,16 +4,21 @@
  */
 import { costOf } from "./movement.mjs";
 import { tellView } from "./server.mjs";
-import { element, Hooks, onlyKeys, strict, unknown } from "./common.mjs";
+import { element, Hooks, onlyKeys, partOfThePage, strict, unknown } from "./common.mjs";
 
-const board = document.querySelector("#board");
+const board = partOfThePage("board");
+/** @type {Map<string, Token>} */
 const tokens = new Map();
+/** @type {Set<Token>} */
 const controlled = new Set();
+/** @type {Set<Token>} */
 export const targets = new Set();
 
+/** @param {Point} a @param {Point} b @param {Point} c */
 const side = (a, b, c) => Math.sign((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
 const WINDOW = 30;
 
+/** @param {Point} from @param {Point} to @param {Json} options */
 function testCollision(
   from,
   to,
@@ -21,22 +26,20 @@ function testCollision(
 ) {
   onlyKeys("testCollision", options);
   if (mode !== "any") throw unknown(`collisions of the mode ${mode}`);
-  return canvas.scene._source.walls.some(
-    ({ c: [x0, y0, x1, y1], door, ds, dir, [type]: restriction }) => {
-      const [a, b] = [
-        { x: x0, y: y0 },
-        { x: x1, y: y1 },
-      ];
-      const isOpen = !restriction || (door && ds === 1) || (restriction === WINDOW && useThreshold);
-      const isPassedItsWay = dir && side(a, b, from) === (dir === 1 ? -1 : 1);
-      return (
-        !isOpen &&
-        !isPassedItsWay &&
-        side(from, to, a) !== side(from, to, b) &&
-        side(a, b, from) !== side(a, b, to)
-      );
-    },
-  );
+  /** @type {Json[]} */
+  const walls = canvas.scene?._source.walls;
+  return walls.some(({ c: [x0, y0, x1, y1], door, ds, dir, [type]: restriction }) => {
+    const a = { x: x0, y: y0 };
+    const b = { x: x1, y: y1 };
+    const isOpen = !restriction || (door && ds === 1) || (restriction === WINDOW && useThreshold);
+    const isPassedItsWay = dir && side(a, b, from) === (dir === 1 ? -1 : 1);
+    return (
+      !isOpen &&
+      !isPassedItsWay &&
+      side(from, to, a) !== side(from, to, b) &&
+      side(a, b, from) !== side(a, b, to)
+    );
+  });
 }
 export const polygonBackends = {
   sight: { testCollision },
@@ -44,15 +47,15 @@ export const polygonBackends = {
   move: { testCollision },
 };
 
-class Token {
+export class Token {
+  vision = undefined;
+
+  /** @param {TokenDocument} document */
   constructor(document) {
-    Object.assign(this, {
-      document,
-      id: document.id,
-      w: document.getSize().width,
-      h: document.getSize().height,
-      vision: undefined,
-    });
+    this.document = document;
+    this.id = document.id;
+    this.w = document.getSize().width;
+    this.h = document.getSize().height;
     const token = strict("Token", this);
     this.element = element("div", { className: "token", onclick: (event) => token.click(event) });
     this.element.dataset.id = this.id;
@@ -85,7 +88,7 @@ class Token {
     if (this.effects.some(({ statuses }) => statuses.has("invisible")) && !this.isOwner) {
       return false;
     }
-    if (!canvas.scene.tokenVision) return true;
+    if (!canvas.scene?.tokenVision) return true;
     const viewers = controlled.size
       ? [...controlled]
       : [...tokens.values()].filter(({ isOwner }) => isOwner);
@@ -101,13 +104,16 @@ class Token {
   control({ releaseOthers = true } = {}) {
     this.click({ shiftKey: !releaseOthers });
   }
+  /** @param {Point[]} waypoints */
   createTerrainMovementPath(waypoints) {
     return waypoints.map((point) => ({ ...point, terrain: null }));
   }
+  /** @param {Point[]} path */
   measureMovementPath(path) {
     if (!path.every((point) => "terrain" in point)) throw unknown("a path without its terrain");
-    return { cost: costOf(canvas.scene._source, path) };
+    return { cost: costOf(this.document.parent._source, path) };
   }
+  /** @param {unknown} event */
   _onHoverIn(event) {
     if (!(event instanceof Event)) throw unknown("hovering without an event");
     layer.hover = this;
@@ -117,16 +123,22 @@ class Token {
     if (layer.hover === this) layer.hover = null;
     draw();
   }
+  /** @param {{shiftKey?: boolean, altKey?: boolean}} keys */
   click({ shiftKey, altKey }) {
     hud.element.remove();
-    if (altKey) targets[targets.has(this) ? "delete" : "add"](this);
-    else if (this.isOwner) (shiftKey ? controlled : (controlled.clear(), controlled)).add(this);
+    if (altKey) {
+      targets[targets.has(this) ? "delete" : "add"](this);
+    } else if (this.isOwner) {
+      if (!shiftKey) controlled.clear();
+      controlled.add(this);
+    }
     draw();
   }
 }
 
 const hud = {
   element: element("form", { id: "token-hud" }),
+  /** @param {Token} object */
   async bind(object) {
     this.element.replaceChildren(
       ...["left", "middle", "right"].map((name) => element("div", { className: `col ${name}` })),
@@ -142,7 +154,8 @@ const hud = {
 
 const layer = strict("canvas.tokens", {
   hud,
-  hover: null,
+  hover: /** @type {Token | null} */ (null),
+  /** @param {string} id */
   get: (id) => tokens.get(id),
   get placeables() {
     return [...tokens.values()];
@@ -152,8 +165,12 @@ const layer = strict("canvas.tokens", {
   },
 });
 
-export const canvas = strict("canvas", { scene: null, tokens: layer });
+export const canvas = strict("canvas", {
+  scene: /** @type {Scene | null} */ (null),
+  tokens: layer,
+});
 
+/** @param {Scene | undefined} scene */
 export function view(scene) {
   canvas.scene = scene ?? null;
   tellView(scene?.id ?? null);
@@ -162,6 +179,7 @@ export function view(scene) {
   draw();
 }
 
+/** @type {number | undefined} */
 let frame;
 
 export function draw() {
@@ -181,7 +199,8 @@ export function draw() {
 function paint() {
   frame = undefined;
   for (const token of tokens.values()) {
-    const [{ x, y, texture, name }, { effects }] = [token.document, token];
+    const { x, y, texture, name } = token.document;
+    const { effects } = token;
     const states = {
       controlled: token.controlled,
       targeted: targets.has(token),
@@ -202,7 +221,7 @@ function paint() {
       token.element.replaceChildren(
         ...images.map((src, index) => element("img", { src, className: index ? "status" : "" })),
       );
-      token.element.dataset.images = images;
+      token.element.dataset.images = String(images);
     }
     token.element.dataset.side = token.document.disposition;
     if (!token.element.isConnected) board.append(token.element);

@@ -1,27 +1,37 @@
 /** @file Foundry's Roll, for sums of plain dice. A test can load the total of each term. */
 import { getProperty, onlyKeys, strict, unknown } from "./common.mjs";
 
+/** @type {{loaded: number[], rolled: string[], prompts: string[]}} */
 export const tray = { loaded: [], rolled: [], prompts: [] };
 
 export class Roll {
+  /** @param {string} formula @param {Json} data @param {{missing?: string}} [options] */
   static replaceFormulaData(formula, data, { missing } = {}) {
     return formula.replace(/@([\w.-]+)/g, (match, path) =>
       String(getProperty(data, path) ?? missing ?? match),
     );
   }
 
+  /** @param {Json[]} terms */
   static fromTerms(terms) {
     if (!terms.every(({ evaluated }) => evaluated)) throw unknown("a roll of unevaluated terms");
     const roll = new Roll(terms.map(formulaOf).join(" "));
     const [die, operator, number] = terms;
-    const active = die.results.filter((each) => each.active);
+    /** @type {Json[]} */
+    const results = die.results;
+    const active = results.filter((each) => each.active);
     const added = operator ? Number(operator.operator + number.number) : 0;
     roll.total = active.reduce((sum, { result }) => sum + result, added);
     return roll;
   }
 
+  /** @param {string} formula */
   constructor(formula) {
-    Object.assign(this, { formula, dice: [], total: undefined });
+    this.formula = formula;
+    /** @type {Json[]} */
+    this.dice = [];
+    /** @type {number | undefined} */
+    this.total = undefined;
     return strict("Roll", this);
   }
 
@@ -40,6 +50,7 @@ export class Roll {
 }
 
 export const RollTerm = strict("RollTerm", {
+  /** @param {Json} data */
   fromData(data) {
     if (!["Die", "OperatorTerm", "NumericTerm"].includes(data.class)) {
       throw unknown(`the term ${data.class}`);
@@ -48,13 +59,18 @@ export const RollTerm = strict("RollTerm", {
   },
 });
 
+/** @param {Json} term */
 function formulaOf({ number, faces, modifiers, operator }) {
   return faces ? `${number}d${faces}${modifiers.join("")}` : (operator ?? number);
 }
 
+/** @param {string} term */
 function rolled(term) {
-  const [, count, sides, keep] = /^(\d{1,3})d(\d+)(kh|kl)?$/.exec(term) ?? [];
-  if (!count) throw unknown(`the dice term ${term}`);
+  const parts = /^(\d{1,3})d(\d+)(kh|kl)?$/.exec(term);
+  if (!parts) throw unknown(`the dice term ${term}`);
+  const count = Number(parts[1]);
+  const sides = Number(parts[2]);
+  const keep = parts[3];
   const loaded = tray.loaded.shift();
   const faces = Array.from({ length: count }, (_each, index) => {
     if (loaded === undefined) return 1 + Math.floor(Math.random() * sides);

@@ -16,6 +16,7 @@ import { userId, world, write } from "./server.mjs";
 
 const byUuid = new Map();
 
+/** @type {Record<string, Collection<any>>} */
 export const collections = Object.fromEntries(
   ["Actor", "Scene", "Combat", "ChatMessage", "JournalEntry"].map((kind) => [
     kind,
@@ -23,6 +24,7 @@ export const collections = Object.fromEntries(
   ]),
 );
 
+/** @param {string} uuid */
 export function fromUuidSync(uuid) {
   const [token, ownActor] = uuid.split(".Actor.");
   if (ownActor && byUuid.get(token)?.actorLink) {
@@ -35,6 +37,9 @@ export function fromUuidSync(uuid) {
 export const meter = { actorReads: 0 };
 let revision = 0;
 
+/**
+ * @param {string} kind @param {Json} data @param {Document | null} parent @param {Json} [options]
+ */
 async function create(kind, data, parent, { keepId = false, ...options } = {}) {
   onlyKeys("create", options);
   data = { ...data, _id: keepId ? data._id : undefined };
@@ -46,49 +51,67 @@ async function create(kind, data, parent, { keepId = false, ...options } = {}) {
   return write({ action: "create", kind, parent: parent?.uuid ?? null, data });
 }
 
-class Document {
+/** A document has a property for each of its class's `fields`, which no type can list. */
+const WithFields = /** @type {new () => Json} */ (Object);
+
+export class Document extends WithFields {
+  static kind = "";
+  /** @type {string[]} */
   static fields = [];
+  /** @param {Json} data @param {Json} [options] */
   static create(data, options) {
     return create(this.kind, data, null, options);
   }
+  /** @param {Json[]} list @param {Json} [options] */
   static async createDocuments(list, options) {
     return (await Promise.all(list.map((data) => create(this.kind, data, null, options)))).filter(
       Boolean,
     );
   }
 
+  /** @param {string} uuid @param {Json} source @param {Document | null} parent */
   constructor(uuid, source, parent) {
+    super();
     Object.assign(this, { uuid, id: uuid.split(".").at(-1), stored: source, parent, embedded: {} });
-    for (const field of [...this.constructor.fields, "flags"]) {
+    for (const field of [...new.target.fields, "flags"]) {
       Object.defineProperty(this, field, { get: () => this._source[field] });
     }
-    const proxy = strict(this.constructor.kind, this);
+    const proxy = strict(this.documentName, this);
     byUuid.set(uuid, proxy);
     return proxy;
   }
+  get documentName() {
+    return /** @type {typeof Document} */ (this.constructor).kind;
+  }
+  /** @returns {Json} */
   get _source() {
     return this.stored;
   }
+  /** @param {string} kind @returns {Collection<any>} */
   childrenOf(kind) {
     return (this.embedded[kind] ??= new Collection());
   }
+  /** @param {string} scope @param {string} key */
   getFlag(scope, key) {
     if (scope !== "turn-undead") throw unknown(`flag scope ${scope}`);
     return getProperty(this.flags, `${scope}.${key}`);
   }
+  /** @param {string} scope @param {string} key @param {unknown} value */
   setFlag(scope, key, value) {
     return this.update({ flags: { [scope]: { [key]: value } } });
   }
+  /** @param {string} scope @param {string} key */
   unsetFlag(scope, key) {
     return write({
       action: "update",
-      kind: this.constructor.kind,
+      kind: this.documentName,
       uuid: this.uuid,
       data: { [`flags.${scope}.-=${key}`]: null },
     });
   }
+  /** @param {Json} data @param {Json} [options] */
   async update(data, options = {}) {
-    const kind = this.constructor.kind;
+    const kind = this.documentName;
     if (world.generation >= 14 && /"(\S*\.)?(-=|==)/.test(JSON.stringify(Object.keys(data)))) {
       throw unknown("-= in v14");
     }
@@ -99,9 +122,10 @@ class Document {
     return write({ action: "update", kind, uuid: this.uuid, data, options });
   }
   async delete(options = {}) {
-    if (!Hooks.call(`preDelete${this.constructor.kind}`, this, options, userId)) return undefined;
-    return write({ action: "delete", kind: this.constructor.kind, uuid: this.uuid, options });
+    if (!Hooks.call(`preDelete${this.documentName}`, this, options, userId)) return undefined;
+    return write({ action: "delete", kind: this.documentName, uuid: this.uuid, options });
   }
+  /** @param {string} kind @param {Json[]} list @param {Json} [options] */
   async createEmbeddedDocuments(kind, list, options) {
     return (await Promise.all(list.map((data) => create(kind, data, this, options)))).filter(
       Boolean,
@@ -112,6 +136,7 @@ class Document {
 export class Actor extends Document {
   static kind = "Actor";
   static fields = ["name", "type", "ownership", "_stats"];
+  /** @type {Json} */
   cache = { revision: -1 };
 
   get token() {
@@ -141,8 +166,11 @@ export class Actor extends Document {
     return this.prepared.items;
   }
   get appliedEffects() {
-    return this.prepared.effects.map((_source) => strict("ActiveEffect", { _source }));
+    return this.prepared.effects.map((/** @type {Json} */ _source) =>
+      strict("ActiveEffect", { _source }),
+    );
   }
+  /** @returns {Collection<any>} */
   get effects() {
     const own = this.childrenOf("ActiveEffect");
     return this.parent
@@ -158,6 +186,7 @@ export class Actor extends Document {
   get hasPlayerOwner() {
     return game.users.some((user) => !user.isGM && this.testUserPermission(user, "OWNER"));
   }
+  /** @param {User} user @param {string} level */
   testUserPermission(user, level) {
     if (level !== "OWNER") throw unknown(`permission ${level}`);
     return user.isGM || this.ownership[user.id] === 3;
@@ -168,6 +197,7 @@ export class Actor extends Document {
   getActiveTokens() {
     return canvas.tokens.placeables.filter(({ document }) => document.actorId === this.id);
   }
+  /** @param {string} id @param {{active: boolean, overlay?: boolean}} options */
   async toggleStatusEffect(id, { active, overlay = false }) {
     const status = Object.values(CONFIG.statusEffects).find((each) => each.id === id);
     if (!status) throw new Error(`Invalid status ID "${id}"`);
@@ -211,9 +241,14 @@ class ActiveEffect extends Document {
 }
 
 export class SquareGrid {
+  size = 0;
+  distance = 0;
+
+  /** @param {Json} source */
   constructor(source) {
     return strict("grid", Object.assign(this, source));
   }
+  /** @param {Json[]} path */
   measurePath([from, to]) {
     const across = Math.max(Math.abs(from.x - to.x), Math.abs(from.y - to.y));
     return {
@@ -223,6 +258,7 @@ export class SquareGrid {
       ),
     };
   }
+  /** @param {{i: number, j: number}} offset */
   getCenterPoint({ i, j }) {
     return { x: (j + 0.5) * this.size, y: (i + 0.5) * this.size };
   }
@@ -235,11 +271,13 @@ export class Scene extends Document {
     return this.childrenOf("Token");
   }
   get walls() {
-    return new Collection(
-      this._source.walls.map((wall, index) => [wall._id ?? index, this.wallOf(wall)]),
-    );
+    /** @type {Json[]} */
+    const sources = this._source.walls;
+    return new Collection(sources.map((wall, index) => [wall._id ?? index, this.wallOf(wall)]));
   }
+  /** @param {Json} source @returns {Json} */
   wallOf(source) {
+    /** @param {Json} data */
     const update = (data) =>
       write({ action: "update", kind: "Scene", uuid: this.uuid, item: source._id, data });
     return strict("Wall", { dir: 0, ...source, id: source._id, _source: source, update });
@@ -248,9 +286,12 @@ export class Scene extends Document {
     if (world.generation < 14) throw unknown("levels in v13");
     return new Collection();
   }
+  /** @param {Json} from @param {Json} to @param {Json} options */
   testSurfaceCollision(from, to, options) {
     onlyKeys("testSurfaceCollision", options, "type", "mode", "level");
-    return this._source.floors.some((height) => from.elevation < height !== to.elevation < height);
+    const isBetween = (/** @type {number} */ height) =>
+      from.elevation < height !== to.elevation < height;
+    return this._source.floors.some(isBetween);
   }
   get grid() {
     if (this._source.grid.type !== 1) throw unknown("any grid but a square one");
@@ -269,16 +310,16 @@ export class TokenDocument extends Document {
   static kind = "Token";
   static fields =
     "name actorId actorLink x y elevation hidden disposition displayName texture".split(" ");
-  /** An unlinked token's source holds what its actor has of its own. */
+  /** An unlinked token's source holds what its actor has of its own. @returns {Json} */
   get _source() {
     const own = () =>
       byUuid.get(`${this.uuid}.Actor.${this.stored.actorId}`)?.childrenOf("ActiveEffect");
-    const effects = own()?.map((effect) => effect._source) ?? [];
+    const effects = own()?.map((/** @type {Document} */ effect) => effect._source) ?? [];
     // Version 14 makes the delta on its first write.
     return { ...this.stored, delta: effects.length || world.generation < 14 ? { effects } : null };
   }
   movement = { state: "completed" };
-  /** For the stand-in's own use, which is not counted. */
+  /** For the stand-in's own use, which is not counted. @returns {Actor | null} */
   get uncountedActor() {
     if (this.actorLink || !this.baseActor) return this.baseActor;
     return byUuid.get(`${this.uuid}.Actor.${this.actorId}`);
@@ -290,6 +331,7 @@ export class TokenDocument extends Document {
     meter.actorReads++;
     return this.uncountedActor;
   }
+  /** @returns {Token | null | undefined} */
   get object() {
     return this.parent === canvas.scene ? canvas.tokens.get(this.id) : null;
   }
@@ -297,6 +339,7 @@ export class TokenDocument extends Document {
     const { size } = this.parent.grid;
     return { width: this.stored.width * size, height: this.stored.height * size };
   }
+  /** @param {Json[]} waypoints @param {Json} [options] @returns {Promise<boolean>} */
   move(waypoints, options) {
     return move(this, waypoints, options);
   }
@@ -351,6 +394,7 @@ class Combatant extends Document {
 export class ChatMessage extends Document {
   static kind = "ChatMessage";
   static fields = ["content", "flavor", "speaker", "whisper", "blind", "rolls"];
+  /** @param {{token: TokenDocument}} options */
   static getSpeaker({ token }) {
     return { scene: token.parent.id, token: token.id, actor: token.actorId, alias: token.name };
   }
@@ -372,6 +416,7 @@ export class ChatMessage extends Document {
   }
 }
 
+/** @type {Record<string, typeof Document>} */
 const CLASSES = {
   Actor,
   ActiveEffect,
@@ -383,8 +428,10 @@ const CLASSES = {
   JournalEntry,
   JournalEntryPage,
 };
+/** @param {string} kind @param {Document | null} parent */
 const siblingsOf = (kind, parent) => (parent ? parent.childrenOf(kind) : collections[kind]);
 
+/** @param {string} uuid @param {Json} source */
 export function load(uuid, source) {
   const parts = uuid.split(".");
   const [kind, id] = parts.splice(-2);
@@ -399,7 +446,7 @@ export function load(uuid, source) {
   return document;
 }
 
-/** Apply a write that the server has accepted, and fire its hook. */
+/** Apply a write that the server has accepted, and fire its hook. @param {Json} done */
 export function applyWrite({ action, kind, uuid, source, data, options = {}, user, item }) {
   const before = action + kind === "updateActor" ? byUuid.get(uuid).system : undefined;
   if (!kind.startsWith("Journal") && kind !== "ChatMessage") revision++;
@@ -418,6 +465,7 @@ export function applyWrite({ action, kind, uuid, source, data, options = {}, use
   return document;
 }
 
+/** @param {Combat} combat */
 function beginTurn(combat) {
   Hooks.callAll("combatTurnChange", combat, {}, {});
   expireEffects({ isNewTurn: true });

@@ -6,6 +6,7 @@ import {
   getProperty,
   Hooks,
   onlyKeys,
+  partOfThePage,
   strict,
   unknown,
   utils,
@@ -22,20 +23,25 @@ import {
 } from "./interface.mjs";
 import { caughtUp, moduleSocket, onEvents, userId, world, write } from "./server.mjs";
 
+/** @param {string} path */
 const json = async (path) => (await fetch(path)).json();
 const base = "modules/turn-undead/";
 const manifest = await json(`${base}module.json`);
 const lang = new URLSearchParams(location.search).get("lang") ?? "en";
-const translations = await json(base + manifest.languages.find((each) => each.lang === lang).path);
+const translations = await json(
+  base + manifest.languages.find((/** @type {Json} */ each) => each.lang === lang).path,
+);
 document.documentElement.lang = lang;
 const isV14 = world.generation >= 14;
-const controls = document.querySelector("#controls");
+const controls = partOfThePage("controls");
 let phase = "loading";
 
 const i18n = strict("game.i18n", {
   lang,
+  /** @param {string} key */
   has: (key) => typeof getProperty(translations, key) === "string",
   getListFormatter: () => new Intl.ListFormat(lang),
+  /** @param {string} key */
   localize(key) {
     const text = getProperty(translations, key);
     if (typeof text !== "string" && key.startsWith("TURNUNDEAD.")) {
@@ -43,6 +49,7 @@ const i18n = strict("game.i18n", {
     }
     return typeof text === "string" ? text : key;
   },
+  /** @param {string} key @param {Json} data @returns {string} */
   format: (key, data) =>
     i18n
       .localize(key)
@@ -50,10 +57,12 @@ const i18n = strict("game.i18n", {
 });
 
 class NumberField {
+  /** @param {Json} options */
   constructor({ min, ...options }) {
     onlyKeys("NumberField", options, "nullable", "initial");
     this.min = min;
   }
+  /** @param {number} value */
   clean(value) {
     return Math.max(value, this.min);
   }
@@ -68,6 +77,7 @@ class ForcedDeletion {
 const registered = new Map();
 const settings = strict("game.settings", {
   settings: registered,
+  /** @param {string} namespace @param {string} key @param {Json} config */
   register(namespace, key, config) {
     onlyKeys(
       "setting",
@@ -86,6 +96,7 @@ const settings = strict("game.settings", {
     }
     registered.set(`${namespace}.${key}`, config);
   },
+  /** @param {string} _namespace @param {string} _key @param {Json} menu */
   registerMenu(_namespace, _key, { name, label, hint, type, restricted }) {
     if (!(type.prototype instanceof ApplicationV2)) {
       throw new Error("You must provide a menu type that is an application");
@@ -97,13 +108,16 @@ const settings = strict("game.settings", {
       );
     }
   },
+  /** @param {string} namespace @param {string} key */
   get(namespace, key) {
     const id = `${namespace}.${key}`;
     if (!registered.has(id)) throw unknown(`the setting ${id}`);
     const { scope, type, default: initial } = registered.get(id);
-    const stored = scope === "client" ? JSON.parse(sessionStorage.getItem(id)) : world.settings[id];
+    const stored =
+      scope === "client" ? JSON.parse(sessionStorage.getItem(id) ?? "null") : world.settings[id];
     return type instanceof NumberField ? type.clean(stored ?? initial) : (stored ?? initial);
   },
+  /** @param {string} namespace @param {string} key @param {unknown} value */
   async set(namespace, key, value) {
     const id = `${namespace}.${key}`;
     const { scope, onChange } = registered.get(id);
@@ -117,6 +131,7 @@ const settings = strict("game.settings", {
 });
 
 const keybindings = strict("game.keybindings", {
+  /** @param {string} _namespace @param {string} _action @param {Json} binding */
   register(_namespace, _action, { name, editable: [{ key, modifiers }], onDown, restricted }) {
     if (phase !== "init") throw new Error("You cannot register a Keybinding after the init hook");
     i18n.localize(name);
@@ -128,6 +143,7 @@ const keybindings = strict("game.keybindings", {
   },
 });
 
+/** @param {[string, boolean]} entry @returns {[string, User]} */
 const user = ([id, isGM]) => [
   id,
   strict("User", {
@@ -222,7 +238,7 @@ Object.assign(globalThis, {
     system: strict("game.system", world.system),
     modules: new Map([
       [manifest.id, manifest],
-      ...world.modules.map((id) => [id, { active: true }]),
+      ...world.modules.map((/** @type {string} */ id) => [id, { active: true }]),
     ]),
     documentTypes: { Actor: ["base", "character", "npc"] },
     actors: collections.Actor,
@@ -237,6 +253,7 @@ Object.assign(globalThis, {
       get worldTime() {
         return world.time;
       },
+      /** @param {number} seconds */
       advance: (seconds) => write({ action: "time", data: seconds }),
     }),
   }),
@@ -251,7 +268,8 @@ if (world.system.id === "dnd5e") {
   settings.register("dnd5e", "rulesVersion", { scope: "world", default: "modern" });
 }
 for (const id of Object.keys(world.settings).filter((each) => each.startsWith("ars."))) {
-  settings.register(...id.split("."), { scope: "world" });
+  const [namespace, key] = id.split(".");
+  settings.register(namespace, key, { scope: "world" });
 }
 for (const [uuid, source] of Object.entries(world.documents)) documents.load(uuid, source);
 for (const { src } of manifest.styles) {
@@ -269,6 +287,7 @@ for (phase of ["init", "i18nInit", "setup"]) {
 view(game.scenes.contents[0]);
 game.messages.forEach(showMessage);
 
+/** @type {{tokens: {tools: Json}}} */
 const sceneControls = { tokens: { tools: {} } };
 Hooks.callAll("getSceneControlButtons", sceneControls);
 for (const { title, visible, onChange } of Object.values(sceneControls.tokens.tools)) {
@@ -279,12 +298,18 @@ for (const { title, visible, onChange } of Object.values(sceneControls.tokens.to
   }
 }
 
-/** Choose an entry of an actor's context menu in the sidebar. */
+/**
+ * Choose an entry of an actor's context menu in the sidebar.
+ * @param {string} entryId @param {string} label
+ */
 function useActorMenu(entryId, label) {
-  const [entries, row] = [[], element("li", {})];
+  /** @type {Json[]} */
+  const entries = [];
+  const row = element("li", {});
   row.dataset.entryId = entryId;
   Hooks.callAll("getActorContextOptions", new ActorDirectory(), entries);
   const entry = entries.find((each) => i18n.localize(isV14 ? each.label : each.name) === label);
+  if (!entry) throw unknown(`the menu entry ${label}`);
   void (isV14 ? entry.onClick(new PointerEvent("click"), row) : entry.callback(row));
 }
 

@@ -7,18 +7,25 @@ import { world, write } from "./server.mjs";
 
 const isDnd5e = world.system.id === "dnd5e";
 export const isDnd5e6 = isDnd5e && parseInt(world.system.version) >= 6;
-/** What the system would have shown to the user. */
+/** What the system would have shown to the user. @type {string[]} */
 export const prompts = [];
 export const deadStatus = { id: "dead", name: "Dead", ...(isDnd5e && { _id: "dnd5edead0000000" }) };
 
-/** @param effects  The sources of the actor's own active effects. */
+/**
+ * @param {Json} source @param {Json[]} effects  The sources of the actor's own active effects.
+ * @param {Actor} actor @returns {Json}
+ */
 export function prepare(source, effects, actor) {
-  const items = new Collection(source.items.map((item) => [item._id, liveItem(item, actor)]));
+  /** @type {Json[]} */
+  const itemSources = source.items;
+  const items = new Collection(itemSources.map((item) => [item._id, liveItem(item, actor)]));
+  /** @param {Json} item */
   const isWorn = ({ system }) =>
     system.equipped !== false && (system.attunement !== "required" || system.attuned);
-  const transferred = source.items
+  const transferred = itemSources
     .filter(isWorn)
-    .flatMap((item) => item.effects?.filter((each) => each.transfer && !each.disabled) ?? []);
+    .flatMap((item) => item.effects ?? [])
+    .filter((each) => each.transfer && !each.disabled);
   // Foundry 14 migrates the changes of older effects.
   const migrated = transferred.map((effect) =>
     world.generation >= 14 ? { ...effect, system: { changes: effect.changes } } : effect,
@@ -38,7 +45,9 @@ export function prepare(source, effects, actor) {
   return prepared;
 }
 
+/** @param {Json} source @param {Actor} actor */
 function liveItem(source, actor) {
+  /** @param {Json} data @param {Json} [options] */
   const update = (data, options) =>
     write({ action: "update", kind: "Actor", uuid: actor.uuid, item: source._id, data, options });
   return strict("Item", {
@@ -49,6 +58,7 @@ function liveItem(source, actor) {
   });
 }
 
+/** @param {Json} actor @param {Json} change */
 function applyChange(actor, { key, value }) {
   const current = getProperty(actor, key);
   if (/\.(bonus|save)$/.test(key)) {
@@ -58,7 +68,10 @@ function applyChange(actor, { key, value }) {
   }
 }
 
-/** Each update looks for the effect before the last one's has arrived, so two at once collide. */
+/**
+ * Each update looks for the effect before the last one's has arrived, so two at once collide.
+ * @param {Actor} actor
+ */
 function updateBloodied(actor) {
   const { value, max } = actor.system.attributes.hp;
   const _id = "dnd5ebloodied000";
@@ -68,6 +81,10 @@ function updateBloodied(actor) {
     .catch(() => {});
 }
 
+/**
+ * @param {{system: Json, items: Collection<Json>, effects: Json[], immunities: Set<string>}} actor
+ * @param {string} type
+ */
 function prepareDnd5e(actor, type) {
   const { system, items, effects } = actor;
   const classes = items.filter((each) => each.type === "class");
@@ -80,7 +97,7 @@ function prepareDnd5e(actor, type) {
   )) {
     item.system = {
       ...item.system,
-      uses: { ...item.system.uses, max: 2 + (level >= 6) + (level >= 18) },
+      uses: { ...item.system.uses, max: 2 + Number(level >= 6) + Number(level >= 18) },
     };
   }
 
@@ -102,6 +119,7 @@ function prepareDnd5e(actor, type) {
 /**
  * Runs in the browser that made the change. A write of the system's that fails is an error on the
  * GM's screen.
+ * @param {Json} done
  */
 export function react({ action, kind, document, before, options }) {
   if (!isDnd5e || action !== "update") return;
@@ -111,6 +129,7 @@ export function react({ action, kind, document, before, options }) {
   if (kind === "Actor") reactToHitPoints(document, before, options);
 }
 
+/** @param {Actor} document @param {Json} before @param {Json} options */
 function reactToHitPoints(document, before, options) {
   const [was, now] = [before, document.system].map((system) => system.attributes?.hp?.value);
   if (now !== undefined) updateBloodied(document);

@@ -1,14 +1,19 @@
 /** @file Dialogs, notifications, templates and the chat log. */
-import { cleanHTML, element, Hooks, onlyKeys, strict } from "./common.mjs";
+import { cleanHTML, element, Hooks, onlyKeys, partOfThePage, strict } from "./common.mjs";
 
 export class ApplicationV2 {}
 
 export const DialogV2 = strict("DialogV2", {
+  /** @param {{buttons: Json[]} & Json} config */
   wait({ window, position, classes, content, buttons, render, ...options }) {
     onlyKeys("DialogV2", options);
     if (!buttons.length) throw new Error("You must define at least one entry in config.buttons");
     return new Promise((resolve) => {
-      const end = (result) => (dialog.remove(), resolve(result));
+      /** @param {unknown} result */
+      function end(result) {
+        dialog.remove();
+        resolve(result);
+      }
       const footer = buttons.map(({ action, label, default: autofocus }) =>
         element("button", {
           type: "submit",
@@ -25,7 +30,7 @@ export const DialogV2 = strict("DialogV2", {
       );
       form.onsubmit = async (event) => {
         event.preventDefault();
-        const { action, callback } = buttons[footer.indexOf(event.submitter)];
+        const { action, callback } = buttons[footer.findIndex((each) => each === event.submitter)];
         end((await callback?.(event, event.submitter, application)) ?? action);
       };
       const close = element("button", {
@@ -49,24 +54,29 @@ export const DialogV2 = strict("DialogV2", {
   },
 });
 
+/** @param {string} message */
 function notify(message, { permanent = false, ...options } = {}) {
   onlyKeys("notification", options);
   const shown = element("li", {
     innerHTML: cleanHTML(message),
     className: permanent ? "permanent" : "",
   });
-  document.querySelector("#notifications").append(shown);
+  partOfThePage("notifications").append(shown);
   return shown;
 }
 export const notifications = strict("ui.notifications", {
   info: notify,
   warn: notify,
+  /** @param {string} message */
   error: (message) => notify(message).classList.add("error"),
+  /** @param {HTMLElement} shown */
   remove: (shown) => shown.remove(),
 });
 
+/** @type {Record<string, Promise<(data: Json) => string>>} */
 const templates = {};
 
+/** @param {string} path @param {Json} data */
 export async function renderTemplate(path, data) {
   templates[path] ??= fetch(path).then(async (response) =>
     Handlebars.compile(await response.text(), { preventIndent: true }),
@@ -79,11 +89,14 @@ Handlebars.registerHelper({
   localize: (key, { hash }) => game.i18n.format(key, hash),
 });
 
-/** As in Foundry, this works on the parsed text, so HTML escaping does not stop it. */
+/**
+ * As in Foundry, this works on the parsed text, so HTML escaping does not stop it.
+ * @param {HTMLElement} root
+ */
 function enrich(root) {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const texts = [];
-  while (walker.nextNode()) texts.push(walker.currentNode);
+  while (walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
   for (const text of texts) {
     if (/\[\[.*\]\]|[@&]\w+\[.*\]|https?:\/\//.test(text.data)) {
       text.replaceWith(element("a", { className: "enriched" }, "(enriched)"));
@@ -92,14 +105,15 @@ function enrich(root) {
   return root;
 }
 
+/** @param {ChatMessage} message */
 export function messageHTML(message) {
   // A message with no content of its own shows its rolls.
-  const rolls = message.rolls
-    .map(JSON.parse)
-    .map(
-      ({ formula, total }) =>
-        element("p", { className: "dice-roll" }, `${formula} = ${total}`).outerHTML,
-    );
+  /** @type {Json[]} */
+  const stored = message.rolls.map(JSON.parse);
+  const rolls = stored.map(
+    ({ formula, total }) =>
+      element("p", { className: "dice-roll" }, `${formula} = ${total}`).outerHTML,
+  );
   const innerHTML = message.isContentVisible ? message.content || rolls.join("") : "???";
   const content = enrich(element("div", { className: "message-content", innerHTML }));
   const className = `chat-message ${message.whisper.length ? "whisper" : ""}`;
@@ -116,14 +130,13 @@ export function messageHTML(message) {
   return html;
 }
 
+/** @param {ChatMessage} message */
 export function showMessage(message) {
-  const [old, html] = [
-    document.getElementById(message.id),
-    message.visible && messageHTML(message),
-  ];
+  const old = document.getElementById(message.id);
+  const html = message.visible && messageHTML(message);
   if (!html) old?.remove();
   else if (old) old.replaceWith(html);
-  else document.querySelector("#chat").append(html);
+  else partOfThePage("chat").append(html);
 }
 
 Hooks.on("createChatMessage", showMessage);

@@ -4,11 +4,18 @@ import { world } from "./server.mjs";
 
 const CHECKPOINT_MS = 60;
 
-/** @param scene  A scene's source. */
-const isMud = (scene, { x, y }) =>
-  scene.mud.some(([column, row]) => column * scene.grid.size === x && row * scene.grid.size === y);
+/** @param {Json} scene  A scene's source. @param {Json} point */
+function isMud(scene, { x, y }) {
+  /** @type {[number, number][]} */
+  const squares = scene.mud;
+  const { size } = scene.grid;
+  return squares.some(([column, row]) => column * size === x && row * size === y);
+}
 
-/** In the scene's units. Each step must be to a neighbouring square. */
+/**
+ * In the scene's units. Each step must be to a neighbouring square.
+ * @param {Json} scene @param {Point[]} path
+ */
 export function costOf(scene, path) {
   return path
     .slice(1)
@@ -17,15 +24,18 @@ export function costOf(scene, path) {
 
 /**
  * Walls and creatures stop a token only on the scene in view: Foundry asks the token on the canvas.
+ * @param {TokenDocument} token @param {Json} from @param {Json} to @param {Json} allowances
  */
 function isStopped(token, from, to, { ignoreWalls, ignoreTokens, ...options }) {
   onlyKeys("constrain", options);
   if (!token.object) return false;
   const { width, height } = token.getSize();
+  /** @param {Json} corner */
   const centre = ({ x, y }) => ({ x: x + width / 2, y: y + height / 2 });
   const { testCollision } = CONFIG.Canvas.polygonBackends.move;
   const meetsAWall =
     !ignoreWalls && testCollision(centre(from), centre(to), { type: "move", mode: "any" });
+  /** @param {TokenDocument} other */
   const isInTheWay = (other) =>
     other.disposition !== token.disposition && other.x === to.x && other.y === to.y;
   return (
@@ -34,6 +44,7 @@ function isStopped(token, from, to, { ignoreWalls, ignoreTokens, ...options }) {
   );
 }
 
+/** @param {TokenDocument} token @param {Json[]} waypoints @param {Json} [options] */
 export async function move(token, waypoints, { constrainOptions = {}, ...options } = {}) {
   onlyKeys("move", options);
   const passed = [token.stored];
@@ -49,6 +60,7 @@ export async function move(token, waypoints, { constrainOptions = {}, ...options
     passed.push(waypoint);
   }
   if (passed.length === 1) return false;
+  /** @param {number} end */
   const walkTo = (end) => {
     const walked = waypoints[0].action ? [] : passed.slice(0, end + 1).map(({ x, y }) => [x, y]);
     return token.update(passed[end], { walked });

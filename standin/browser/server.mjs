@@ -4,11 +4,15 @@ import { strict, utils } from "./common.mjs";
 export const userId = new URLSearchParams(location.search).get("user") ?? "gm";
 const socket = new WebSocket(`ws://${location.host}/socket?user=${userId}`);
 const tickets = new Map();
+/** @type {Record<string, Listener[]>} */
 const socketListeners = {};
+/** @type {Json[]} */
 const backlog = [];
+/** @type {Record<string, Listener>} */
 let handlers;
 let depth = 0;
 
+/** @type {Json} */
 export const world = await new Promise((resolve) => {
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
@@ -18,12 +22,16 @@ export const world = await new Promise((resolve) => {
   };
 });
 
-/** Start handling what the server says, including what it said while the page was loading. */
+/**
+ * Start handling what the server says, including what it said while the page was loading.
+ * @param {typeof handlers} given
+ */
 export function onEvents(given) {
   handlers = given;
   backlog.forEach(receive);
 }
 
+/** @param {Json} message */
 function receive(message) {
   const ticket = tickets.get(message.ticket);
   if (ticket) depth = Math.max(depth, ticket.depth);
@@ -43,8 +51,10 @@ function receive(message) {
   ticket?.resolve(result);
 }
 
+/** @param {string | null} scene */
 export const tellView = (scene) => socket.send(JSON.stringify({ action: "view", scene }));
 
+/** @param {Json} request @returns {Promise<any>} */
 export function write(request) {
   return new Promise((resolve, reject) => {
     const ticket = utils.randomID();
@@ -67,9 +77,12 @@ export async function caughtUp() {
   } while (tickets.size);
 }
 
+/** @param {Json} manifest */
 export const moduleSocket = (manifest) =>
   strict("game.socket", {
+    /** @param {string} channel @param {Listener} listener */
     on: (channel, listener) => (socketListeners[channel] ??= []).push(listener),
+    /** @param {string} channel @param {unknown} data */
     emit(channel, data, { recipients = null } = {}) {
       if (!manifest.socket || channel !== `module.${manifest.id}`) return;
       socket.send(JSON.stringify({ action: "emit", channel, data, recipients }));
