@@ -13,8 +13,10 @@ def test_the_pick_and_undo(set_table):
     world, cast = saved_world(1, "dnd5e", time.time())
     table, ghouls = set_table(world=world), cast["ghouls"]
     table.configure(rule_set="save")
+    [earlier_card] = [each for each in table.messages if '"finish"' in each["content"]]
     gm = table.join()
-    until(lambda: table.attempts("open"))
+    # The upgrade posts a new waiting card, and the next step withdraws the earlier one.
+    expect(gm.page.locator(f'[id="{earlier_card["_id"]}"]')).to_have_count(0)
     gm.settle()
     gm.load_dice(*[20] * 5)
     gm.page.locator('[data-turn-undead="finish"]').click()
