@@ -38,12 +38,11 @@ def row_that_stays(fugitive: Fugitive) -> Row:
         token=token.id, label=fugitive.label, details=[fugitive.stays] if fugitive.stays else []
     )
     attempt = fugitive.flight.attempt
-    corner = (round(token.x), round(token.y))
     if fugitive.a_door_would_help:
-        row["buttons"] = [_until_it_moves(button("open_door", [token.id]), attempt, corner)]
+        row["buttons"] = [_until_it_moves(button("open_door", [token.id]), attempt, token.corner)]
     elif fugitive.route is None and "prone" in token.statuses:
         move_it = button("flee", [token.id], say("Action.move"))
-        row["buttons"] = [_until_it_moves(move_it, attempt, corner)]
+        row["buttons"] = [_until_it_moves(move_it, attempt, token.corner)]
     return row
 
 

@@ -92,7 +92,8 @@ def begin(
 def predicament(fugitive: Fugitive) -> str:
     """A word for why it stays, which changes whenever there is something new to tell."""
     why = fugitive.stays["key"] if fugitive.stays else ""
-    return f"{fugitive.flight.attempt} {why} {round(fugitive.token.x)} {round(fugitive.token.y)}"
+    x, y = fugitive.token.corner
+    return f"{fugitive.flight.attempt} {why} {x} {y}"
 
 
 def _has_a_fresh_round(work: Work, board: Board, token: Token) -> bool:
@@ -121,7 +122,7 @@ def _leg(work: Work, board: Board, fugitive: Fugitive, route: Route) -> Leg:
         token=token.uuid,
         label=fugitive.label,
         attempt=fugitive.flight.attempt,
-        path=[(round(token.x), round(token.y)), *route.path[1:]],
+        path=[token.corner, *route.path[1:]],
         feet=route.feet,
         round=round_of(work, board, token),
         earlier_round=work.record.tracks.get(token.uuid, Track()).moved_in,

@@ -43,7 +43,7 @@ def _begin(work: Work, board: Board, sending: Sending, legs: Sequence[Leg]) -> S
 
     def is_where_it_ended(leg: Leg) -> bool:
         token = tokens.get(leg.token)
-        return token is not None and (round(token.x), round(token.y)) == leg.end
+        return token is not None and token.corner == leg.end
 
     returning = _with_room(
         board, [(leg, tokens[leg.token]) for leg in legs if is_where_it_ended(leg)]

@@ -57,6 +57,11 @@ class Token(Message):
         """Its own UUID, or its actor's if it is linked. Copied scenes share token ids."""
         return self.base if self.actor == self.base else self.uuid
 
+    @property
+    def corner(self) -> tuple[int, int]:
+        """Its top left, in whole pixels."""
+        return round(self.x), round(self.y)
+
     @cached_property
     def body(self) -> Body:
         return Body(self.x, self.y, self.width, self.height, self.elevation)

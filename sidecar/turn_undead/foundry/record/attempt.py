@@ -149,6 +149,10 @@ class Attempt(Stored):
     encounter: Encounter
     stage: Stage
 
+    @property
+    def can_be_undone(self) -> bool:
+        return isinstance(self.stage, Applied) and self.stage.changes is not None
+
     def note_click(self, click: str) -> None:
         if click not in self.clicks:
             self.clicks = [*self.clicks, click][-MAX_CLICKS:]

@@ -124,5 +124,5 @@ class Record(Stored):
         for attempt in self.attempts.values():
             if isinstance(attempt.stage, Writing):
                 yield from (BATCH, dossier_name(attempt.id))
-            elif isinstance(attempt.stage, Applied) and attempt.stage.changes is not None:
+            elif attempt.can_be_undone:
                 yield dossier_name(attempt.id)

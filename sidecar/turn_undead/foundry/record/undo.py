@@ -26,7 +26,7 @@ class Reversal(NamedTuple):
 
 
 def undo(work: Work) -> Next:
-    attempt = work.record.attempts.get(work.event.attempt or "")
+    attempt = work.named_attempt
     if attempt and attempt.stage.kind == "undone":
         return finished(say("Done.undone", number=attempt.number))
     attempt, stage = standing(work)
@@ -37,11 +37,12 @@ def undo(work: Work) -> Next:
 
 def standing(work: Work) -> tuple[Attempt, Applied]:
     """The attempt that the event names. Raises Refusal unless it stands and can be undone."""
-    attempt = work.record.attempts.get(work.event.attempt or "")
+    attempt = work.named_attempt
     if attempt and attempt.stage.kind == "undone":
         raise Refusal("attempt_over")
-    if attempt is None or not isinstance(attempt.stage, Applied) or attempt.stage.changes is None:
+    if attempt is None or not attempt.can_be_undone:
         raise Refusal("too_old")
+    assert isinstance(attempt.stage, Applied)
     return attempt, attempt.stage
 
 
@@ -135,7 +136,7 @@ def history(work: Work) -> Next:
 
 
 def _undoable(work: Work) -> list[Attempt]:
-    return [each for each, stage in work.record.in_stage(Applied) if stage.changes is not None]
+    return [each for each, _ in work.record.in_stage(Applied) if each.can_be_undone]
 
 
 def _later_than(work: Work, attempt: Attempt) -> list[Attempt]:

@@ -115,7 +115,7 @@ def repost_waiting_cards(work: Work) -> None:
 
 def _prune_attempts(work: Work) -> None:
     record = work.record
-    undoable = [stage for _, stage in record.in_stage(Applied) if stage.changes is not None]
+    undoable = [stage for each, stage in record.in_stage(Applied) if each.can_be_undone]
     kept = 0
     for age, stage in enumerate(reversed(undoable[:-1]), start=1):
         kept += stage.changes or 0
@@ -157,9 +157,7 @@ def _is_of_use(work: Work, track: Track) -> bool:
 
     def can_be_undone(id: str) -> bool:
         attempt = work.record.attempts.get(id)
-        return bool(
-            attempt and isinstance(attempt.stage, Applied) and attempt.stage.changes is not None
-        )
+        return attempt is not None and attempt.can_be_undone
 
     track.trails = {id: trail for id, trail in track.trails.items() if can_be_undone(id)}
     return bool(track.trails) or any(each.lasting.nature.moves for each in work.afflictions)

@@ -19,6 +19,7 @@ from turn_undead.foundry.protocol.requests import (
     World,
 )
 from turn_undead.foundry.protocol.views import Card
+from turn_undead.foundry.record.attempt import Attempt
 from turn_undead.foundry.record.lasting import Affliction
 from turn_undead.foundry.record.record import Damaged, Record
 from turn_undead.foundry.record.stored import Stored, id_for
@@ -116,6 +117,11 @@ class Work:
             for combatant in () if combat.ended else combat.combatants:
                 by_creature[combatant.creature].append(combatant)
         return dict(by_creature)
+
+    @property
+    def named_attempt(self) -> Attempt | None:
+        """The one that the event is about, if the record has it."""
+        return self.record.attempts.get(self.event.attempt or "")
 
     @property
     def lacks_paths(self) -> bool:

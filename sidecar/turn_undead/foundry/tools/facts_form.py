@@ -7,7 +7,6 @@ from turn_undead.foundry.protocol.forms import choices, form, read_form
 from turn_undead.foundry.protocol.replies import Step, asking, finished, not_done
 from turn_undead.foundry.protocol.requests import FormAnswer
 from turn_undead.foundry.protocol.views import Choice, FieldGroup, FieldRow, Form, Input, distinct
-from turn_undead.foundry.record.attempt import Applied
 from turn_undead.foundry.record.work import Refusal, Work, rules_of
 from turn_undead.foundry.scene import rulings
 from turn_undead.foundry.scene.board import Board, parse_sheet
@@ -84,8 +83,8 @@ def mark(work: Work) -> Step:
 def _saved(work: Work, names: Sequence[Text], values: Mapping[str, Any]) -> Step:
     """From the card of a turning, the creatures are then brought into it."""
     step = finished(say("Done.facts", names=distinct(names), fields=rulings.shown_values(values)))
-    attempt = work.record.attempts.get(work.event.attempt or "")
-    if attempt and isinstance(attempt.stage, Applied) and attempt.stage.changes is not None:
+    attempt = work.named_attempt
+    if attempt and attempt.can_be_undone:
         step["answer"]["next"] = work.event.model_copy(update={"kind": "reconsider"})
     return step
 

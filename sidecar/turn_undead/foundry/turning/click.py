@@ -34,7 +34,7 @@ def turn(work: Work) -> Next:
 
 
 def drop(work: Work) -> Step:
-    attempt = work.record.attempts.get(work.event.attempt or "")
+    attempt = work.named_attempt
     if attempt is None or attempt.stage.kind not in ("open", "dropped"):
         raise Refusal("too_late_to_drop")
     stages.drop(attempt)

@@ -32,7 +32,7 @@ def reconsider(work: Work) -> Next:
 
 def roll_again(work: Work) -> Next:
     """An Undo, which gives back what was paid, and then an attempt under the same terms."""
-    earlier = work.record.attempts.get(work.event.attempt or "")
+    earlier = work.named_attempt
     if earlier and earlier.stage.kind == "undone" and work.click in earlier.clicks:
         again = Event(
             kind="turn",
