@@ -39,7 +39,6 @@ export function fromUuidSync(uuid) {
 
 /** Counts how often the module looks at a token's actor. */
 export const meter = { actorReads: 0 };
-let revision = 0;
 
 /**
  * @param {string} kind @param {Json} data @param {Document | null} parent @param {Json} [options]
@@ -157,15 +156,16 @@ export class Document extends WithFields {
 export class Actor extends Document {
   static kind = "Actor";
   static fields = ["name", "type", "ownership", "_stats"];
-  /** @type {Json} */
-  cache = { revision: -1 };
+  /** What has been worked out since it last changed. @type {Json} */
+  cache = {};
 
   get token() {
     return this.parent;
   }
   /** An unlinked token's actor is the base actor with the token's own changes on top. */
   get _source() {
-    return this.parent ? merged(this.parent.baseActor._source, this.stored) : this.stored;
+    if (!this.parent) return this.stored;
+    return (this.cache.source ??= merged(this.parent.baseActor._source, this.stored));
   }
   get isToken() {
     return Boolean(this.parent);
@@ -192,17 +192,11 @@ export class Actor extends Document {
     return created;
   }
   get prepared() {
-    if (this.cache.revision !== revision) {
-      this.cache = {
-        revision,
-        ...prepare(
-          this._source,
-          this.effects.filter((each) => each.active).map(({ _source }) => _source),
-          this,
-        ),
-      };
+    if (!this.cache.prepared) {
+      const effects = this.effects.filter((each) => each.active).map(({ _source }) => _source);
+      this.cache.prepared = prepare(this._source, effects, this);
     }
-    return this.cache;
+    return this.cache.prepared;
   }
   get system() {
     return this.prepared.system;
@@ -560,7 +554,6 @@ export function load(uuid, source) {
 /** Apply a write that the server has accepted, and fire its hooks. @param {Json} done */
 export function applyWrite(done) {
   const { action, kind, uuid, options = {}, user } = done;
-  if (!kind.startsWith("Journal") && kind !== "ChatMessage") revision++;
   if (done.item) return applyToItem(done);
   const before = byUuid.get(uuid)?.stored;
   const combat = kind === "Combatant" ? byUuid.get(uuid.split(".Combatant.")[0]) : undefined;
@@ -576,6 +569,7 @@ export function applyWrite(done) {
 /** Items and walls are kept inside their actor or scene. @param {Json} done */
 function applyToItem({ kind, uuid, source, item, data, options = {}, user }) {
   const holder = load(uuid, source);
+  prepareAgain(holder);
   if (kind === "Scene") Hooks.callAll("updateWall", holder.walls.get(item), data, options, user);
   return holder;
 }
@@ -589,9 +583,25 @@ function applyToDocument({ action, kind, uuid, source, data, options = {}, user,
     siblingsOf(kind, document.parent).delete(document.id);
     for (const key of byUuid.keys()) if (key.startsWith(uuid)) byUuid.delete(key);
   }
+  prepareAgain(document);
   if (user === userId) react({ action, kind, document, data, before, options });
   Hooks.callAll(action + kind, document, ...(action === "update" ? [data] : []), options, user);
   return document;
+}
+
+/**
+ * Before any hook, Foundry prepares the data of an actor that has changed, and of its tokens' own.
+ * @param {Document} changed
+ */
+function prepareAgain(changed) {
+  let actor = changed instanceof ActiveEffect ? changed.parent : changed;
+  if (changed instanceof TokenDocument && !changed.actorLink) actor = changed.uncountedActor;
+  if (!(actor instanceof Actor)) return;
+  const ownActors = actor.getDependentTokens().map((token) => token.uncountedActor);
+  for (const each of new Set([actor, ...ownActors].filter(Boolean))) {
+    each.cache = {};
+    void each.prepared;
+  }
 }
 
 /**
