@@ -12,13 +12,8 @@ const WRITE_MS = 8000;
  */
 export const settled = (writes) => Promise.race([Promise.allSettled(writes), sleep(WRITE_MS)]);
 
-/** Calls that come close together are one call, a moment later. @param {() => unknown} task */
-export function gathered(task, milliseconds = 100) {
-  let timer = 0;
-  return () => {
-    timer ||= window.setTimeout(() => {
-      timer = 0;
-      void task();
-    }, milliseconds);
-  };
-}
+/**
+ * Calls that come close together are one call, a moment after the last.
+ * @param {() => unknown} task
+ */
+export const gathered = (task, milliseconds = 100) => foundry.utils.debounce(task, milliseconds);

@@ -113,6 +113,14 @@ export const utils = strict("foundry.utils", {
   getProperty,
   /** @param {unknown} value */
   deepClone: (value) => structuredClone(value),
+  /** @param {Listener} callback @param {number} delay */
+  debounce(callback, delay) {
+    let timer = 0;
+    return (/** @type {unknown[]} */ ...args) => {
+      clearTimeout(timer);
+      timer = window.setTimeout(callback, delay, ...args);
+    };
+  },
   Semaphore,
   /** @param {File} file */
   readTextFromFile: (file) => file.text(),

@@ -2,10 +2,10 @@
  * @file The macro API. Each call reports its own faults, and resolves to whether it ran to its end.
  */
 import { creatureOf } from "../table/documents.mjs";
-import { effectsOn } from "../table/effects.mjs";
+import { allEffects, effectsOn, hinders, hindrancesOf, lastingOf } from "../table/effects.mjs";
 import { recordedServants } from "../table/servants.mjs";
 import { Fault, notify, reporting } from "../text.mjs";
-import { endByHand, hindrancesOn } from "../world/endings.mjs";
+import { endByHand } from "../world/endings.mjs";
 import { actingToken, mayTurn, play, report, run, turnUndead, whereIs } from "./click.mjs";
 import { selfCheck } from "./self-check.mjs";
 
@@ -67,9 +67,10 @@ export async function release(tokens, effects = tokens.flatMap(({ actor }) => ef
   notify({ key: "Done.released", args: { names: [...new Set(tokens.map(({ name }) => name))] } });
 }
 
-/** @param {Scene} scene */
+/** Those on a scene, and those from an attempt that was made there. @param {Scene} scene */
 async function endFlights(scene) {
-  await endByHand(hindrancesOn(scene));
+  const fromHere = allEffects().filter((effect) => lastingOf(effect)?.scene === scene.id);
+  await endByHand([...fromHere.filter(hinders), ...hindrancesOf(scene.tokens.contents)]);
   notify({ key: "Done.end_flights", args: { scene: scene.name } });
 }
 

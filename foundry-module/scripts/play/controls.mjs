@@ -1,10 +1,10 @@
 /** @file What can be clicked: the token HUD, the tools, and the cards' buttons. */
 import { ID, SKULL_ICON } from "../constants.mjs";
+import { hindrancesOf } from "../table/effects.mjs";
 import { reporting, say } from "../text.mjs";
 import { drawForThisReader, showLiveButtons } from "../ui/cards.mjs";
 import { showForm } from "../ui/forms.mjs";
 import { markTokensUnderThePointer, onButtons } from "../ui/pointing.mjs";
-import { hindrancesOf } from "../world/endings.mjs";
 import { api, release } from "./api.mjs";
 import { mayTurn, pressButton, run } from "./click.mjs";
 
@@ -105,5 +105,4 @@ export async function activateCard(message, html) {
     showLiveButtons(html);
   }
   await drawForThisReader(message, html);
-  showLiveButtons(html);
 }

@@ -1,6 +1,6 @@
 /** @file Starting a turning from a sheet's own Turn Undead, in dnd5e, D35E and Shadowdark. */
 import { ID } from "../constants.mjs";
-import { parsed } from "../table/documents.mjs";
+import { parsed } from "../json.mjs";
 import { Fault, notify, reporting } from "../text.mjs";
 import { rollMode } from "../versions.mjs";
 import { hasWord, play, report, turnUndead, whereIs } from "./click.mjs";

@@ -5,8 +5,8 @@
 import { ID } from "../constants.mjs";
 import {
   allEffects,
-  effectsOn,
   hasCome,
+  hindrancesOf,
   isInForce,
   isOurs,
   kindOf,
@@ -106,15 +106,15 @@ export async function onCombatEnded(combat) {
 }
 
 /** @param {Combatant} combatant */
-function hindrancesOn({ actor, isDefeated }) {
-  const inForce = isDefeated ? [] : effectsOn(actor).filter(isInForce);
-  return inForce.flatMap((each) => lastingOf(each) ?? []).filter((each) => kindOf(each).hinders);
+function whatHinders(combatant) {
+  const inForce = combatant.isDefeated ? [] : hindrancesOf([combatant]).filter(isInForce);
+  return inForce.flatMap((each) => lastingOf(each) ?? []);
 }
 
 /** @param {Combatant} combatant */
 const mayBeMoved = (combatant) =>
   game.settings.get(ID, "fleeing") !== "off" &&
-  hindrancesOn(combatant).some((each) => kindOf(each).moves);
+  whatHinders(combatant).some((each) => kindOf(each).moves);
 
 /** @param {Combatant} combatant @param {number} [round]  Without one, a move is only offered. */
 const sendTurn = ({ sceneId, tokenId }, round) =>
@@ -129,7 +129,7 @@ export async function onTurnChange({ combatant, round }) {
     if (answer.message) notify(answer.message, "warn");
     if (answer.done) return;
   }
-  for (const lasting of hindrancesOn(combatant)) remind(lasting, String(combatant.name));
+  for (const lasting of whatHinders(combatant)) remind(lasting, String(combatant.name));
 }
 
 /**

@@ -2,6 +2,7 @@
  * @file One call to Python. Any local program can hold the sidecar's port, so a reply is checked
  * before use.
  */
+import { asJSON, parsed } from "../json.mjs";
 import { Fault } from "../text.mjs";
 
 /** A fault that is the GM's to put right, whoever clicked. */
@@ -44,17 +45,14 @@ let lastId = 0;
 export async function request(channel, send, call, { patience, silence }) {
   const id = ++lastId;
   const done = new AbortController();
-  // Half an emoji in one name would make the whole message unreadable.
-  const tidy = (/** @type {string} */ _key, /** @type {unknown} */ value) =>
-    typeof value === "string" ? value.toWellFormed() : value;
   const reply = await new Promise((resolve, reject) => {
     const fail = (/** @type {string} */ fault) => reject(new PythonFault(fault));
     /** @type {Record<string, (event: any) => void>} */
     const listeners = {
       message({ data }) {
-        const parsed = parse(data);
-        if (parsed?.jsonrpc !== "2.0") fail("nonsense");
-        else if (parsed.id === id || parsed.id === null) resolve(parsed);
+        const answer = parsed(data);
+        if (answer?.jsonrpc !== "2.0") fail("nonsense");
+        else if (answer.id === id || answer.id === null) resolve(answer);
       },
       close: ({ code }) => fail(FAULTS[code] ?? "connection_lost"),
       error: () => channel instanceof Worker && fail(silence),
@@ -64,7 +62,7 @@ export async function request(channel, send, call, { patience, silence }) {
     }
     const hasAMap = Boolean(/** @type {any} */ (call.params).scene?.walls);
     setTimeout(fail, hasAMap ? patience * PATIENCE_FOR_A_MAP : patience, silence);
-    send(JSON.stringify({ jsonrpc: "2.0", id, ...call }, tidy));
+    send(asJSON({ jsonrpc: "2.0", id, ...call }));
   }).finally(() => done.abort());
   if (reply.error) {
     throw new PythonFault(FAULTS[reply.error.code] ?? "rejected", {
@@ -72,15 +70,6 @@ export async function request(channel, send, call, { patience, silence }) {
     });
   }
   return reply.result;
-}
-
-/** @param {string} text */
-function parse(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** @param {Write} write */

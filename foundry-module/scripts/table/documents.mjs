@@ -44,12 +44,3 @@ export function statusesOf(actor) {
 
 /** @param {string | null | undefined} scene @param {string | null | undefined} token */
 export const tokenAt = (scene, token) => game.scenes.get(scene ?? "")?.tokens.get(token ?? "");
-
-/** @param {unknown} text @returns {any} Undefined if it is not JSON. */
-export function parsed(text) {
-  try {
-    return typeof text === "string" ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
-}

@@ -3,7 +3,8 @@
  */
 import { ID, statusOf } from "../constants.mjs";
 import { KINDS, MAX_FLAG } from "../generated.mjs";
-import { lookUp, parsed, statusesOf } from "./documents.mjs";
+import { parsed } from "../json.mjs";
+import { lookUp, statusesOf } from "./documents.mjs";
 import { hasOlderFlight, olderFlight } from "./older.mjs";
 
 const STATUSES = Object.values(KINDS).map(statusOf);
@@ -62,6 +63,13 @@ export const lastingOf = (effect) => flagOf(effect)?.lasting;
  * @returns {Kind}
  */
 export const kindOf = (lasting) => KINDS[/** @type {keyof KINDS} */ (lasting?.kind ?? "flight")];
+
+/** Whether its bearer flees, cowers or is stunned. @param {ActiveEffect} effect */
+export const hinders = (effect) => kindOf(lastingOf(effect)).hinders;
+
+/** @param {{actor: Actor | null}[]} bearers  Tokens or combatants. */
+export const hindrancesOf = (bearers) =>
+  bearers.flatMap(({ actor }) => effectsOn(actor).filter(hinders));
 
 /** @param {unknown} value @returns {any[]} */
 export const listed = (value) => (Array.isArray(value) ? value : []);

@@ -1,7 +1,8 @@
 /** @file Finding what earlier formats stored, for Python to upgrade. Nothing else knows of them. */
 import { ID } from "../constants.mjs";
 import { FORMAT } from "../generated.mjs";
-import { parsed, tokenAt } from "./documents.mjs";
+import { parsed } from "../json.mjs";
+import { tokenAt } from "./documents.mjs";
 import { latestRevision, pageOf, parts } from "./record.mjs";
 
 const MAX_DEPTH = 50;

@@ -5,9 +5,9 @@
  */
 import { ID } from "../constants.mjs";
 import { ARCHIVE, FORMAT } from "../generated.mjs";
+import { parsed } from "../json.mjs";
 import { say } from "../text.mjs";
 import { settled, sleep } from "../waiting.mjs";
-import { parsed } from "./documents.mjs";
 
 export const JOURNAL = "turnUndeadRecord";
 const FROZEN_MS = 2000;

@@ -1,7 +1,8 @@
 /** @file Chat cards. They are views of the record, and nothing is lost with them. */
 import { ID } from "../constants.mjs";
-import { parsed, tokenAt } from "../table/documents.mjs";
-import { allEffects, isInForce, kindOf, lastingOf } from "../table/effects.mjs";
+import { parsed } from "../json.mjs";
+import { tokenAt } from "../table/documents.mjs";
+import { allEffects, hinders, isInForce, lastingOf } from "../table/effects.mjs";
 import { parts } from "../table/record.mjs";
 import { hasEveryText, notify, say } from "../text.mjs";
 import { settled } from "../waiting.mjs";
@@ -81,6 +82,7 @@ export async function drawForThisReader(message, html) {
   if (!card || !stored || !message.author?.isGM) return;
   const scene = message.getFlag(ID, "attempt")?.scene;
   stored.outerHTML = await render("card", { ...card, scene });
+  showLiveButtons(html);
 }
 
 /**
@@ -107,14 +109,13 @@ export function showLiveButtons(message) {
   const buttons = /** @type {HTMLElement[]} */ (found);
   if (!buttons.length) return;
   const stored = parts();
-  const inForce = allEffects().filter(isInForce).map(lastingOf);
-  const hindering = new Set(
-    inForce.filter((each) => kindOf(each).hinders).map((each) => each?.attempt),
-  );
+  const byAttempt = Map.groupBy(allEffects().filter(hinders), (each) => lastingOf(each)?.attempt);
+  const stillHinders = (/** @type {string | undefined} */ attempt) =>
+    byAttempt.get(attempt)?.some(isInForce);
   for (const button of buttons) {
     const { needsPart, needsFlight } = button.dataset;
     // With a damaged record the buttons stay, since a click on one offers to set it aside.
-    const isOver = needsPart ? stored?.has(needsPart) === false : !hindering.has(needsFlight);
+    const isOver = needsPart ? stored?.has(needsPart) === false : !stillHinders(needsFlight);
     button.hidden = isOver || hasLeftItsCorner(button.dataset);
   }
 }

@@ -53,11 +53,11 @@ function spotsPassed({ origin, passed }, size) {
 export async function followApproach(cleric, movement) {
   const scene = cleric.parent;
   if (!scene || !isActing()) return;
+  const spots = spotsPassed(movement, scene.grid.size);
 
   /** @type {(token: TokenDocument, limit: number) => boolean} */
   const hasClosedIn = (token, limit) => {
     if (levelsOf(token._source).level !== levelsOf(cleric._source).level) return false;
-    const spots = spotsPassed(movement, scene.grid.size);
     const distances = spots.map((spot) => distance(cleric, spot, token));
     return distances.some((now, step) => now <= limit + ROUNDING && now < distances[step - 1]);
   };

@@ -1,6 +1,7 @@
 /** @file Reading and writing the closed list of slots that Python can name. */
 import { ID } from "../constants.mjs";
-import { lookUp, parsed, statusesOf, storedAt } from "../table/documents.mjs";
+import { parsed } from "../json.mjs";
+import { lookUp, statusesOf, storedAt } from "../table/documents.mjs";
 import { endingFor, lastingOf } from "../table/effects.mjs";
 import { parts } from "../table/record.mjs";
 import { settled } from "../waiting.mjs";

@@ -1,5 +1,5 @@
 /** @file Carrying out the endings on each effect, and telling the GM. None of this needs Python. */
-import { allEffects, bearerOf, effectsOn, endingOf, kindOf, lastingOf } from "../table/effects.mjs";
+import { allEffects, bearerOf, endingOf, kindOf, lastingOf } from "../table/effects.mjs";
 import { summary } from "../table/record.mjs";
 import { isActing } from "../tabs.mjs";
 import { Fault } from "../text.mjs";
@@ -82,24 +82,6 @@ function tellTheGM() {
   const title = { key: "Card.ended", args: { count: untold.length } };
   void whisperToGMs({ title, stats: [], notes: [], sections, buttons: [] }, untold[0].scene);
   untold = [];
-}
-
-/** @param {ActiveEffect} effect */
-const hinders = (effect) => kindOf(lastingOf(effect)).hinders;
-
-/**
- * Those that flee or cower, also under a status that was put on by hand.
- * @param {TokenDocument[]} tokens
- */
-export const hindrancesOf = (tokens) =>
-  tokens.flatMap(({ actor }) => effectsOn(actor).filter(hinders));
-
-/** Those that flee or cower on a scene, or from an attempt made there. @param {Scene} scene */
-export function hindrancesOn(scene) {
-  const fromHere = allEffects().filter(
-    (effect) => lastingOf(effect)?.scene === scene.id && hinders(effect),
-  );
-  return [...fromHere, ...hindrancesOf(scene.tokens.contents)];
 }
 
 /** Throws a Fault if Foundry refuses. @param {ActiveEffect[]} effects */

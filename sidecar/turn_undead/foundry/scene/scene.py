@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from turn_undead.foundry.protocol.message import Slot
-from turn_undead.foundry.protocol.requests import Reading
 from turn_undead.foundry.protocol.scene_data import Token
 from turn_undead.foundry.record.call import Call, Refusal
 from turn_undead.foundry.record.sheets import parse_sheet, read_sheet
@@ -67,8 +65,6 @@ class Scene:
             self._sheets[token.sheet] = parse_sheet(self.data.sheets[token.sheet])
         return self._sheets[token.sheet]
 
-    def reading(self, token: Token, slot: Slot) -> Reading:
-        """What is stored in a slot for hit points or uses, on a token's actor or its item."""
-        stored = self.sheet_of(token).get("stored", {})
-        key = f"{slot.item} {slot.key}" if slot.item else slot.key
-        return Reading(slot=slot, value=stored.get(key), missing=key not in stored)
+    def stored_on(self, token: Token) -> Mapping[str, Any]:
+        """The hit points and uses on a token's actor and its items, as `Sheet.stored` has them."""
+        return self.sheet_of(token).get("stored", {})

@@ -204,11 +204,11 @@ class Plan:
         """The value in a slot, as the plan so far leaves it."""
         if planned := self._changes.get(slot) or self._undone.get(slot):
             return planned.after
-        return self._context.scene.reading(token, slot).value
+        return self._context.scene.stored_on(token).get(_stored_key(slot))
 
     def _set_value(self, token: Token, slot: Slot, value: Any) -> Change | None:
         """Plan to set a value on a sheet. None if the sheet has no such value."""
-        if self._context.scene.reading(token, slot).missing:
+        if _stored_key(slot) not in self._context.scene.stored_on(token):
             self.notes = [say("Note.path_leads_nowhere", path=slot.key)]
             return None
         return self._set(token, slot, value, self._read(token, slot))
@@ -225,3 +225,7 @@ class Plan:
 
 def slot_of_uses(token: Token, uses: Uses) -> Slot:
     return Slot(kind="value", uuid=token.actor, key=uses.path, item=uses.item or None)
+
+
+def _stored_key(slot: Slot) -> str:
+    return f"{slot.item} {slot.key}" if slot.item else slot.key
