@@ -36,6 +36,17 @@ class Moment(Stored):
     """The ids of the combatant whose turn it was, and of those after it in that round."""
 
 
+class Portrait(Stored):
+    """What the cards need of a token, so that it stays on them once it has been deleted."""
+
+    creature: str
+    name: str
+    art: str
+    width: float
+    disposition: int
+    shows_name: bool = False
+
+
 class Case(Stored):
     """All that went into a verdict, so that it can be reached again with one thing changed."""
 
@@ -47,6 +58,8 @@ class Case(Stored):
     """The distance from the cleric to each of `creatures`."""
     feet_of_others: ById[float] = Field(default_factory=dict)
     """The distance from the cleric to each token that was left out."""
+    portraits: ById[Portrait] = Field(default_factory=dict)
+    """By token, for each of `creatures`."""
     moment: Moment | None = None
     modifier: int | None = None
     """The place's modifier."""

@@ -7,6 +7,8 @@ from typing import Any
 from turn_undead.foundry.protocol.scene_data import Token
 from turn_undead.foundry.record.call import Call, Refusal
 from turn_undead.foundry.record.sheets import parse_sheet, read_sheet
+from turn_undead.foundry.record.undo_data import Portrait
+from turn_undead.rules.facts import Facts
 from turn_undead.rules.limits import MAX_MODIFIER
 from turn_undead.systems.overrides import overridden
 from turn_undead.systems.sheet import Sheet, whole
@@ -25,6 +27,8 @@ class Scene:
         self.modifier = whole(self.data.modifier, MAX_MODIFIER) or 0
         self._sheets: dict[int, Sheet] = {}
         self.tokens = {token.id: token for token in self.data.tokens}
+        self.deleted: set[str] = set()
+        """The ids of the tokens that `recall` has put in."""
 
         by_sheet = [read_sheet(call, text) for text in self.data.sheets]
         self.facts = {token.id: by_sheet[token.sheet] for token in self.data.tokens}
@@ -42,6 +46,16 @@ class Scene:
         for id in answers.keys() & self.facts.keys():
             self.facts[id] = overridden(self.facts[id], answers[id], "answer")
 
+    def recall(self, id: str, portrait: Portrait) -> None:
+        """Put in a token that has been deleted. It counts as dead, and is not among `data`'s."""
+        creature = portrait.creature
+        looks = portrait.model_dump(include={"name", "art", "width", "disposition"})
+        self.tokens[id] = Token(
+            id=id, uuid=creature, actor=creature, base=creature, sheet=0, **looks
+        )
+        self.facts[id] = Facts(portrait.name, dead=True, revealed=portrait.shows_name)
+        self.deleted.add(id)
+
     def token(self, id: str | None) -> Token:
         if id is None or id not in self.tokens:
             raise Refusal("token_gone")
@@ -49,7 +63,8 @@ class Scene:
 
     def named_tokens(self, ids: list[str] | None) -> list[Token]:
         """The tokens with these ids that are still on the scene. Raises Refusal if none is."""
-        tokens = [self.tokens[id] for id in dict.fromkeys(ids or ()) if id in self.tokens]
+        there = self.tokens.keys() - self.deleted
+        tokens = [self.tokens[id] for id in dict.fromkeys(ids or ()) if id in there]
         if not tokens:
             raise Refusal("token_gone")
         return tokens

@@ -172,7 +172,7 @@ class Secrets:
     @cached_property
     def _namesakes(self) -> dict[str, dict[str, int]]:
         namesakes: dict[str, dict[str, int]] = defaultdict(dict)
-        for token in self._scene.data.tokens:
+        for token in self._scene.tokens.values():
             namesakes[token.name].setdefault(token.creature, len(namesakes[token.name]))
         return namesakes
 

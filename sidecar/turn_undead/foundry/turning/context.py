@@ -9,7 +9,7 @@ from turn_undead.foundry.protocol.scene_data import HOSTILE, Token
 from turn_undead.foundry.record.attempt import Applied, Attempt, Open
 from turn_undead.foundry.record.call import Call, Refusal, rules_of
 from turn_undead.foundry.record.encounters import combat_of_attempt
-from turn_undead.foundry.record.undo_data import Case
+from turn_undead.foundry.record.undo_data import Case, Portrait
 from turn_undead.foundry.scene.leaders import led_tokens
 from turn_undead.foundry.scene.scene import Scene
 from turn_undead.foundry.scene.secrets import Click, Secrets
@@ -49,13 +49,27 @@ class AttemptContext:
         self.secrets = Secrets(call, scene, self.token, click)
 
     def go_back_to(self, case: Case) -> None:
-        """Take the distances, who was seen, the modifier and the options from a stored case."""
+        """Take the tokens, distances, sight, modifier and options from a stored case."""
+        for id, portrait in case.portraits.items():
+            if id not in self.scene.tokens:
+                self.scene.recall(id, portrait)
         ids = (creature.id for creature in case.creatures)
         self.feet |= case.feet_of_others | dict(zip(ids, case.feet, strict=True))
         self.secrets.were_public = set(case.were_public)
         self.options = case.options or self.options
         if case.modifier is not None:
             self.scene.modifier = case.modifier
+
+    def portrait(self, id: str) -> Portrait:
+        token = self.scene.tokens[id]
+        return Portrait(
+            creature=token.creature,
+            name=token.name,
+            art=token.art,
+            width=token.width,
+            disposition=token.disposition,
+            shows_name=self.secrets.shows_name(token),
+        )
 
     @property
     def facts_at_the_roll(self) -> Facts:

@@ -172,14 +172,17 @@ class Plan:
         made = with_endings(self._call, made, token.creature, self._context.attempt, seconds)
         if self._backdating:
             made = self._backdating.apply(made)
-        if earlier:
+        # A revision never updates an effect, since a refused update would read back as done.
+        revision = [self._call.click] if self._backdating else []
+        if earlier and not revision:
             self._set(token, earlier.slot, made.stored(), earlier.lasting.stored())
-        else:
-            # A revised effect gets a new id, since a refused update would read back as done.
-            revision = [self._call.click] if self._backdating else []
-            id = id_for(made.attempt, kind.name, *revision)
-            slot = Slot(kind="lasting", uuid=token.actor, key=id)
-            self._set(token, slot, made.stored(), None)
+            return
+        if earlier:
+            self._set(token, earlier.slot, None, earlier.lasting.stored())
+        slot = Slot(
+            kind="lasting", uuid=token.actor, key=id_for(made.attempt, kind.name, *revision)
+        )
+        self._set(token, slot, made.stored(), None)
 
     def _lastings_of(self, token: Token) -> list[ActiveLasting]:
         """The creature's lasting effects, as they will be once `undone` has been written."""

@@ -216,10 +216,11 @@ class Report:
         details += self._duration(result, kept)
         if not self._context.is_public(result):
             details.append(say("Detail.unseen"))
-        edit = button("overrule", [token.id], needs_part=undo_data_name(self._context.attempt.id))
-        member = Member(
-            token=token.id, label=self._secrets.for_gm(token), details=details, edit=edit
-        )
+        member = Member(token=token.id, label=self._secrets.for_gm(token), details=details)
+        if token.id in self._context.scene.deleted:
+            return member
+        undo_data = undo_data_name(self._context.attempt.id)
+        member["edit"] = button("overrule", [token.id], needs_part=undo_data)
         if self._secrets.public_label(token) and not self._secrets.shows_name(token):
             member["reveal"] = button("reveal", [token.id])
         return member

@@ -130,7 +130,7 @@ class Revision:
         return self.scene.tokens[result.creature.id]
 
     def _still_there(self, verdict: Verdict) -> list[Result]:
-        """The results of the creatures that have been neither deleted nor found dead."""
+        """The results of the creatures that no revision has had to leave out."""
         there = self.scene.tokens.keys() - self.case.left_out.keys()
         return [result for result in verdict.results if result.creature.id in there]
 
@@ -178,7 +178,8 @@ class Revision:
         revived = {change.creature for change in undone if change.is_the_dead_marker}
         for result in differing:
             token = self._token(result)
-            is_dead = self.scene.facts[token.id].dead and token.creature not in revived
+            is_revived = token.creature in revived and token.id not in self.scene.deleted
+            is_dead = self.scene.facts[token.id].dead and not is_revived
             if is_dead and token.id in named:
                 raise Refusal("dead_since", name=self.context.secrets.for_gm(token))
             if is_dead:

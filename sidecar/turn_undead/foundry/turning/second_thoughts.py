@@ -181,3 +181,4 @@ def _let_in(revision: Revision, creature: Creature) -> None:
     place = bisect_right(case.feet, feet)
     case.feet.insert(place, feet)
     case.creatures.insert(place, creature)
+    case.portraits[creature.id] = revision.context.portrait(creature.id)
