@@ -5,7 +5,6 @@ from collections.abc import Collection
 from turn_undead.foundry.protocol.forms import form
 from turn_undead.foundry.protocol.message import Slot
 from turn_undead.foundry.protocol.replies import Step, asking, finished
-from turn_undead.foundry.protocol.requests import Aim
 from turn_undead.foundry.protocol.scene_data import HOSTILE, Token
 from turn_undead.foundry.protocol.throws import throw_of
 from turn_undead.foundry.protocol.views import Choice, Input
@@ -13,7 +12,6 @@ from turn_undead.foundry.record.call import Call, Next, Refusal, Retry, rules_of
 from turn_undead.foundry.record.stored import id_for
 from turn_undead.foundry.record.upkeep import with_endings
 from turn_undead.foundry.scene.scene import Scene
-from turn_undead.foundry.scene.secrets import Click, Secrets
 from turn_undead.foundry.turning.lasting_maker import LastingMaker
 from turn_undead.rules.catalogue import is_evil
 from turn_undead.rules.outcomes import FLIGHT
@@ -59,9 +57,7 @@ def turn_by_hand(call: Call) -> Next:
         return Retry({"throw": throw_of(timed.rolls)})
     for token, result in zip(tokens, timed.results, strict=True):
         cleric = min(clerics, key=lambda each: scene.grid.feet_between(token.body, each.body))
-        secrets = Secrets(call, scene, cleric, Click(call.request.sender, "public", Aim(), True))
-        maker = LastingMaker(call, scene, secrets, rules.turning, cleric, call.click)
-        _put_to_flight(maker, token, result)
+        _put_to_flight(LastingMaker.by_hand(call, scene, rules.turning, cleric), token, result)
     return call.after_writing(call.click)
 
 
@@ -115,6 +111,4 @@ def _put_to_flight(maker: LastingMaker, token: Token, result: Result) -> None:
     made = with_endings(call, made, token.creature, None, seconds)
     fresh = Slot(kind="lasting", uuid=token.actor, key=id_for(call.click, FLIGHT.name))
     call.write(next(iter(_bare_statuses(call, [token.creature])), fresh), made.stored())
-    for earlier in call.lastings_of.get(token.creature, ()):
-        if earlier.lasting.nature.hinders:
-            call.write(earlier.slot, None)
+    maker.end_what_gives_way_to(FLIGHT, token)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from turn_undead.foundry.protocol.forms import form
 from turn_undead.foundry.protocol.message import Slot
 from turn_undead.foundry.protocol.replies import Step, asking, finished, not_done
-from turn_undead.foundry.protocol.requests import Aim
 from turn_undead.foundry.protocol.scene_data import HOSTILE, Token
 from turn_undead.foundry.protocol.views import Choice, Input, card, distinct
 from turn_undead.foundry.record import service
@@ -13,10 +12,9 @@ from turn_undead.foundry.record.call import Call, Refusal, rules_of
 from turn_undead.foundry.record.commanding import limit_with
 from turn_undead.foundry.record.stored import Change, id_for
 from turn_undead.foundry.scene.scene import Scene
-from turn_undead.foundry.scene.secrets import Click, Secrets
 from turn_undead.foundry.turning.lasting_maker import LastingMaker
 from turn_undead.rules.catalogue import is_evil
-from turn_undead.rules.outcomes import COMMAND, MEANINGS
+from turn_undead.rules.outcomes import COMMAND
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.powers import Power
 from turn_undead.rules.verdict import Creature, Result
@@ -43,11 +41,10 @@ def command(call: Call) -> Step:
     servants = _possible_servants(scene, power, cleric, selected)
     if call.has_written(call.click):
         return _tell_the_gm(call, scene, power, cleric, servants)
-    secrets = Secrets(call, scene, cleric, Click(call.request.sender, "public", Aim(), True))
+    maker = LastingMaker.by_hand(call, scene, power, cleric)
     if cleric.owners:
-        secrets.introduce(servants)
-        secrets.keep_numbers()
-    maker = LastingMaker(call, scene, secrets, power, cleric, call.click)
+        maker.secrets.introduce(servants)
+        maker.secrets.keep_numbers()
     for token in servants:
         if not _serves(call, token, cleric):
             _enlist(maker, token)
@@ -107,9 +104,7 @@ def _enlist(maker: LastingMaker, token: Token) -> None:
     slot = Slot(kind="lasting", uuid=token.actor, key=id_for(call.click, COMMAND.name))
     service.enlist(call, [Change(slot=slot, after=made.stored(), creature=token.creature)])
     call.writes.append({"slot": slot, "before": None, "value": made.stored()})
-    for earlier in call.lastings_of.get(token.creature, ()):
-        if earlier.lasting.nature in MEANINGS[COMMAND.status].ends:
-            call.write(earlier.slot, None)
+    maker.end_what_gives_way_to(COMMAND, token)
 
 
 def _tell_the_gm(

@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
+from turn_undead.foundry.protocol.requests import Aim
 from turn_undead.foundry.protocol.scene_data import Token
 from turn_undead.foundry.record.call import Call
 from turn_undead.foundry.record.lasting import Lasting, Origin, Watch
 from turn_undead.foundry.record.stored import FORMAT
 from turn_undead.foundry.scene.scene import Scene
-from turn_undead.foundry.scene.secrets import Secrets
+from turn_undead.foundry.scene.secrets import Click, Secrets
 from turn_undead.rules.effects import FALLEN
-from turn_undead.rules.outcomes import Kind
+from turn_undead.rules.outcomes import MEANINGS, Kind
 from turn_undead.rules.powers import Power
 from turn_undead.rules.verdict import Result
 
@@ -23,6 +24,17 @@ class LastingMaker(NamedTuple):
     power: Power
     cleric: Token
     attempt: str
+
+    @classmethod
+    def by_hand(cls, call: Call, scene: Scene, power: Power, cleric: Token) -> "LastingMaker":
+        """For effects that the GM gives with no attempt. The click stands in for one."""
+        click = Click(call.request.sender, "public", Aim(), gm_aimed=True)
+        return cls(call, scene, Secrets(call, scene, cleric, click), power, cleric, call.click)
+
+    def end_what_gives_way_to(self, kind: Kind, token: Token) -> None:
+        for earlier in self.call.lastings_of.get(token.creature, ()):
+            if earlier.lasting.nature in MEANINGS[kind.status].ends:
+                self.call.write(earlier.slot, None)
 
     def seconds(self, result: Result) -> float | None:
         """How long a result's effect lasts. None is until the encounter ends."""
