@@ -1,6 +1,8 @@
+"""The route that a fleeing creature chooses."""
+
 import math
 import random
-from itertools import pairwise, product
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -9,48 +11,16 @@ from hypothesis import strategies as st
 
 from demo import crypt
 from tests import shared
-from tests.rules.naive_map import NaiveMap, stops, touches
+from tests.rules.maps import GRIDS, SQUARES, at, body_at, flee, generated, routes_of
+from tests.rules.naive_map import NaiveMap
 from turn_undead.rules.fleeing import search
-from turn_undead.rules.fleeing.crowd import Occupant, leaves_reach
-from turn_undead.rules.fleeing.grid import Body, Diagonals, Grid, Shape
+from turn_undead.rules.fleeing.crowd import Occupant
+from turn_undead.rules.fleeing.grid import Body, Grid
 from turn_undead.rules.fleeing.look_ahead import best_prospects
 from turn_undead.rules.fleeing.routes import Runner, Threat, find_routes
-from turn_undead.rules.fleeing.terrain import Terrain
-from turn_undead.rules.fleeing.token_graph import TokenGraph, WalkableMap
-from turn_undead.rules.fleeing.walls import Wall, gap, is_open
+from turn_undead.rules.fleeing.walls import Wall
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.terminal.scene_file import read_scene_file
-
-GRIDS = {
-    **{rule.name: Grid(diagonals=rule) for rule in Diagonals},
-    **{shape.name: Grid(shape) for shape in Shape if shape != Shape.SQUARE},
-}
-SQUARES = GRIDS["EQUIDISTANT"]
-
-
-def body_at(centre, spaces=1, size=100):
-    side = spaces * size
-    return Body(centre[0] - side / 2, centre[1] - side / 2, side, side)
-
-
-def at(column, row, spaces=1):
-    return Body(100 * column, 100 * row, 100 * spaces, 100 * spaces)
-
-
-def routes_of(
-    cleric, *bodies, feet=30, grid=SQUARES, walls=(), size=(20, 20), foes=(), threats=None, **how
-):
-    """Walls and the map's size are in spaces."""
-    occupants = [Occupant(str(n), body, -1) for n, body in enumerate(bodies)]
-    runners = [Runner(each.id, feet, threats or (Threat(cleric),), **how) for each in occupants]
-    occupants += [Occupant(f"foe {n}", body, 1) for n, body in enumerate([cleric, *foes])]
-    walls = [Wall(*(100 * each for each in wall[:4]), *wall[4:]) for wall in walls]
-    routes = find_routes(grid, (0, 0, 100 * size[0], 100 * size[1]), walls, occupants, runners)
-    return [routes[str(n)] for n in range(len(bodies))]
-
-
-def flee(*bodies, **options):
-    return [[(x / 100, y / 100) for x, y in each.path] for each in routes_of(*bodies, **options)]
 
 
 def check(grid, bounds, walls, centres, feet, keep_away=10, ties=False):
@@ -74,36 +44,6 @@ def check_until_all_stay(grid, bounds, walls, centres, keep_away=10):
             return
         ends = (routes[str(n)].path[-1] for n in range(2, len(centres)))
         centres = [*centres[:2], *((x + grid.size / 2, y + grid.size / 2) for x, y in ends)]
-
-
-def generated(grid, seed, count, one_way=(0,)):
-    """Walls that miss each step by more than a pixel or meet it exactly, and free centres."""
-    chance = random.Random(seed)
-    spaces = [(u, v) for u in range(-9, 18) for v in range(-9, 18)]
-    centres = [each for each in map(grid.centre_of, spaces) if min(each) > 20 and max(each) < 880]
-    walls = []
-    for _ in range(chance.randrange(14)):
-        if grid.is_hex:
-            # From the corner of a hex to the next, as Foundry snaps walls.
-            (x, y), angle = (
-                chance.choice(centres),
-                math.pi / 3 * chance.randrange(6) + math.pi / 6 * (grid.shape <= 3),
-            )
-            corners = [
-                (x + 57.735 * math.cos(each), y + 57.735 * math.sin(each))
-                for each in (angle, angle + math.pi / 3)
-            ]
-            walls.append(Wall(*corners[0], *corners[1]))
-        else:
-            x, y, length = (
-                50 * chance.randrange(19),
-                50 * chance.randrange(19),
-                50 * chance.randrange(1, 12),
-            )
-            dx, dy = chance.choice([(1, 0), (0, 1), (1, 0), (0, 1), (1, 1), (1, -1)])
-            walls.append(Wall(x, y, x + dx * length, y + dy * length, chance.choice(one_way)))
-    free = [each for each in centres if not any(touches(each, each, wall) for wall in walls)]
-    return walls, chance.sample(free, count)
 
 
 @pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
@@ -179,112 +119,6 @@ def test_a_ghost_runs_over_its_own_floor_when_the_cleric_is_behind_bars(ghosts):
     assert [path[-1][0] for path in paths] == [6, 5][:ghosts]
 
 
-@pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
-@settings(max_examples=8)
-@given(st.integers(0, 10**6))
-def test_large_tokens_touch_no_wall_and_end_on_nobody(grid, seed):
-    walls, _ = generated(grid, seed, 0)
-    bodies = [
-        body_at(grid.centre_of((1, 1))),
-        at(3, 2, spaces=2),
-        at(3, 5, spaces=2),
-        body_at(grid.centre_of((6, 1))),
-    ]
-    occupants = [Occupant(str(n), body, -1) for n, body in enumerate(bodies)]
-    runners = [Runner(each.id, 20, (Threat(bodies[0]),)) for each in occupants[1:]]
-    routes = find_routes(grid, (0, 0, 900, 900), walls, occupants, runners)
-    covered = grid.spaces_under(bodies[0])
-    for id, route in routes.items():
-        halts = [bodies[int(id)]._replace(x=x, y=y) for x, y in route.path]
-        assert not any(
-            touches(a.centre, b.centre, wall)
-            for a, b in pairwise(halts)
-            for wall in walls
-            if not touches(a.centre, a.centre, wall)
-        )
-        assert len(halts) <= 5
-        covered += grid.spaces_under(halts[-1])
-    assert len(covered) == len(set(covered))
-
-
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("spaces", [(2, 2), (1, 2), (3, 2)])
-def test_no_wall_meets_a_large_tokens_centre_or_spaces_or_ends_up_inside_it(seed, spaces):
-    chance = random.Random(seed)
-    # Short walls, which may slip between the token's spaces.
-    corners = [(100 * chance.randrange(6) + 7, 100 * chance.randrange(6) + 22) for _ in range(5)]
-    spans = [(0, 50), (50, 0), (-50, 0), (0, -50), (100, 0), (0, 100)]
-    walls = [Wall(x, y, x + dx, y + dy) for x, y in corners for dx, dy in [chance.choice(spans)]]
-    ground = WalkableMap(SQUARES, (0, 0, 600, 600), walls)
-    places = product(range(7 - spaces[0]), range(7 - spaces[1]))
-    bodies = [Body(100 * x, 100 * y, 100 * spaces[0], 100 * spaces[1]) for x, y in places]
-
-    def is_neighbour(one, other):
-        return 0 < math.dist(one[:2], other[:2]) < 150
-
-    def is_cut(lines):
-        return any(touches(*line, wall) for line in lines for wall in walls)
-
-    def points(body):
-        columns, rows = map(range, spaces)
-        return [(body.x + 50 + 100 * x, body.y + 50 + 100 * y) for x in columns for y in rows]
-
-    fitting = [
-        body
-        for body in bodies
-        if not is_cut(line for line in product(points(body), repeat=2) if is_neighbour(*line))
-    ]
-    for body in bodies:
-        graph = TokenGraph(ground, body)
-        found = {graph.centre_at(graph.start + offset) for offset, _ in graph.steps(graph.start)}
-        assert found == {
-            other.centre
-            for other in fitting
-            if is_neighbour(body, other)
-            and not is_cut([(body.centre, other.centre)])
-            and not (body in fitting and is_cut(zip(points(body), points(other), strict=True)))
-        }
-
-
-@pytest.mark.parametrize("grid", [GRIDS["HEX_ODD_ROWS"], GRIDS["HEX_ODD_COLUMNS"]])
-@pytest.mark.parametrize(("width", "hexes"), [(40, 1), (100, 1), (200, 7), (300, 7), (400, 19)])
-def test_a_token_on_hexes_covers_whole_rings_and_moves_a_hex_at_a_time(grid, width, hexes):
-    body = body_at(grid.centre_of((6, 5)), size=width)
-    assert len(grid.spaces_under(body)) == hexes
-    [route] = routes_of(body_at(grid.centre_of((2, 2))), body, grid=grid, size=(25, 25))
-    lengths = [math.dist(*step) for step in pairwise(route.path)]
-    assert lengths == pytest.approx([100] * 6, abs=1.5)
-    assert route.path[0] == pytest.approx(body[:2], abs=0.5)
-
-
-def test_hexes_lie_in_rows_or_in_columns():
-    rows, columns = (Grid(shape, origin=(0, 0)) for shape in (Shape(3), Shape(4)))
-    assert rows.centre_of((2, 2)) == pytest.approx((300, 173.205), abs=0.01)
-    assert columns.centre_of((2, 2)) == pytest.approx((173.205, 300), abs=0.01)
-
-
-def test_a_line_is_open_unless_a_wall_stops_it_in_that_direction():
-    chance = random.Random(0)
-    for _ in range(500):
-        start, end, *ends = ([10 * chance.randrange(5) + 100 for _ in "xy"] for _ in range(4))
-        wall = Wall(*ends[0], *ends[1], chance.randrange(3))
-        steps_off = touches(start, start, wall) and not touches(end, end, wall)
-        is_stopped = stops(start, end, wall) and not steps_off
-        assert is_open([Wall(0, 0, 0, 9), wall], start, end) != is_stopped, (start, end, wall)
-
-
-def test_a_large_token_astride_a_wall_steps_off_it():
-    assert flee(at(0, 0), at(2, 0, 2), walls=[(3, 0, 3, 2)], size=(20, 2))[0][-1][0] == 8
-
-
-def test_a_large_token_does_not_squeeze_through_a_door():
-    walls = [(6, 0, 6, 1), (6, 2, 6, 3)]
-    [small], [large] = (
-        flee(at(0, 1), at(3, 1, spaces), walls=walls, size=(20, 3)) for spaces in (1, 2)
-    )
-    assert (small[-1][0], large[-1][0]) == (9, 4)
-
-
 def test_a_file_of_ghouls_in_the_open_goes_both_ways():
     ends = [
         path[-1] for path in flee(at(30, 30), *(at(31 + n, 30) for n in range(4)), size=(70, 61))
@@ -334,82 +168,6 @@ def test_metres():
     )
 
 
-def test_a_token_off_the_grid_does_not_step_through_the_wall_beside_it():
-    [path] = flee(at(0, 0), Body(240, 0, 100, 100), walls=[(3, 0, 3, 1)], size=(20, 1))
-    assert all(x < 2.5 for x, _ in path)
-
-
-@pytest.mark.parametrize(
-    ("more", "cause"),
-    [
-        ({"size": (600, 600)}, "250,000 spaces"),
-        ({"walls": [(0, 0, 0, 1)] * 50_001}, "50,000 walls"),
-        ({"walls": [(0, 0, 0, 1000)] * 501}, "500,000 spaces"),
-    ],
-)
-def test_a_map_past_a_limit_is_refused(more, cause):
-    with pytest.raises(BeyondLimit, match=cause):
-        flee(at(0, 0), at(1, 1), **more)
-
-
-@pytest.mark.parametrize(
-    ("grid", "other", "feet"),
-    [
-        (SQUARES, at(6, 6), 30),
-        (SQUARES, at(6, 0, spaces=3), 30),
-        (SQUARES, at(-8, 0, spaces=3), 30),
-        (SQUARES, at(0, -8, spaces=3), 30),
-        (SQUARES, Body(600, 0, 50, 50), 28.75),
-        (SQUARES, Body(0, 600, 50, 50), 28.75),
-        (SQUARES, at(1, 0)._replace(elevation=35), 35),
-        (SQUARES, at(1, 0, spaces=3)._replace(elevation=35), 35),
-        (SQUARES, Body(100, 0, 300, 400, elevation=-35), 25),
-        (SQUARES, Body(0, 0, 40, 40, elevation=-35), 35),
-        (GRIDS["RECTILINEAR"], at(-1, -1, spaces=3), 0),
-        (GRIDS["ALTERNATING_1"], at(4, 4), 30),
-        (GRIDS["ALTERNATING_1"], at(3, 3), 20),
-        (GRIDS["ALTERNATING_2"], at(3, 3), 25),
-        (GRIDS["ALTERNATING_2"], at(4, 4), 30),
-        (GRIDS["RECTILINEAR"], at(3, 3), 30),
-        (GRIDS["ILLEGAL"], at(3, 2)._replace(elevation=5), 30),
-        # A step along three axes, one along two, and one along one.
-        (GRIDS["EXACT"], at(3, 2)._replace(elevation=5), 5 * (3**0.5 + 2**0.5 + 1)),
-        (GRIDS["APPROXIMATE"], at(3, 2)._replace(elevation=5), 5 * (1.75 + 1.5 + 1)),
-        (GRIDS["GRIDLESS"], at(3, 4), 25),
-        (GRIDS["GRIDLESS"], at(2, 3)._replace(elevation=30), 35),
-    ],
-)
-def test_range_is_between_the_nearest_spaces_with_height(grid, other, feet):
-    assert grid.feet_between(at(0, 0), other, nearest_spaces=True) == pytest.approx(feet)
-    assert grid.feet_between(other, at(0, 0), nearest_spaces=True) == pytest.approx(feet)
-
-
-@pytest.mark.parametrize("shape", [Shape.HEX_ODD_ROWS, Shape.HEX_ODD_COLUMNS])
-def test_range_on_hexes_is_the_number_of_steps(shape):
-    grid = Grid(shape, diagonals=Diagonals.RECTILINEAR)
-    centre = grid.centre_of((4, 3))
-    small, huge = body_at(centre), body_at(centre, spaces=3)
-    for there, steps in NaiveMap(grid, (0, 0, 1000, 1000), []).spread(centre).items():
-        assert grid.feet_between(huge, body_at(there)) == 5 * steps
-        assert grid.feet_between(small, body_at(there)._replace(elevation=10)) == 5 * steps + 10
-        assert grid.feet_between(body_at(there), huge, nearest_spaces=True) == 5 * max(steps - 1, 0)
-
-
-@pytest.mark.parametrize(
-    ("other", "is_on_top"),
-    [
-        (Body(49, -49, 100, 100), True),
-        (Body(50, 0, 100, 100), False),
-        (Body(0, 50, 100, 100), False),
-        (at(0, 0)._replace(elevation=5), False),
-        (at(0, 0, spaces=4), True),
-        (at(0, 0, spaces=5), False),
-    ],
-)
-def test_who_stands_on_whom(other, is_on_top):
-    assert at(0, 0).is_on_top_of(other) == is_on_top
-
-
 def test_a_slow_zombie_sets_out_along_the_wall_for_a_corridor_beyond_its_move():
     # The east wall is all six squares from the cleric. A corridor leaves it five squares south.
     walls = [(7, 0, 7, 11), (7, 12, 7, 13), (7, 11, 20, 11), (7, 12, 20, 12)]
@@ -447,30 +205,6 @@ def test_a_foe_blocks_only_at_its_own_height(elevation, end):
     assert flee(at(0, 0), at(1, 0), foes=[flier], size=(20, 1))[0][-1] == (end, 0)
 
 
-@pytest.mark.parametrize(("one_way", "end"), [(1, 7), (2, 2)])
-def test_a_one_way_wall_is_passed_from_the_side_that_it_is_set_to(one_way, end):
-    """Drawn downwards, its left in Foundry's terms is the west."""
-    assert flee(at(0, 0), at(1, 0), walls=[(3, 0, 3, 1, one_way)], size=(20, 1))[0][-1] == (end, 0)
-
-
-@pytest.mark.parametrize("standing", ["ghoul", "cleric"])
-def test_a_token_on_the_line_of_a_wall_can_step_off_it(standing):
-    x = {"ghoul": 2.5, "cleric": 0.5}[standing]
-    assert flee(at(0, 0), at(2, 0), walls=[(x, 0, x, 1)], size=(20, 1))[0][-1] == (8, 0)
-
-
-def test_a_token_on_a_one_way_wall_can_step_off_it_to_either_side():
-    for one_way in (1, 2):
-        walls = [(2.5, 0, 2.5, 1, one_way)]
-        assert flee(at(0, 0), at(2, 0), walls=walls, size=(20, 1))[0][-1] == (8, 0)
-
-
-@pytest.mark.parametrize(("walls", "width"), [([(3, 0, 3, 1)], 20), ([], 3)])
-def test_stepping_off_a_wall_leads_through_no_other_nor_off_the_map(walls, width):
-    walls = [(2.5, 0, 2.5, 1), *walls]
-    assert flee(at(0, 0), at(2, 0), walls=walls, size=(width, 1)) == [[(2, 0)]]
-
-
 @pytest.mark.parametrize("spaces", [30, 31, 500])
 def test_a_ship_stops_nobody_aboard(spaces):
     assert flee(at(0, 0), at(1, 0), foes=[at(0, 0, spaces)], size=(40, 40))[0][-1] == (7, 6)
@@ -492,13 +226,6 @@ def test_one_that_is_far_off_and_out_of_sight_has_got_away(cleric, walls, got_aw
     assert (route.cornered, route.got_away) == (True, got_away)
 
 
-def test_whose_reach_a_path_leaves():
-    path = [(100 * column, 0) for column in range(1, 6)]
-    left = [at(0, 0), at(3, 1), at(-1, 1, spaces=2)]
-    others = [at(3, 2), at(6, 0), at(5, 1), at(0, 0)._replace(elevation=10)]
-    assert [foe for foe in left + others if leaves_reach(SQUARES, at(1, 0), path, foe)] == left
-
-
 @pytest.mark.parametrize("off", [at(-3, 0), at(0, -3), at(25, 0), at(0, 25), at(20, 5, spaces=2)])
 def test_one_that_is_off_the_map_stays_and_does_not_hinder_the_rest(off):
     outside, inside = routes_of(at(5, 5), off, at(6, 5))
@@ -518,36 +245,10 @@ def test_it_flees_from_a_cleric_who_is_too_large_to_walk_or_is_off_the_map():
         assert flee(cleric, at(17, 0), size=(40, 1))[0][-1] == (23, 0)
 
 
-def test_a_token_off_the_grid_starts_in_the_nearest_space_on_its_own_side_of_a_wall():
-    [path] = flee(at(9, 0), Body(460, 0, 100, 100), walls=[(5.3, 0, 5.3, 1)], size=(20, 1))
-    assert path == [(column, 0) for column in (4, 3, 2, 1, 0)]
-
-
 def test_a_move_that_is_too_much_work_is_refused(monkeypatch):
     monkeypatch.setattr(search, "MAX_WORK", 100)
     with pytest.raises(BeyondLimit, match="too many"):
         flee(at(0, 0), at(1, 1))
-
-
-@pytest.mark.parametrize("shape", [Shape.SQUARE, Shape.HEX_ODD_ROWS, Shape.HEX_ODD_COLUMNS])
-@pytest.mark.parametrize("seed", range(3))
-def test_a_step_is_open_unless_it_meets_a_wall_at_any_angle_or_leaves_the_map(shape, seed):
-    chance, grid = random.Random(seed), Grid(shape, origin=(37, 81))
-    walls = [Wall(*(chance.uniform(0, 700) for _ in range(4)), one_way) for one_way in (0, 1, 2)]
-    bounds = (60, 90, 650, 610)
-    terrain, naive = Terrain(grid, bounds, walls), NaiveMap(grid, bounds, walls)
-    for space in product(range(-9, 18), repeat=2):
-        (x, y), number = grid.centre_of(space), terrain.number_of(space)
-        assert (number is not None) == (60 < x < 650 and 90 < y < 610)
-        if number is None:
-            continue
-        offsets = (offset for offset, _ in terrain.open_steps[terrain.closed[number]])
-        found = {terrain.centre_of(number + offset) for offset in offsets}
-        for there in found ^ set(dict(naive.steps((x, y)))):
-            # Only a step that grazes a wall may be shut although it does not meet it.
-            gaps = [gap(point, *wall.ends) for wall in walls for point in ((x, y), there)]
-            gaps += [gap(end, (x, y), there) for wall in walls for end in wall.ends]
-            assert (there in found, min(gaps) < 2) == (False, True)
 
 
 def test_of_ends_that_lead_equally_far_the_first_is_chosen():
@@ -594,10 +295,6 @@ def test_without_a_grid_it_starts_where_it_stands_and_keeps_within_its_move():
     walked = sum(math.dist(*step) for step in pairwise(route.path)) / 20
     assert route.path[0] == ghoul[:2]
     assert 20 < walked <= route.feet + 0.1 <= 30.2
-
-
-def test_feet_are_shown_in_the_scenes_units():
-    assert [Grid(units=units).in_units(25) for units in ("ft", "m")] == [25, 7.5]
 
 
 @pytest.mark.parametrize(("door_at", "helps"), [(7, True), (8, False)])

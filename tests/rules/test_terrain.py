@@ -1,0 +1,187 @@
+"""Which steps are open to a token of each size, given the walls and the edge of the map."""
+
+import math
+import random
+from itertools import pairwise, product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.rules.maps import GRIDS, SQUARES, at, body_at, flee, generated, routes_of
+from tests.rules.naive_map import NaiveMap, stops, touches
+from turn_undead.rules.fleeing.crowd import Occupant
+from turn_undead.rules.fleeing.grid import Body, Grid, Shape
+from turn_undead.rules.fleeing.routes import Runner, Threat, find_routes
+from turn_undead.rules.fleeing.terrain import Terrain
+from turn_undead.rules.fleeing.token_graph import TokenGraph, WalkableMap
+from turn_undead.rules.fleeing.walls import Wall, gap, is_open
+from turn_undead.rules.limits import BeyondLimit
+
+
+@pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
+@settings(max_examples=8)
+@given(st.integers(0, 10**6))
+def test_large_tokens_touch_no_wall_and_end_on_nobody(grid, seed):
+    walls, _ = generated(grid, seed, 0)
+    bodies = [
+        body_at(grid.centre_of((1, 1))),
+        at(3, 2, spaces=2),
+        at(3, 5, spaces=2),
+        body_at(grid.centre_of((6, 1))),
+    ]
+    occupants = [Occupant(str(n), body, -1) for n, body in enumerate(bodies)]
+    runners = [Runner(each.id, 20, (Threat(bodies[0]),)) for each in occupants[1:]]
+    routes = find_routes(grid, (0, 0, 900, 900), walls, occupants, runners)
+    covered = grid.spaces_under(bodies[0])
+    for id, route in routes.items():
+        halts = [bodies[int(id)]._replace(x=x, y=y) for x, y in route.path]
+        assert not any(
+            touches(a.centre, b.centre, wall)
+            for a, b in pairwise(halts)
+            for wall in walls
+            if not touches(a.centre, a.centre, wall)
+        )
+        assert len(halts) <= 5
+        covered += grid.spaces_under(halts[-1])
+    assert len(covered) == len(set(covered))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("spaces", [(2, 2), (1, 2), (3, 2)])
+def test_no_wall_meets_a_large_tokens_centre_or_spaces_or_ends_up_inside_it(seed, spaces):
+    chance = random.Random(seed)
+    # Short walls, which may slip between the token's spaces.
+    corners = [(100 * chance.randrange(6) + 7, 100 * chance.randrange(6) + 22) for _ in range(5)]
+    spans = [(0, 50), (50, 0), (-50, 0), (0, -50), (100, 0), (0, 100)]
+    walls = [Wall(x, y, x + dx, y + dy) for x, y in corners for dx, dy in [chance.choice(spans)]]
+    ground = WalkableMap(SQUARES, (0, 0, 600, 600), walls)
+    places = product(range(7 - spaces[0]), range(7 - spaces[1]))
+    bodies = [Body(100 * x, 100 * y, 100 * spaces[0], 100 * spaces[1]) for x, y in places]
+
+    def is_neighbour(one, other):
+        return 0 < math.dist(one[:2], other[:2]) < 150
+
+    def is_cut(lines):
+        return any(touches(*line, wall) for line in lines for wall in walls)
+
+    def points(body):
+        columns, rows = map(range, spaces)
+        return [(body.x + 50 + 100 * x, body.y + 50 + 100 * y) for x in columns for y in rows]
+
+    fitting = [
+        body
+        for body in bodies
+        if not is_cut(line for line in product(points(body), repeat=2) if is_neighbour(*line))
+    ]
+    for body in bodies:
+        graph = TokenGraph(ground, body)
+        found = {graph.centre_at(graph.start + offset) for offset, _ in graph.steps(graph.start)}
+        assert found == {
+            other.centre
+            for other in fitting
+            if is_neighbour(body, other)
+            and not is_cut([(body.centre, other.centre)])
+            and not (body in fitting and is_cut(zip(points(body), points(other), strict=True)))
+        }
+
+
+@pytest.mark.parametrize("grid", [GRIDS["HEX_ODD_ROWS"], GRIDS["HEX_ODD_COLUMNS"]])
+@pytest.mark.parametrize(("width", "hexes"), [(40, 1), (100, 1), (200, 7), (300, 7), (400, 19)])
+def test_a_token_on_hexes_covers_whole_rings_and_moves_a_hex_at_a_time(grid, width, hexes):
+    body = body_at(grid.centre_of((6, 5)), size=width)
+    assert len(grid.spaces_under(body)) == hexes
+    [route] = routes_of(body_at(grid.centre_of((2, 2))), body, grid=grid, size=(25, 25))
+    lengths = [math.dist(*step) for step in pairwise(route.path)]
+    assert lengths == pytest.approx([100] * 6, abs=1.5)
+    assert route.path[0] == pytest.approx(body[:2], abs=0.5)
+
+
+def test_a_line_is_open_unless_a_wall_stops_it_in_that_direction():
+    chance = random.Random(0)
+    for _ in range(500):
+        start, end, *ends = ([10 * chance.randrange(5) + 100 for _ in "xy"] for _ in range(4))
+        wall = Wall(*ends[0], *ends[1], chance.randrange(3))
+        steps_off = touches(start, start, wall) and not touches(end, end, wall)
+        is_stopped = stops(start, end, wall) and not steps_off
+        assert is_open([Wall(0, 0, 0, 9), wall], start, end) != is_stopped, (start, end, wall)
+
+
+def test_a_large_token_astride_a_wall_steps_off_it():
+    assert flee(at(0, 0), at(2, 0, 2), walls=[(3, 0, 3, 2)], size=(20, 2))[0][-1][0] == 8
+
+
+def test_a_large_token_does_not_squeeze_through_a_door():
+    walls = [(6, 0, 6, 1), (6, 2, 6, 3)]
+    [small], [large] = (
+        flee(at(0, 1), at(3, 1, spaces), walls=walls, size=(20, 3)) for spaces in (1, 2)
+    )
+    assert (small[-1][0], large[-1][0]) == (9, 4)
+
+
+def test_a_token_off_the_grid_does_not_step_through_the_wall_beside_it():
+    [path] = flee(at(0, 0), Body(240, 0, 100, 100), walls=[(3, 0, 3, 1)], size=(20, 1))
+    assert all(x < 2.5 for x, _ in path)
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ({"size": (600, 600)}, "250,000 spaces"),
+        ({"walls": [(0, 0, 0, 1)] * 50_001}, "50,000 walls"),
+        ({"walls": [(0, 0, 0, 1000)] * 501}, "500,000 spaces"),
+    ],
+)
+def test_a_map_past_a_limit_is_refused(more, cause):
+    with pytest.raises(BeyondLimit, match=cause):
+        flee(at(0, 0), at(1, 1), **more)
+
+
+@pytest.mark.parametrize(("one_way", "end"), [(1, 7), (2, 2)])
+def test_a_one_way_wall_is_passed_from_the_side_that_it_is_set_to(one_way, end):
+    """Drawn downwards, its left in Foundry's terms is the west."""
+    assert flee(at(0, 0), at(1, 0), walls=[(3, 0, 3, 1, one_way)], size=(20, 1))[0][-1] == (end, 0)
+
+
+@pytest.mark.parametrize("standing", ["ghoul", "cleric"])
+def test_a_token_on_the_line_of_a_wall_can_step_off_it(standing):
+    x = {"ghoul": 2.5, "cleric": 0.5}[standing]
+    assert flee(at(0, 0), at(2, 0), walls=[(x, 0, x, 1)], size=(20, 1))[0][-1] == (8, 0)
+
+
+def test_a_token_on_a_one_way_wall_can_step_off_it_to_either_side():
+    for one_way in (1, 2):
+        walls = [(2.5, 0, 2.5, 1, one_way)]
+        assert flee(at(0, 0), at(2, 0), walls=walls, size=(20, 1))[0][-1] == (8, 0)
+
+
+@pytest.mark.parametrize(("walls", "width"), [([(3, 0, 3, 1)], 20), ([], 3)])
+def test_stepping_off_a_wall_leads_through_no_other_nor_off_the_map(walls, width):
+    walls = [(2.5, 0, 2.5, 1), *walls]
+    assert flee(at(0, 0), at(2, 0), walls=walls, size=(width, 1)) == [[(2, 0)]]
+
+
+def test_a_token_off_the_grid_starts_in_the_nearest_space_on_its_own_side_of_a_wall():
+    [path] = flee(at(9, 0), Body(460, 0, 100, 100), walls=[(5.3, 0, 5.3, 1)], size=(20, 1))
+    assert path == [(column, 0) for column in (4, 3, 2, 1, 0)]
+
+
+@pytest.mark.parametrize("shape", [Shape.SQUARE, Shape.HEX_ODD_ROWS, Shape.HEX_ODD_COLUMNS])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_step_is_open_unless_it_meets_a_wall_at_any_angle_or_leaves_the_map(shape, seed):
+    chance, grid = random.Random(seed), Grid(shape, origin=(37, 81))
+    walls = [Wall(*(chance.uniform(0, 700) for _ in range(4)), one_way) for one_way in (0, 1, 2)]
+    bounds = (60, 90, 650, 610)
+    terrain, naive = Terrain(grid, bounds, walls), NaiveMap(grid, bounds, walls)
+    for space in product(range(-9, 18), repeat=2):
+        (x, y), number = grid.centre_of(space), terrain.number_of(space)
+        assert (number is not None) == (60 < x < 650 and 90 < y < 610)
+        if number is None:
+            continue
+        offsets = (offset for offset, _ in terrain.open_steps[terrain.closed[number]])
+        found = {terrain.centre_of(number + offset) for offset in offsets}
+        for there in found ^ set(dict(naive.steps((x, y)))):
+            # Only a step that grazes a wall may be shut although it does not meet it.
+            gaps = [gap(point, *wall.ends) for wall in walls for point in ((x, y), there)]
+            gaps += [gap(end, (x, y), there) for wall in walls for end in wall.ends]
+            assert (there in found, min(gaps) < 2) == (False, True)
