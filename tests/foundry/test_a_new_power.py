@@ -43,7 +43,7 @@ class Burst(Fifth2014):
 def cleric(game, monkeypatch):
     rules = catalogue.catalogue()["5e-2014"]
     with_burst = rules._replace(powers=(*rules.powers, Burst()))
-    monkeypatch.setitem(catalogue._shipped(), rules.name, with_burst)
+    monkeypatch.setitem(catalogue.catalogue(), rules.name, with_burst)
     monkeypatch.setitem(TEXTS["Power"], "burst", "Radiant burst")
     monkeypatch.setitem(TEXTS["Deed"], "burst", "{name} blazes")
     game.configure(rule_set=rules.name)

@@ -1,5 +1,6 @@
 """The rule sets that there are, and the powers that a cleric has under each."""
 
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -37,17 +38,13 @@ def books() -> dict[str, str]:
 
 
 @cache
-def _shipped() -> dict[str, RuleSet]:
+def catalogue() -> Mapping[str, RuleSet]:
+    """The rule sets that we ship, by name."""
     house_rules = [save.RULES, potency.RULES]
     charts = [chart_rules(name, read_chart(text)) for name, text in books().items()]
     coded_books = (basic_fantasy, d20, dolmenwood, fifth_2014, fifth_2024, shadowdark)
     others = [book.RULES for book in coded_books]
     return {rules.name: rules for rules in (*house_rules, *charts, *others)}
-
-
-def catalogue() -> dict[str, RuleSet]:
-    """The rule sets that we ship, by name."""
-    return dict(_shipped())
 
 
 @lru_cache(maxsize=8)

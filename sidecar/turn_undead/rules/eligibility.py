@@ -80,16 +80,13 @@ def _admit(
         eligible.left_out[id] = "unknown_numbers"
         eligible.missing[id] = missing
         return
-    creature = power.creature(id, facts, options, presence.near_leader)
-    if presence.unmasked or presence.fleeing or presence.bolstered:
-        creature = creature._replace(
-            fleeing=power.counts_as_fleeing(presence),
-            cowering=presence.cowering,
-            bolstered=presence.bolstered,
-            turned_by=presence.turned_by,
-        )
-    if presence.own_side and not (presence.chosen or presence.included):
-        creature = creature._replace(never_cowers=True)
+    creature = power.creature(id, facts, options, presence.near_leader)._replace(
+        fleeing=power.counts_as_fleeing(presence),
+        cowering=presence.cowering,
+        bolstered=presence.bolstered,
+        turned_by=presence.turned_by,
+        never_cowers=presence.own_side and not (presence.chosen or presence.included),
+    )
     if bar := power.bar(cleric, creature, presence.tried_before):
         only_cowers = bar == "already_fleeing" and not presence.fleeing
         eligible.left_out[id] = "already_cowering" if only_cowers else bar

@@ -3,6 +3,7 @@
 Each is mixed into a turning, as in `class ChartRebuke(Rebuke, ChartTurning)`.
 """
 
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
@@ -32,12 +33,12 @@ class EvilPower(Power):
     evil = True
 
     def room(self, cleric: Cleric) -> int:
-        """The hit dice that the cleric can still command."""
-        return max(self.command_limit(cleric) - cleric.commanding, 0)
+        """The hit dice that the cleric can still command. It is negative past the limit."""
+        return self.command_limit(cleric) - cleric.commanding
 
+    @abstractmethod
     def convert(self, room: int, creature: Creature, outcome: Outcome) -> tuple[int, Outcome]:
         """The room that is left after this creature, and what a turning's outcome becomes."""
-        return room, outcome
 
     def decide(
         self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
@@ -115,11 +116,7 @@ class Dispel(EvilPower):
     outcomes: tuple[Outcome, ...] = ("freed", "unaffected")
 
     def deed(self, cleric: Text, has_worked: bool) -> Text:
-        return (
-            super().deed(cleric, has_worked)
-            if has_worked
-            else say("Deed.failed_dispel", name=cleric)
-        )
+        return say("Deed.dispel" if has_worked else "Deed.failed_dispel", name=cleric)
 
     def is_likely(self, friends_are_turned: bool) -> bool:
         return friends_are_turned

@@ -1,19 +1,19 @@
 """What the two fifth editions share: a Wisdom save against the spell save DC, and a minute."""
 
+from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import partial
 
 from turn_undead.rules.dice import Dice
 from turn_undead.rules.effects import FlightRule, Span
 from turn_undead.rules.facts import Ability, Facts
-from turn_undead.rules.odds import Budget, Odds, SharedRoll, odds_of_saves, save_chances
+from turn_undead.rules.odds import Budget, Odds, odds_of_saves, save_chances
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text
 from turn_undead.rules.powers import Area, Cost, Lack
 from turn_undead.rules.saves import Saves, difficulty, explain_save, make_saves
-from turn_undead.rules.verdict import Cleric, Creature, Progress, Result, SoFar, Verdict
+from turn_undead.rules.verdict import Chances, Cleric, Creature, Progress, Result, SoFar, Verdict
 
 FIRST_LEVEL = 2
 AREA = Area(30, by_nearest_spaces=True, shelter="unseen_and_unheard")
@@ -23,18 +23,15 @@ FLIGHT = FlightRule(ends_on_damage=True, round_seconds=6, always_in_rounds=True,
 class FifthEdition(Saves):
     costs = (Cost("channel_divinity"),)
     creature_facts = tuple(fact for fact in Saves.creature_facts if fact != "hit_dice")
+    casts_with: Ability = "wisdom"
 
-    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
-        cleric = super().cleric(facts, modifier)
-        if not isinstance(cleric, Cleric):
-            return cleric
+    def with_own_numbers(self, cleric: Cleric, facts: Facts) -> Cleric | Lack:
         if cleric.level < FIRST_LEVEL:
             return "low_level"
-        dc = self.base_dc(facts)
-        return "dc" if dc is None else cleric._replace(dc=dc + cleric.bonus)
+        return super().with_own_numbers(cleric, facts)
 
     def base_dc(self, facts: Facts) -> int | None:
-        return spell_dc(facts, "wisdom")
+        return difficulty(facts, self.casts_with, facts.added_to("spell_dc"))
 
     def span(self, options: Options) -> Span:
         return Span(Dice.fixed(1), "minutes")
@@ -58,18 +55,10 @@ class FifthEdition(Saves):
         pool: int | None,
         budget: Budget,
     ) -> Odds:
-        only_roll = SharedRoll(
-            Fraction(1), partial(save_chances, judge=partial(self.judge, cleric))
-        )
-        return odds_of_saves(creatures, [only_roll], budget)
+        def chances_of(no_roll: None, creature: Creature) -> Chances:
+            return save_chances(creature, partial(self.judge, cleric))
+
+        return odds_of_saves(creatures, Counter([None]), chances_of, budget)
 
     def explain(self, cleric: Cleric, result: Result) -> list[Text]:
         return explain_save(result, "Detail.wisdom_save")
-
-
-def spell_dc(facts: Facts, ability: Ability) -> int | None:
-    """A DC that the GM has given is the whole DC: the sheet's bonuses are not added to it."""
-    if facts.dc is not None:
-        return facts.dc
-    dc = difficulty(facts.proficiency, facts.modifier(ability))
-    return None if dc is None else dc + facts.added_to("spell_dc")

@@ -8,13 +8,14 @@ from functools import lru_cache
 from itertools import accumulate
 from math import lcm, prod
 from operator import sub
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.verdict import Chances, Creature
 
+Total = TypeVar("Total")
 SAVE_OUTCOMES: tuple[Outcome, ...] = ("destroyed", "turned", "resisted")
 MAX_DIGITS = 10_000
 """The most digits in a denominator: 2,000 saves with advantage and Bane need 6,400."""
@@ -59,13 +60,6 @@ class Odds(NamedTuple):
 
     def expected(self, outcome: Outcome) -> Fraction:
         return Fraction(sum(chances.get(outcome, 0) for chances in self.creatures.values()))
-
-
-class SharedRoll(NamedTuple):
-    """One way that the cleric's dice can fall. Given it, the creatures are independent."""
-
-    chance: Fraction
-    chances_of: Callable[[Creature], Chances]
 
 
 @lru_cache(maxsize=64)
@@ -144,13 +138,19 @@ def save_chances(creature: Creature, judge: Callable[[Creature, int], Outcome]) 
 
 
 def odds_of_saves(
-    creatures: Sequence[Creature], rolls: Sequence[SharedRoll], budget: Budget
+    creatures: Sequence[Creature],
+    totals: Counter[Total],
+    chances_of: Callable[[Total, Creature], Chances],
+    budget: Budget,
 ) -> Odds:
-    """The odds where every creature is a target, and saves for itself. Raises BeyondLimit."""
+    """The odds where every creature is a target, and saves for itself. Raises BeyondLimit.
+
+    `totals` has the ways for the cleric's dice to fall. Given one, the creatures are independent.
+    """
     kinds = Counter(creature._replace(id="") for creature in creatures)
     _check_kinds(len({kind.save for kind in kinds}))
     pay_for_saves(kinds, budget)
-    budget.spend(250 * len(rolls) * len(kinds))
+    budget.spend(250 * len(totals) * len(kinds))
     by_kind: dict[Creature, dict[Outcome, Fraction]] = {
         kind: defaultdict(Fraction) for kind in kinds
     }
@@ -158,16 +158,17 @@ def odds_of_saves(
     alike: dict[Outcome, dict[frozenset[tuple[Fraction, int]], Fraction]] = defaultdict(
         lambda: defaultdict(Fraction)
     )
-    for roll in rolls:
-        chances = {kind: roll.chances_of(kind) for kind in kinds}
+    for total, times in totals.items():
+        weight = Fraction(times, totals.total())
+        chances = {kind: chances_of(total, kind) for kind in kinds}
         for kind, own in chances.items():
             for outcome, chance in own.items():
-                by_kind[kind][outcome] += roll.chance * chance
+                by_kind[kind][outcome] += weight * chance
         for outcome in SAVE_OUTCOMES:
             groups: Counter[Fraction] = Counter()
             for kind, number in kinds.items():
                 groups[chances[kind].get(outcome, Fraction(0))] += number
-            alike[outcome][frozenset(groups.items())] += roll.chance
+            alike[outcome][frozenset(groups.items())] += weight
 
     counts: dict[Outcome, dict[int, Fraction]] = {}
     denominators = {
@@ -251,13 +252,13 @@ def _as_chances(ways: list[int], every: int, budget: Budget) -> dict[int, Fracti
 
 def _denominator(groups: Mapping[Fraction, int]) -> int:
     _check_kinds(len(groups))
-    denominator = prod(chance.denominator**number for chance, number in groups.items())
+    denominator: int = prod(chance.denominator**number for chance, number in groups.items())
     if denominator >= 10**MAX_DIGITS:
         raise BeyondLimit(
             f"the exact fractions would pass the limit of {MAX_DIGITS:,} digits; "
             "use fewer creatures or bonus dice"
         )
-    return int(denominator)
+    return denominator
 
 
 def _check_kinds(number: int) -> None:

@@ -13,21 +13,25 @@ def cost(creatures: Iterable[Creature]) -> int:
 
 def most_creatures(creatures: Sequence[Creature], pool: int) -> list[Creature]:
     """The pick with the fewest hit dice first, and ties in the order given."""
-    return _fill(creatures, pool, lambda creature: creature.hit_dice.number)
+    return nearest_first(sorted(creatures, key=lambda creature: creature.hit_dice.number), pool)
 
 
 def chosen_first(
     creatures: Sequence[Creature], pool: int, chosen: Collection[str]
 ) -> list[Creature]:
     """The selected and targeted creatures, then as many others as fit."""
-    return _fill(
-        creatures, pool, lambda creature: (creature.id not in chosen, creature.hit_dice.number)
-    )
+    in_order = sorted(creatures, key=lambda each: (each.id not in chosen, each.hit_dice.number))
+    return nearest_first(in_order, pool)
 
 
 def nearest_first(creatures: Sequence[Creature], pool: int) -> list[Creature]:
     """The pick in the order given, which at a table is nearest first."""
-    return _fill(creatures, pool, lambda creature: 0)
+    picked = []
+    for creature in creatures:
+        if not creature.fleeing and creature.hit_dice.number <= pool:
+            picked.append(creature)
+            pool -= creature.hit_dice.number
+    return picked
 
 
 def most_hit_dice(
@@ -63,15 +67,4 @@ def most_hit_dice(
             picked.append(creature)
             pool -= creature.hit_dice.number
         best = before
-    return picked
-
-
-def _fill(
-    creatures: Sequence[Creature], pool: int, order: Callable[[Creature], float | tuple[int, int]]
-) -> list[Creature]:
-    picked = []
-    for creature in sorted(creatures, key=order):
-        if not creature.fleeing and creature.hit_dice.number <= pool:
-            picked.append(creature)
-            pool -= creature.hit_dice.number
     return picked

@@ -105,6 +105,8 @@ class Power(ABC):
     """The facts that the power uses, which are those that the GM's form shows."""
     saves_with: Ability = "wisdom"
     legendary_resistance = False
+    needs_a_symbol = False
+    """The cleric must have a holy symbol. Otherwise one is assumed, unless the GM denies it."""
     is_a_spell = False
     """The game system can roll the cleric's check, and then sees to its costs."""
 
@@ -137,7 +139,13 @@ class Power(ABC):
             return "level_too_high"
         if denied_a_symbol(facts):
             return "no_symbol"
-        return Cleric(level, bonus=facts.added_to("roll") + modifier)
+        if self.needs_a_symbol and not facts.holy_symbol:
+            return "holy_symbol"
+        return self.with_own_numbers(Cleric(level, bonus=facts.added_to("roll") + modifier), facts)
+
+    def with_own_numbers(self, cleric: Cleric, facts: Facts) -> Cleric | Lack:
+        """The cleric with what this power needs besides a level and a bonus, or what is lacking."""
+        return cleric
 
     def as_cast(self, cleric: Cleric, natural: int, total: int) -> tuple[Cleric, dict[str, int]]:
         """The cleric and the rolls that stand for a casting by the game system, if `is_a_spell`."""
@@ -226,13 +234,14 @@ class Power(ABC):
 
     # What happens.
 
-    def more_pool_rolls(self, cleric: Cleric) -> list[Roll]:
-        """The dice that are added to `pool`, and cannot be rolled as part of it."""
-        return []
-
     def pool(self, cleric: Cleric) -> Roll | None:
         """The one roll that limits how many are affected, where there is one."""
         return None
+
+    def pool_rolls(self, cleric: Cleric) -> list[Roll]:
+        """The rolls that are added up to limit how many are affected."""
+        roll = self.pool(cleric)
+        return [roll] if roll else []
 
     def resolve(
         self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
@@ -303,19 +312,20 @@ class Power(ABC):
 
     def sums(self, facts: Facts, cleric: Cleric) -> list[Text]:
         """For the GM: each of the cleric's figures that has several parts, with those parts."""
-        level = self.class_level(facts) or 0
+        level = self.class_level(facts)
+        if not (level and cleric.level):
+            return []
         classes = facts.boosts_to("class")
         if facts.is_overridden("level"):
             classes = [Boost("class", level, say("Part.level"))]
         elif facts.added_to("class") != level:
             classes = [Boost("class", level, say("Part.classes"))]
         parts = [*classes, *(each for each in facts.boosts_to("level", self.name) if each.amount)]
-        return [shown_sum("level", cleric.level, parts)] if cleric.level and parts[1:] else []
+        return [shown_sum("level", cleric.level, parts)] if len(parts) > 1 else []
 
     def not_applied(self, facts: Facts) -> list[str]:
         """The names of the cleric's items that speak of turning, and that nothing here counts."""
-        unused = (boost.source for boost in facts.boosts if boost.adds_to not in self.boosted)
-        names = dict.fromkeys(each for each in unused if isinstance(each, str))
+        names = facts.without(*self.boosted).boosting_items
         return [name for name in names if not facts.is_dismissed(name)]
 
     def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from turn_undead.rules import traits
 from turn_undead.rules.dice import Save
-from turn_undead.rules.facts import Facts, Trait
+from turn_undead.rules.facts import Ability, Facts, Trait
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.powers import Power
+from turn_undead.rules.powers import Lack, Power
 from turn_undead.rules.verdict import (
     Cleric,
     Creature,
@@ -24,10 +24,14 @@ Judge = Callable[[Creature, int], Outcome]
 """What becomes of a creature whose roll comes to this total. A higher one is never worse for it."""
 
 
-def difficulty(proficiency: int | None, ability_modifier: int | None) -> int | None:
-    if proficiency is None or ability_modifier is None:
+def difficulty(facts: Facts, ability: Ability, from_the_sheet: int = 0) -> int | None:
+    """A cleric's DC. One that the GM has given is whole, so the sheet adds nothing to it."""
+    if facts.dc is not None:
+        return facts.dc
+    modifier = facts.modifier(ability)
+    if facts.proficiency is None or modifier is None:
         return None
-    return 8 + proficiency + ability_modifier
+    return 8 + facts.proficiency + modifier + from_the_sheet
 
 
 def at_level(facts: Facts, level: int) -> Facts:
@@ -65,24 +69,23 @@ def make_saves(
         return RollsNeeded(missing)
 
     results = []
+    undecided = []
     for creature, own in zip(creatures, rolls, strict=True):
-        if rolled := [so_far[roll] for roll in own]:
-            total = total_of(creature.save, rolled)
-            results.append(Result(creature, judge(creature, total), d20=rolled[0], total=total))
-        else:
-            results.append(Result(creature, "resisted"))
+        result = _result_of_save(creature, [so_far[roll] for roll in own], judge)
+        can_overturn = result.outcome != "resisted" and creature.legendary_uses
+        if can_overturn and creature.id not in so_far.legendary:
+            undecided.append(result)
+        elif can_overturn and so_far.legendary[creature.id]:
+            result = result._replace(outcome="resisted", spent_legendary=True)
+        results.append(result)
+    return LegendaryNeeded(undecided) if undecided else results
 
-    failed = [
-        each for each in results if each.outcome != "resisted" and each.creature.legendary_uses
-    ]
-    if undecided := [each for each in failed if each.creature.id not in so_far.legendary]:
-        return LegendaryNeeded(undecided)
-    spending = {each.creature.id for each in failed if so_far.legendary[each.creature.id]}
 
-    def overturned(result: Result) -> Result:
-        return result._replace(outcome="resisted", spent_legendary=True)
-
-    return [overturned(each) if each.creature.id in spending else each for each in results]
+def _result_of_save(creature: Creature, rolled: Sequence[int], judge: Judge) -> Result:
+    if creature.save.certain:
+        return Result(creature, "resisted")
+    total = total_of(creature.save, rolled)
+    return Result(creature, judge(creature, total), d20=rolled[0], total=total)
 
 
 def explain_save(result: Result, phrase: str) -> list[Text]:
@@ -110,6 +113,10 @@ class Saves(Power):
         *("save_modifier", "advantage", "disadvantage"),
     )
     legendary_resistance = True
+
+    def with_own_numbers(self, cleric: Cleric, facts: Facts) -> Cleric | Lack:
+        dc = self.base_dc(facts)
+        return "dc" if dc is None else cleric._replace(dc=dc + cleric.bonus)
 
     def helping_traits(self, facts: Facts, options: Options, near_leader: bool) -> list[Trait]:
         return traits.helping_traits(facts, options, near_leader)

@@ -27,8 +27,6 @@ def helping_traits(facts: Facts, options: Options, near_leader: bool) -> list[Tr
 
 
 def modified(save: Save, facts: Facts, helping: list[Trait]) -> Save:
-    if not helping and facts.advantage is None and facts.disadvantage is None:
-        return save
     return save._replace(
         advantage=save.advantage or bool(helping) if facts.advantage is None else facts.advantage,
         disadvantage=save.disadvantage if facts.disadvantage is None else facts.disadvantage,

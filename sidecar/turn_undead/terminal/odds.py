@@ -27,17 +27,20 @@ def run(options: Namespace) -> None:
     rules = encounter.rules
     power = encounter.power(rules)
     # A pool belongs to one rule set, so a comparison is made before any is rolled.
-    takes_a_pool = power.pool(encounter.cleric(rules)) and not options.compare
+    takes_a_pool = power.pool_rolls(encounter.cleric(rules)) and not options.compare
     pool = encounter.file.rolls.pool if takes_a_pool else None
     found = _odds(encounter, rules, pool)
     compared, failures = _compared(encounter, found) if options.compare else ({}, [])
     notes = encounter.notes(power) + failures
 
     if options.json:
-        side_by_side = {name: _report(encounter, name, each) for name, each in compared.items()}
-        report = side_by_side.get(rules.name) or _report(encounter, rules.name, found)
-        report = report | {"power": power.name, "pool": pool, "notes": notes}
-        print_json(report | ({"compare": side_by_side} if options.compare else {}))
+        report = _report(encounter, rules.name, found)
+        report |= {"power": power.name, "pool": pool, "notes": notes}
+        if options.compare:
+            report["compare"] = {
+                name: _report(encounter, name, compared[name]) for name in compared
+            }
+        print_json(report)
         return
     if options.compare:
         _print_comparison(encounter, compared)
@@ -50,7 +53,7 @@ def _compared(encounter: LoadedEncounter, own: Odds) -> tuple[dict[str, Odds], l
     """By rule set, and a note for each that lacks a fact or the power."""
     compared = {}
     failures = []
-    every = catalogue() | {encounter.rules.name: encounter.rules}
+    every = {**catalogue(), encounter.rules.name: encounter.rules}
     for name, rules in with_progress(every.items(), "Counting the ways"):
         try:
             is_own = name == encounter.rules.name
@@ -64,10 +67,10 @@ def _compared(encounter: LoadedEncounter, own: Odds) -> tuple[dict[str, Odds], l
 def _odds(encounter: LoadedEncounter, rules: RuleSet, pool: int | None) -> Odds:
     power = encounter.power(rules)
     cleric = encounter.cleric(rules)
-    roll = power.pool(cleric)
-    if pool is not None and roll and roll.public:
-        more = (each.dice for each in power.more_pool_rolls(cleric))
-        encounter.checked("pool", pool, roll.dice, *more)
+    # The dice of an amount that is not public depend on the creatures, so it cannot be checked.
+    dice = [roll.dice for roll in power.pool_rolls(cleric) if roll.public]
+    if pool is not None and dice:
+        encounter.checked("pool", pool, *dice)
 
     def as_played(creature: Creature) -> Creature:
         """One that the file names is a target even if it flees, and a legend always saves."""

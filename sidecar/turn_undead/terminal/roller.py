@@ -25,16 +25,13 @@ class Roller:
 
     def roll_all(self, rolls: Sequence[Roll]) -> dict[str, int]:
         """Totals by key. A file gives one total for a pool, even if its dice differ in size."""
-        pool = [roll for roll in rolls if roll.purpose == "pool"]
-        shares = self._shared_out(pool) if pool and self._unused.get("pool") else {}
-        return shares | {roll.key: self._roll(roll) for roll in rolls if roll.key not in shares}
-
-    def _shared_out(self, pool: Sequence[Roll]) -> dict[str, int]:
-        dice = (roll.dice for roll in pool)
-        total = self._encounter.checked("pool", self._unused["pool"].popleft(), *dice)
-        first, *others = pool
-        # Only the sum counts, so the first roll may stand for all.
-        return {first.key: total} | {roll.key: 0 for roll in others}
+        pool = {roll.key: roll.dice for roll in rolls if roll.purpose == "pool"}
+        totals: dict[str, int] = {}
+        if pool and (given := self._unused.get("pool")):
+            # Only the sum counts, so the first roll may stand for all.
+            totals = dict.fromkeys(pool, 0)
+            totals["pool"] = self._encounter.checked("pool", given.popleft(), *pool.values())
+        return totals | {roll.key: self._roll(roll) for roll in rolls if roll.key not in totals}
 
     def _roll(self, roll: Roll) -> int:
         field = LISTS.get(roll.purpose, roll.purpose)

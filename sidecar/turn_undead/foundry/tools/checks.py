@@ -22,11 +22,11 @@ from turn_undead.rules.dice import TWO_D6
 from turn_undead.rules.hit_dice import parse_hit_dice
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.powers import Figures
-from turn_undead.rules.verdict import Cell, Roll
+from turn_undead.rules.verdict import Roll
 from turn_undead.systems.overrides import Whole, WrittenHitDice
 
 Score = Annotated[Whole, Field(ge=-potency.MAX_SCORE, le=potency.MAX_SCORE)]
-Results = Mapping[str, list[tuple[Token, list[Text]]]]
+Results = dict[str, list[tuple[Token, list[Text]]]]
 """The targets by outcome, each with details for the GM."""
 
 
@@ -121,12 +121,8 @@ class Check:
             call.posts += secrets.dice_posts(call.click, [self._roll], faces, speaker)
             call.posts += secrets.public_posts(call.click, shown, speaker)
             secrets.keep_numbers()
-        for_gm = card(
-            say("Card.for_gm", title=say(f"Card.{call.event.kind}", name=self.token.name)),
-            stats | secret_stats,
-            notes,
-            private,
-        )
+        title = say(f"Card.{call.event.kind}", name=self.token.name)
+        for_gm = card(say("Card.for_gm", title=title), stats | secret_stats, notes, private)
         call.posts.append(call.for_gms(id_for(call.click, "gm"), for_gm))
         return finished()
 
@@ -145,16 +141,16 @@ def power_check(call: Call) -> Next:
         return roll
 
     own = powers.own + powers.steps
-    results: dict[str, list[tuple[Token, list[Text]]]] = defaultdict(list)
+    results: Results = defaultdict(list)
     for token, against in zip(check.targets, powers.against, strict=True):
-        needed = power.needed(own, against)
-        details: list[Text] = [say("Detail.power", power=against), _needed(needed)]
+        details: list[Text] = [say("Detail.power", power=against), _needed(own, against)]
         results[power.power_check(own, against, roll)].append((token, details))
     stats: Figures = {"roll": roll, "steps": f"{powers.steps:+d}" if powers.steps else None}
     return check.post(stats, {"power": powers.own}, results)
 
 
-def _needed(cell: Cell) -> Text:
+def _needed(own: int, against: int) -> Text:
+    cell = power.needed(own, against)
     if isinstance(cell, int):
         return say("Needed.roll", roll=cell)
     return say("Needed.no_roll" if cell == "-" else "Needed.any")
@@ -181,7 +177,7 @@ def potency_roll(call: Call) -> Next:
         return natural
 
     rolled = potency.potency_roll(natural, **dict(given))
-    results: dict[str, list[tuple[Token, list[Text]]]] = defaultdict(list, affected=[], resisted=[])
+    results: Results = defaultdict(list, affected=[], resisted=[])
     for token in check.targets:
         score = (scores.get(token.id) or TargetForm()).score
         if score is None:
@@ -190,9 +186,8 @@ def potency_roll(call: Call) -> Next:
             outcome = "affected" if rolled.affects(score) else "resisted"
             results[outcome].append((token, [say("Detail.score", score=score)]))
     stats: Figures = {"roll": natural, "edges": given.edges or None, "banes": given.banes or None}
-    return check.post(
-        stats | rolled._asdict(), {}, results, [say("Note.potency", potency=rolled.potency)]
-    )
+    note = say("Note.potency", potency=rolled.potency)
+    return check.post(stats | rolled._asdict(), {}, results, [note])
 
 
 def _powers(check: Check) -> Powers | Step:

@@ -80,7 +80,7 @@ def _likeliest(call: Call, scene: Scene, rules: RuleSet) -> Power:
     evil = is_evil(rules, facts, is_hostile)
     friends_are_turned = gates.friends_are_turned(call, scene, cleric)
     own = powers_for(rules, facts, is_hostile if evil is None else evil, friends_are_turned)
-    return next(iter(own or powers_of(rules).values()))
+    return own[0] if own else rules.turning
 
 
 def _inputs(
@@ -89,20 +89,15 @@ def _inputs(
     titles = rule_titles()
     if not call.request.chart:
         del titles[OWN_CHART]
+    rule_sets = [Choice(value=name, label=title) for name, title in titles.items()]
+    powers = [Choice(value=each.name, label=each.title) for each in rules.powers]
     level = power.class_level(scene.facts[call.event.token or ""])
-    inputs = [
-        field("rules", {"rules": rules.name}),
-        Input(name="power", label=say("Field.power_used"), value=power.name),
-        field("level", typed),
-        field("modifier", typed),
+    return [
+        field("rules", {"rules": rules.name}) | {"choices": rule_sets},
+        Input(name="power", label=say("Field.power_used"), value=power.name, choices=powers),
+        field("level", typed) | {"placeholder": level or ""},
+        field("modifier", typed) | {"placeholder": str(scene.modifier)},
     ]
-    inputs[0]["choices"] = [Choice(value=name, label=title) for name, title in titles.items()]
-    inputs[1]["choices"] = [
-        Choice(value=name, label=each.title) for name, each in powers_of(rules).items()
-    ]
-    inputs[2]["placeholder"] = level or ""
-    inputs[3]["placeholder"] = str(scene.modifier)
-    return inputs
 
 
 def _supposing(
@@ -172,7 +167,7 @@ def _expected(odds: Odds, outcome: Outcome) -> Stat:
 def _histogram(odds: Odds, outcome: Outcome) -> Histogram:
     chances = {number: float(chance) for number, chance in odds.counts[outcome].items()}
     tallest = max(chances.values())
-    likely = [number for number, chance in chances.items() if chance >= min(LEAST_CHANCE, tallest)]
+    likely = [number for number, chance in chances.items() if chance >= LEAST_CHANCE]
     bins = [
         Bin(
             number=number,
@@ -193,19 +188,14 @@ def _rows(context: AttemptContext, cleric: Cleric, eligible: Eligibility, odds: 
         said = _details(context.power, cleric, creature), bar(odds.creatures[creature.id])
         alike[name, repr(said)].append(creature)
     rows = []
-    for (name, _), (first, *others) in alike.items():
-        label = context.secrets.for_gm(context.scene.tokens[first.id])
-        if others:
-            label = several(name, 1 + len(others))
-        rows.append(
-            Row(
-                token=first.id,
-                label=label,
-                details=_details(context.power, cleric, first),
-                bar=bar(odds.creatures[first.id]),
-                count=1 + len(others),
-            )
-        )
+    for (name, _), creatures in alike.items():
+        first = creatures[0]
+        count = len(creatures)
+        token = context.scene.tokens[first.id]
+        label = several(name, count) if count > 1 else context.secrets.for_gm(token)
+        details = _details(context.power, cleric, first)
+        chances = bar(odds.creatures[first.id])
+        rows.append(Row(token=first.id, label=label, details=details, bar=chances, count=count))
     return rows
 
 

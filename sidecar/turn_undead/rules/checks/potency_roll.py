@@ -31,7 +31,7 @@ def potency_roll(
     if highest < characteristic:
         raise ValueError("the highest characteristic cannot be below the one rolled")
     net = min(edges, 2) - min(banes, 2)
-    total = natural + characteristic + (2 * net if abs(net) == 1 else 0)
+    total = natural + characteristic + {1: 2, -1: -2}.get(net, 0)
     tier = 1 + (total >= 12) + (total >= 17)
     if abs(net) == 2:
         tier = max(1, min(tier + net // 2, 3))

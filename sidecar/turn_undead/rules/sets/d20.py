@@ -15,7 +15,7 @@ from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.powers import Area, Bar, Cost, Lack, Power, without_hints_at_hit_dice
 from turn_undead.rules.rule_set import RuleSet
-from turn_undead.rules.scenarios import Group, Outcomes, Scenario, certain
+from turn_undead.rules.scenarios import Group, Outcomes, Scenario
 from turn_undead.rules.turn_resistance import turn_resistance
 from turn_undead.rules.verdict import (
     Cleric,
@@ -46,17 +46,6 @@ def check_total(cleric: Cleric, d20: int) -> int:
     return d20 + cleric.casting.bonus.flat
 
 
-def pool_rolls(cleric: Cleric) -> list[Roll]:
-    """One roll for each size of die in the pool, the d6 first."""
-    numbers: Counter[int] = Counter()
-    for dice in (TWO_D6, *cleric.pool_bonus.plus):
-        numbers[dice.faces] += dice.number
-    return [
-        Roll("pool", Dice(number, faces), "" if faces == TWO_D6.faces else f"d{faces}", public=True)
-        for faces, number in numbers.items()
-    ]
-
-
 def pool_total(cleric: Cleric, rolled: int) -> int:
     return max(rolled + cleric.level + cleric.ability_modifier + cleric.pool_bonus.flat, 0)
 
@@ -70,18 +59,14 @@ class D20Turning(Power):
     boosted = (*Power.boosted, "check", "pool", "command", "power")
     cleric_facts = (*Power.cleric_facts, "charisma_modifier", "pool_bonus")
     creature_facts = (*Power.creature_facts, "turn_resistance")
+    needs_a_symbol = True
 
     def class_level(self, facts: Facts) -> int | None:
         if not facts.turns_as_a_paladin:
             return facts.level
         return facts.cleric_levels + max(facts.paladin_levels - PALADIN_LAG, 0) or None
 
-    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
-        cleric = super().cleric(facts, modifier)
-        if not isinstance(cleric, Cleric):
-            return cleric
-        if not facts.holy_symbol:
-            return "holy_symbol"
+    def with_own_numbers(self, cleric: Cleric, facts: Facts) -> Cleric | Lack:
         charisma = facts.modifier("charisma")
         if charisma is None:
             return "charisma_modifier"
@@ -110,11 +95,15 @@ class D20Turning(Power):
         is_skipped = creature.fleeing and self.success(cleric, creature) != "destroyed"
         return "already_fleeing" if is_skipped else None
 
-    def pool(self, cleric: Cleric) -> Roll | None:
-        return pool_rolls(cleric)[0]
-
-    def more_pool_rolls(self, cleric: Cleric) -> list[Roll]:
-        return pool_rolls(cleric)[1:]
+    def pool_rolls(self, cleric: Cleric) -> list[Roll]:
+        """One roll for each size of die in the pool, the d6 first."""
+        numbers: Counter[int] = Counter()
+        for dice in (TWO_D6, *cleric.pool_bonus.plus):
+            numbers[dice.faces] += dice.number
+        return [
+            Roll("pool", Dice(number, faces), "" if faces == 6 else f"d{faces}", public=True)
+            for faces, number in numbers.items()
+        ]
 
     def is_within_reach(self, cleric: Cleric, check: int, creature: Creature) -> bool:
         return strength(creature) <= most_hit_dice(cleric.level, check)
@@ -125,10 +114,10 @@ class D20Turning(Power):
     def decide(
         self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
     ) -> Progress:
-        if missing := so_far.missing(CHECK, *pool_rolls(cleric)):
+        if missing := so_far.missing(CHECK, *self.pool_rolls(cleric)):
             return RollsNeeded(missing)
         check = check_total(cleric, so_far[CHECK])
-        pool = pool_total(cleric, sum(so_far[roll] for roll in pool_rolls(cleric)))
+        pool = pool_total(cleric, sum(so_far[roll] for roll in self.pool_rolls(cleric)))
         outcomes, unspent = self._spend(cleric, creatures, check, pool)
         results = [
             Result(creature, outcome, remark="pool_ran_out" if outcome == "untargeted" else None)
@@ -168,7 +157,7 @@ class D20Turning(Power):
         pool: int | None,
         budget: Budget,
     ) -> Iterable[Scenario]:
-        dice = Bonus(plus=tuple(roll.dice for roll in pool_rolls(cleric)))
+        dice = Bonus(plus=tuple(roll.dice for roll in self.pool_rolls(cleric)))
         pools = bonus_ways(dice) if pool is None else {pool: 1}
         budget.spend(3 * len(CHECK.dice.totals) * len(pools) * len(creatures))
         ways_by_outcomes: Counter[Outcomes] = Counter()
@@ -194,9 +183,8 @@ class D20Turning(Power):
             place = Boost("roll", cleric.bonus - facts.added_to("roll"), say("Part.place"))
             total = str(cleric.casting.bonus)
             sums.append(shown_sum("check", total, [charisma, *boosts, *given, place]))
-        if (boosts := facts.boosts_to("pool", self.name)) and self.pool(cleric):
-            total = shown_bonus(cleric.pool_bonus)
-            sums.append(shown_sum("pool", total, boosts))
+        if (boosts := facts.boosts_to("pool", self.name)) and self.pool_rolls(cleric):
+            sums.append(shown_sum("pool", shown_bonus(cleric.pool_bonus), boosts))
         return sums
 
     def explain(self, cleric: Cleric, result: Result) -> list[Text]:
@@ -261,8 +249,8 @@ class Bolster(D20Turning):
     area = D20Turning.area._replace(includes_the_cleric=True)
     outcomes = ("bolstered", "unaffected")
 
-    def pool(self, cleric: Cleric) -> None:
-        return None
+    def pool_rolls(self, cleric: Cleric) -> list[Roll]:
+        return []
 
     def counts_as_fleeing(self, presence: object) -> bool:
         return False
@@ -270,33 +258,21 @@ class Bolster(D20Turning):
     def is_within_reach(self, cleric: Cleric, check: int, creature: Creature) -> bool:
         return strength(creature) < most_hit_dice(cleric.level, check)
 
-    def _outcomes(self, cleric: Cleric, check: int, creatures: Sequence[Creature]) -> Outcomes:
+    def _spend(
+        self, cleric: Cleric, creatures: Sequence[Creature], check: int, pool: int
+    ) -> tuple[Outcomes, int]:
         gains = (self.is_within_reach(cleric, check, creature) for creature in creatures)
-        return tuple("bolstered" if it_gains else "unaffected" for it_gains in gains)
+        return tuple("bolstered" if it_gains else "unaffected" for it_gains in gains), pool
 
-    def decide(
+    def resolve(
         self, cleric: Cleric, creatures: Sequence[Creature], so_far: SoFar, options: Options
     ) -> Progress:
-        if missing := so_far.missing(CHECK):
-            return RollsNeeded(missing)
-        check = check_total(cleric, so_far[CHECK])
-        most = most_hit_dice(cleric.level, check)
-        outcomes = zip(creatures, self._outcomes(cleric, check, creatures), strict=True)
-        results = [Result(creature, outcome, counts_as=most) for creature, outcome in outcomes]
-        reach = str(max(most, 0))
-        return Verdict(results, roll=so_far[CHECK], total=check, reach=reach, spends=True)
-
-    def scenarios(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Iterable[Scenario]:
-        for d20 in CHECK.dice.totals:
-            outcomes = self._outcomes(cleric, check_total(cleric, d20), creatures)
-            yield Scenario(Fraction(1, 20), [certain(creatures, outcomes)])
+        progress = super().resolve(cleric, creatures, so_far, options)
+        if not isinstance(progress, Verdict):
+            return progress
+        most = most_hit_dice(cleric.level, check_total(cleric, so_far[CHECK]))
+        results = [result._replace(counts_as=most) for result in progress.results]
+        return progress._replace(results=results, pool=None, unspent=None)
 
 
 RULES = RuleSet(

@@ -6,12 +6,11 @@ from fractions import Fraction
 
 from turn_undead.rules.dice import TWO_D6, Dice
 from turn_undead.rules.effects import MINUTES_A_TURN, FlightRule, Span
-from turn_undead.rules.facts import Facts
 from turn_undead.rules.odds import Budget, ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import PASSED_OVER, UNMOVED, Outcome
 from turn_undead.rules.phrases import Text, say
-from turn_undead.rules.powers import Area, Bar, Figures, Lack, Power, without_hints_at_hit_dice
+from turn_undead.rules.powers import Area, Bar, Figures, Power, without_hints_at_hit_dice
 from turn_undead.rules.presence import Presence
 from turn_undead.rules.rule_set import RuleSet
 from turn_undead.rules.scenarios import Group, Outcomes, Scenario
@@ -41,7 +40,7 @@ def gap_modifier(cleric: Cleric, creature: Creature) -> int:
 
 def lowest_level(creatures: Sequence[Creature]) -> list[Creature]:
     """The creatures that take part, nearest first."""
-    lowest = min((creature.hit_dice.number for creature in creatures), default=0)
+    lowest = min((creature.hit_dice.number for creature in creatures), default=None)
     return [creature for creature in creatures if creature.hit_dice.number == lowest]
 
 
@@ -63,10 +62,7 @@ class Dolmenwood(Power):
     flight = FlightRule(round_seconds=10)
     outcomes = ("destroyed", "turned", "stunned", "unaffected")
     cleric_facts = ("level", "level_bonus", "dc_bonus", "holy_symbol")
-
-    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
-        cleric = super().cleric(facts, modifier)
-        return "holy_symbol" if isinstance(cleric, Cleric) and not facts.holy_symbol else cleric
+    needs_a_symbol = True
 
     def passes_over(self, presence: Presence) -> Bar | None:
         if presence.fleeing:
@@ -147,11 +143,9 @@ class Dolmenwood(Power):
         roll = LEAST_TOTALS["turned"] - total_of(cleric, [creature], 0)
         if roll > max(TURNING.dice.totals):
             return say("Needed.not_turned")
-        return (
-            say("Needed.any")
-            if roll <= min(TURNING.dice.totals)
-            else say("Needed.to_turn", roll=roll)
-        )
+        if roll <= min(TURNING.dice.totals):
+            return say("Needed.any")
+        return say("Needed.to_turn", roll=roll)
 
 
 RULES = RuleSet("dolmenwood", (Dolmenwood(),))

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from turn_undead.rules.facts import Facts
-from turn_undead.rules.fifth_edition import AREA, FLIGHT, FifthEdition, spell_dc
+from turn_undead.rules.fifth_edition import AREA, FLIGHT, FifthEdition
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.powers import Cost, Lack, denied_a_symbol
@@ -51,9 +51,7 @@ class TurnTheUnholy(FifthEdition):
     area = Fifth2014.area
     flight = Fifth2014.flight
     costs = (Cost("channel_divinity", preferred="paladins_channel_divinity"),)
-
-    def base_dc(self, facts: Facts) -> int | None:
-        return spell_dc(facts, "charisma")
+    casts_with = "charisma"
 
     def is_known_to(self, facts: Facts) -> bool:
         return facts.grants(self.name)

@@ -1,7 +1,6 @@
 """The `5e-2024` rules, from the System Reference Document 5.2."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import partial
 
 from turn_undead.rules.dice import Dice
@@ -12,7 +11,6 @@ from turn_undead.rules.limits import MAX_BONUS_DICE
 from turn_undead.rules.odds import (
     Budget,
     Odds,
-    SharedRoll,
     grouped,
     odds_of_saves,
     save_chances,
@@ -114,12 +112,7 @@ class Fifth2024(FifthEdition):
             ways_of(roll.dice),
             lambda total: tuple(seared(each, total).outcome for each in failures),
         )
-        every = totals.total()
-        rolls = [
-            SharedRoll(Fraction(ways, every), partial(chances_of, total))
-            for total, ways in totals.items()
-        ]
-        return odds_of_saves(creatures, rolls, budget)
+        return odds_of_saves(creatures, totals, chances_of, budget)
 
     def explain(self, cleric: Cleric, result: Result) -> list[Text]:
         radiant = sorted(result.creature.radiant) if result.damage is not None else []

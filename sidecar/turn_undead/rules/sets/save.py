@@ -24,7 +24,7 @@ from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
 from turn_undead.rules.picks import cost, most_creatures
-from turn_undead.rules.powers import Area, Bar, Lack
+from turn_undead.rules.powers import Area, Bar
 from turn_undead.rules.rule_set import RuleSet
 from turn_undead.rules.saves import Saves, difficulty, explain_save, make_saves
 from turn_undead.rules.scenarios import Group, Scenario
@@ -61,20 +61,10 @@ def chances_against(dc: int) -> Callable[[Creature], Chances]:
 
 class PoolAndSaves(Saves):
     area = Area(choice="pick")
-
-    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
-        cleric = super().cleric(facts, modifier)
-        if not isinstance(cleric, Cleric):
-            return cleric
-        if not facts.holy_symbol:
-            return "holy_symbol"
-        dc = self.base_dc(facts)
-        return "dc" if dc is None else cleric._replace(dc=dc + cleric.bonus)
+    needs_a_symbol = True
 
     def base_dc(self, facts: Facts) -> int | None:
-        if facts.dc is not None:
-            return facts.dc
-        return difficulty(facts.proficiency, facts.modifier("wisdom"))
+        return difficulty(facts, "wisdom")
 
     def bar(self, cleric: Cleric, creature: Creature, tried_before: bool) -> Bar | None:
         return "resisted_before" if tried_before else None

@@ -12,7 +12,6 @@ from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.odds import (
     Budget,
     Odds,
-    SharedRoll,
     bonus_ways,
     odds_of_saves,
     save_chances,
@@ -25,6 +24,7 @@ from turn_undead.rules.powers import Area, Cost, Figures, Lack, Power
 from turn_undead.rules.rule_set import RuleSet
 from turn_undead.rules.saves import Saves, explain_save, make_saves, rolls_for, total_of
 from turn_undead.rules.verdict import (
+    Chances,
     Cleric,
     Creature,
     Progress,
@@ -62,10 +62,7 @@ class Shadowdark(Saves):
     is_a_spell = True
     cleric_facts = (*Power.cleric_facts, "wisdom_modifier")
 
-    def cleric(self, facts: Facts, modifier: int = 0) -> Cleric | Lack:
-        cleric = super().cleric(facts, modifier)
-        if not isinstance(cleric, Cleric):
-            return cleric
+    def with_own_numbers(self, cleric: Cleric, facts: Facts) -> Cleric | Lack:
         wisdom = facts.modifier("wisdom")
         if wisdom is None:
             return "wisdom_modifier"
@@ -97,12 +94,8 @@ class Shadowdark(Saves):
         natural = so_far[rolls[0]]
         total = total_of(cleric.casting, [so_far[roll] for roll in rolls])
         if not is_cast(natural, total):
-            return Verdict(
-                [Result(each, "unaffected") for each in creatures],
-                roll=natural,
-                total=total,
-                spends=True,
-            )
+            results = [Result(each, "unaffected") for each in creatures]
+            return Verdict(results, roll=natural, total=total, spends=True)
 
         checks = make_saves(creatures, so_far, partial(judge, cleric.level, total))
         if not isinstance(checks, list):
@@ -117,28 +110,24 @@ class Shadowdark(Saves):
         pool: int | None,
         budget: Budget,
     ) -> Odds:
+        # A casting that fails is counted under None.
         totals: Counter[int | None] = Counter()
         bonuses = bonus_ways(cleric.casting.bonus)
         for natural, ways in ways_of(cleric.casting.d20).items():
             for bonus, more_ways in bonuses.items():
-                totals[natural + bonus if is_cast(natural, natural + bonus) else None] += (
-                    ways * more_ways
-                )
+                total = natural + bonus
+                totals[total if is_cast(natural, total) else None] += ways * more_ways
         if len(totals) > MAX_TOTALS:
             raise BeyondLimit(
                 f"exact odds are limited to a casting check with {MAX_TOTALS} possible totals"
             )
 
-        rolls = [
-            SharedRoll(
-                Fraction(totals[None], totals.total()), lambda _: {"unaffected": Fraction(1)}
-            )
-        ]
-        for total, ways in totals.items():
-            if total is not None:
-                chances_of = partial(save_chances, judge=partial(judge, cleric.level, total))
-                rolls.append(SharedRoll(Fraction(ways, totals.total()), chances_of))
-        return odds_of_saves(creatures, rolls, budget)
+        def chances_of(total: int | None, creature: Creature) -> Chances:
+            if total is None:
+                return {"unaffected": Fraction(1)}
+            return save_chances(creature, partial(judge, cleric.level, total))
+
+        return odds_of_saves(creatures, totals, chances_of, budget)
 
     def needed(self, cleric: Cleric, creature: Creature) -> Text:
         return say("Needed.roll", roll=CASTING_DC)
