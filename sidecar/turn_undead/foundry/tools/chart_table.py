@@ -1,6 +1,6 @@
 """The table in the chart form: a paste as it was read, with the GM's corrections."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar, get_args
 
@@ -157,12 +157,7 @@ def _rulings(typed: FormValues) -> dict[str, Role]:
 
 def _identities(headings: Sequence[Named]) -> list[tuple[Named, int]]:
     """Each heading, with how many like it came before."""
-    seen: Counter[Named] = Counter()
-    identities = []
-    for heading in headings:
-        identities.append((heading, seen[heading]))
-        seen[heading] += 1
-    return identities
+    return [(heading, headings[:at].count(heading)) for at, heading in enumerate(headings)]
 
 
 def _is_ticked(tick: Input) -> bool:
@@ -177,4 +172,5 @@ def _some_of(names: Sequence[str], most: int) -> list[Text]:
     distinct = sorted(set(names), key=str.casefold)
     if len(distinct) <= most:
         return [*distinct]
-    return [*distinct[: most - 1], say("ChartTable.others", number=len(distinct) - most + 1)]
+    named = distinct[: most - 1]
+    return [*named, say("ChartTable.others", number=len(distinct) - len(named))]

@@ -1,20 +1,13 @@
 """Finding the block of cells in a paste, and the headings that stand beside and above it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import multimode
 from typing import Literal, NamedTuple
 
 from turn_undead import words
 from turn_undead.rules.charts import cells as cutting
-from turn_undead.rules.charts.cells import (
-    MAX_COLUMNS,
-    UNKNOWN,
-    Paste,
-    PastedLine,
-    has_cells,
-    looks_like_a_cell,
-)
+from turn_undead.rules.charts.cells import UNKNOWN, Paste, PastedLine, has_cells, looks_like_a_cell
 from turn_undead.rules.charts.headings import (
     OR,
     band_in,
@@ -26,6 +19,7 @@ from turn_undead.rules.charts.headings import (
 )
 from turn_undead.rules.charts.problems import ChartProblem
 
+MAX_COLUMNS = 40
 MAX_ROWS = 100
 MAX_LINES = 300
 NEAR = 6
@@ -67,6 +61,10 @@ def _trimmed(cells: Sequence[str]) -> list[str]:
     return list(cells[: last + 1])
 
 
+def _usual_length(rows: Iterable[Sequence[str]]) -> int:
+    return max(multimode(len(_trimmed(cells)) for cells in rows), default=0)
+
+
 def _mostly(answers: Sequence[object]) -> bool:
     return 2 * sum(map(bool, answers)) > len(answers)
 
@@ -79,25 +77,21 @@ class _Finder:
         self.by_spaces = by_spaces
         self.rulings = rulings
         self.roles: dict[int, Role] = {}
-        lengths = [len(_trimmed(line.cells)) for line in lines.values() if has_cells(line)]
-        self.length = max(multimode(lengths), default=0)
+        self.length = _usual_length(line.cells for line in lines.values() if has_cells(line))
         """Of the usual row, with its heading."""
 
     def block(self) -> Block:
         rows = self._rows()
-        if self.length > MAX_ROWS + NEAR:
-            raise too_large()
         if second_half := self._second_half(rows):
             return self._side_by_side(second_half)
         self.roles = dict.fromkeys(rows, "row")
         texts = [self._cells_of(number) for number in rows]
-        self.length = max(multimode(len(_trimmed(cells)) for cells in texts))
+        self.length = _usual_length(texts)
         above = [number for number in self.lines if number < rows[0]]
         side = self._side_width(above, texts)
         tiers = self._headings(above, side)
-        width = max(len(_trimmed(tier)) for tier in tiers) - side
-        if self.by_spaces or width < 1:
-            width = self.length - side
+        headed = max(len(_trimmed(tier)[side:]) for tier in tiers)
+        width = headed or self.length - side
         if width < 1:
             raise ChartProblem("no_grid")
 
@@ -160,7 +154,8 @@ class _Finder:
         is_a_name = bool(re.fullmatch(r"\w[\w'+/|() -]{0,30}", heading))
         if cells and is_headed and (is_a_name or has_cells(line)):
             return True
-        return _mostly((cells + [""] * self.length)[: max(self.length - 1, 2)])
+        width = max(self.length - 1, 2)
+        return _mostly((cells + [""] * width)[:width])
 
     def _is_first_row(self, number: int) -> bool:
         """A line of headings can look like a row, as "Undead 1 2 3+" does."""
@@ -200,14 +195,14 @@ class _Finder:
     def _second_half(self, rows: Sequence[int]) -> int | None:
         """Where a chart that was too wide for its page begins again, with the same first row."""
         headings = [self.lines[number].cells[0] for number in rows]
-        if headings[0] not in headings[2:]:
+        if headings[0] not in headings[1:]:
             return None
-        again = headings.index(headings[0], 2)
+        again = headings.index(headings[0], 1)
         later = headings[again:]
         count = next((at for at, each in enumerate(headings[:again]) if each not in later), again)
-        if count < 2 or later[:count] != headings[:count] or again - count > 2:
-            return None
-        return rows[count - 1] + 1
+        are_repeated = count > 1 and later[:count] == headings[:count]
+        # The second half's own headings may have been taken for up to two rows.
+        return rows[count - 1] + 1 if are_repeated and again - count <= 2 else None
 
     def _side_by_side(self, start: int) -> Block:
         first = {number: line for number, line in self.lines.items() if number < start}
@@ -231,24 +226,22 @@ class _Finder:
             return 1
         spare = max(self.length, len(counting)) - len(counting[first:])
         side = 1
-        while side < spare and _are_headings([row[side] for row in rows if row[side:]]):
+        while side < spare and _are_headings([row[side] for row in rows if side < len(row)]):
             side += 1
         return side
 
     def _join_wrapped_headings(self, rows: Sequence[int], down: list[Parts]) -> None:
         """A row's name and its hit dice may be on two lines, of which one has no cells."""
         for row, parts in zip(rows, down, strict=True):
-            is_nameless = bool(band_in(parts[0]) or re.match(rf"\(|{OR} ", parts[0]))
-            for number in (row - 1, row + 1):
-                if number in self.roles or number not in self.lines:
-                    continue
-                text = self.lines[number].text
-                is_short = len(text.split()) <= 4 and not cutting.is_footnote(self.lines[number])
-                is_its_name = number < row and is_nameless and not levels_in(parts[0])
-                are_its_dice = number > row and not is_nameless and band_in(text)
-                if is_short and speaks_of_undead(text) and (is_its_name or are_its_dice):
-                    parts.append(text)
-                    self.roles[number] = "headings"
+            is_nameless = band_in(parts[0]) or re.match(rf"\(|{OR} ", parts[0])
+            number = row - 1 if is_nameless else row + 1
+            if levels_in(parts[0]) or number in self.roles or number not in self.lines:
+                continue
+            line = self.lines[number]
+            is_short = len(line.text.split()) <= 4 and not cutting.is_footnote(line)
+            if is_short and speaks_of_undead(line.text) and (is_nameless or band_in(line.text)):
+                parts.append(line.text)
+                self.roles[number] = "headings"
 
     # The headings above the rows.
 
@@ -268,15 +261,15 @@ class _Finder:
         if not chosen:
             # The likeliest line is shown, so that the GM has something to correct.
             chosen = sorted(near, key=lambda number: sum(map(bool, tiers[number][side:])))[-1:]
-        if not self.by_spaces and chosen:
+        if not self.by_spaces:
             # A second line may give hit dice for only some of the names.
             below = [number for number in near if number > chosen[-1]]
             chosen += [number for number in below if any(map(band_in, tiers[number][side:]))]
         self.roles |= dict.fromkeys(chosen, "headings")
         found = [tiers[number] for number in chosen] or [[""]]
         if self.by_spaces:
-            found = [tier[:side] + _told_apart(tier[side:], width) for tier in found]
-        if chosen and not found[0][0] and chosen[0] - 1 in self.lines and not self.by_spaces:
+            return [tier[:side] + _told_apart(tier[side:], width) for tier in found]
+        if chosen and not found[0][0] and chosen[0] - 1 in self.lines:
             # A corner may be as high as two lines.
             found[0][0] = self.lines[chosen[0] - 1].cells[0]
         return found
@@ -302,16 +295,18 @@ class _Finder:
 
     def _broken_line(self, above: Sequence[int]) -> list[str] | None:
         """One line of headings, if line breaks inside its cells have cut it into short ones."""
-        if self.by_spaces or not above or len(self.lines[above[-1]].cells) >= self.length - 1:
+        width = self.length - 1
+        if self.by_spaces or not above or len(self.lines[above[-1]].cells) >= width:
             return None
         cells = self.lines[above[-1]].cells
-        for count, number in enumerate(reversed(above[:-1]), start=2):
-            *before, last = self.lines[number].cells
-            if len(before) + 1 >= self.length - 1 > 2:
+        for number in reversed(above[:-1]):
+            piece = self.lines[number].cells
+            if len(piece) >= width > 2:
                 return None
-            cells = [*before, f"{last} {cells[0]}"[: cutting.MAX_CELL].strip(), *cells[1:]]
+            joined = f"{piece[-1]} {cells[0]}"[: cutting.MAX_CELL].strip()
+            cells = [*piece[:-1], joined, *cells[1:]]
             if len(cells) == self.length:
-                self.roles |= dict.fromkeys(above[-count:], "headings")
+                self.roles |= dict.fromkeys(above[above.index(number) :], "headings")
                 return cells
         return None
 
@@ -340,6 +335,5 @@ def _told_apart(headings: Sequence[str], width: int) -> list[str]:
 
 def _fitted(cells: Sequence[str], width: int, filler: str) -> list[str]:
     """Exactly so many cells. Any that are left over stay in the last, which then cannot be read."""
-    if len(cells) > width:
-        return [*cells[: width - 1], f" {UNKNOWN} ".join(cells[width - 1 :])]
-    return [*cells, *[filler] * (width - len(cells))]
+    padded = [*cells, *[filler] * (width - len(cells))]
+    return [*padded[: width - 1], f" {UNKNOWN} ".join(padded[width - 1 :])]

@@ -25,7 +25,6 @@ from turn_undead.rules.charts.headings import (
 )
 
 SEPARATORS = "\t;,|"
-MAX_COLUMNS = 40
 MAX_CELL = 200
 UNKNOWN = "…"
 """Stands where a cell or a heading could not be found. No text that has been made plain has it."""
@@ -58,9 +57,8 @@ class Paste(NamedTuple):
 
 def plain(text: str) -> str:
     """With ordinary digits, spaces and dashes. A footnote's raised digit stays raised."""
-    pieces = re.split("([¹²³⁴-⁹])", text)
-    pieces[::2] = [unicodedata.normalize("NFKC", piece) for piece in pieces[::2]]
-    return "".join(pieces).translate(_LOOKALIKES)
+    normal = re.sub("[^¹²³⁴-⁹]+", lambda run: unicodedata.normalize("NFKC", run[0]), text)
+    return normal.translate(_LOOKALIKES)
 
 
 def tidied(typed: str) -> str:
@@ -74,7 +72,7 @@ def _texts_in(paste: str) -> list[str]:
     # A spreadsheet quotes a cell that has a line break in it.
     whole = re.sub(r'(?:^|(?<=[\t;,]))"(?:[^"\t]|""){1,80}"', _on_one_line, whole, flags=re.M)
     lines = [line for line in whole.splitlines() if line.strip()]
-    if 2 * sum(map(_is_one_cell, lines)) > max(len(lines), 10):
+    if sum(map(_is_one_cell, lines)) > max(len(lines) / 2, 5):
         lines = _gathered_into_rows([line.strip() for line in lines])
     return [line for line in lines if re.search(r"[^\s|:;,=+_\-─-╿]", line)]
 
@@ -90,7 +88,7 @@ def _gathered_into_rows(lines: Sequence[str]) -> list[str]:
         cells = list(run)
         if not are_cells or not rows:
             rows += cells
-        elif length := _row_length(cells, len(rows) + 1):
+        elif length := _row_length(cells, headings=len(rows)):
             # The levels run down the side, so the lines before them were the columns' headings.
             rows[1 - length :] = ["  ".join(rows[1 - length :])]
             rows += [" ".join(cells[at : at + length]) for at in range(0, len(cells), length)]
@@ -99,9 +97,9 @@ def _gathered_into_rows(lines: Sequence[str]) -> list[str]:
     return rows
 
 
-def _row_length(cells: Sequence[str], longest: int) -> int | None:
-    """If the cells are several rows that each begin with their levels."""
-    for length in range(3, min(longest, MAX_COLUMNS + 1) + 1):
+def _row_length(cells: Sequence[str], headings: int) -> int | None:
+    """The length of a row, if the cells are rows that each begin with their levels."""
+    for length in range(3, headings + 2):
         if len(cells) % length == 0 and counts_up(cells[::length]) and not counts_up(cells[:3]):
             return length
     return None
@@ -117,7 +115,7 @@ def cut(text: str) -> Paste:
     texts = _texts_in(text)
     by_separator = max((_cut_at(texts, each) for each in SEPARATORS), key=_rows_in)
     by_spaces = [PastedLine(line.strip(), _cut_at_spaces(line)) for line in texts]
-    if 2 * _rows_in(by_separator) >= max(_rows_in(by_spaces), 1):
+    if _rows_in(by_separator) and 2 * _rows_in(by_separator) >= _rows_in(by_spaces):
         return Paste(_without_margin(by_separator), by_spaces=False)
     return Paste(by_spaces, by_spaces=True)
 

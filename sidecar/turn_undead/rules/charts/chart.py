@@ -285,9 +285,11 @@ def _marks(keys: Mapping[str, Any], grid: ChartGrid) -> dict[str, Mark]:
         sign: Mark(usual_doing(sign))._replace(**_read_section(section, list(Mark._fields)))
         for sign, section in mark_sections(keys, grid).items()
     }
-    for sign, (row, column) in grid.marks().items():
-        if sign not in marks:
-            raise ChartProblem("mark", mark=sign, row=row.heading, column=column.name)
+    unexplained = grid.signs() - {"T", "D", *marks}
+    for row in grid.rows:
+        for column, cell in zip(grid.columns, row.cells, strict=True):
+            if cell in unexplained:
+                raise ChartProblem("mark", mark=cell, row=row.heading, column=column.name)
     return {sign: marks[sign] for sign in sorted(grid.signs() & marks.keys())}
 
 

@@ -37,10 +37,9 @@ def place(columns: Sequence[Column], facts: Facts) -> Placement | str:
 
 def _by_part_of_name_and_hit_dice(columns: Sequence[Column], facts: Facts) -> Placement | str:
     named = _last_named_in(columns, facts.english_name)
-    gives_hit_dice = any(column.fewest is not None for column in columns)
-    if gives_hit_dice and facts.hit_dice is None:
+    if facts.hit_dice is None and any(column.hit_dice for column in columns):
         return "hit_dice"
-    sized = by_hit_dice(columns, facts.hit_dice) if gives_hit_dice and facts.hit_dice else None
+    sized = by_hit_dice(columns, facts.hit_dice) if facts.hit_dice else None
     if named is None:
         return sized or "column"
     if sized and (sized.column is None or sized.column > named):
@@ -82,7 +81,7 @@ def _one_described(columns: Sequence[Column], description: str) -> Placement | N
     if (number := column_called(columns, description)) is not None:
         return Placement(number, "name")
     english = in_english(description)
-    if english.isdecimal() and all(column.fewest is None for column in columns):
+    if english.isdecimal() and not any(column.hit_dice for column in columns):
         english = f"type {english}"
     if (named := _last_named_in(columns, english)) is not None:
         return Placement(named, "name")

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from turn_undead import words
 from turn_undead.rules.charts.block import (
+    MAX_COLUMNS,
     MAX_ROWS,
     Block,
     Parts,
@@ -14,7 +15,7 @@ from turn_undead.rules.charts.block import (
     find_block,
     too_large,
 )
-from turn_undead.rules.charts.cells import MAX_COLUMNS, UNKNOWN, cut, is_blank
+from turn_undead.rules.charts.cells import UNKNOWN, cut, is_blank
 from turn_undead.rules.charts.headings import (
     band_in,
     levels_in,
@@ -66,18 +67,18 @@ def read_draft(
     block = find_block(paste, rulings)
     levels_run = levels_run or _which_way(block)
     if levels_run == "across":
-        headings = [_heading(" / ".join(parts)) for parts in block.down]
-        levels = block.across
+        kinds, levels = block.down, block.across
+        texts = map(" / ".join, kinds)
         cells = [list(column) for column in zip(*block.cells, strict=True)]
     else:
-        headings = [_heading(_one_above_another(parts)) for parts in block.across]
-        levels = block.down
+        kinds, levels = block.across, block.down
+        texts = map(_one_above_another, kinds)
         cells = block.cells
-    if len(headings) > MAX_COLUMNS or len(levels) > MAX_ROWS:
+    if len(kinds) > MAX_COLUMNS or len(levels) > MAX_ROWS:
         raise too_large()
     lines = [(line.text, block.roles.get(at, "passed_over")) for at, line in enumerate(paste.lines)]
-    as_pasted = block.down if levels_run == "across" else block.across
-    return Draft(headings, list(map(_levels, levels)), cells, lines, levels_run, as_pasted)
+    headings = list(map(_heading, texts))
+    return Draft(headings, list(map(_levels, levels)), cells, lines, levels_run, kinds)
 
 
 def write_draft(draft: Draft) -> str:

@@ -32,8 +32,8 @@ class Column(NamedTuple):
     """Of hit dice. With `fewest`, None means that there is no end."""
     starred: bool = False
 
-    def holds(self, hit_dice: int) -> bool:
-        if self.fewest is None or hit_dice < self.fewest:
+    def holds(self, hit_dice: int | None) -> bool:
+        if self.fewest is None or hit_dice is None or hit_dice < self.fewest:
             return False
         return self.most is None or hit_dice <= self.most
 
@@ -68,15 +68,6 @@ class ChartGrid(NamedTuple):
     def cell(self, level: int, column: int) -> Cell:
         """Levels past the last row use that row."""
         return next(row for row in reversed(self.rows) if row.first <= level).cells[column]
-
-    def marks(self) -> dict[str, tuple[Levels, Column]]:
-        """The chart's own marks, each with the row and column in which it first stands."""
-        found: dict[str, tuple[Levels, Column]] = {}
-        for row in self.rows:
-            for column, cell in zip(self.columns, row.cells, strict=True):
-                if isinstance(cell, str) and cell not in ("-", "T", "D"):
-                    found.setdefault(cell, (row, column))
-        return found
 
 
 class Doubt(NamedTuple):
@@ -131,7 +122,7 @@ def _is_sound(heading: Heading, column: Column) -> bool:
         return False
     if len(hit_dice) > 1 or (heading.hit_dice and not hit_dice):
         return False
-    runs_backwards = column.most is not None and column.most < (column.fewest or 0)
+    runs_backwards = column.most is not None and not column.holds(column.most)
     return all(name[0].isalpha() for name in names) and not runs_backwards
 
 
@@ -143,7 +134,7 @@ def _doubts_of_headings(headings: Sequence[Heading], columns: Sequence[Column]) 
             problem = ChartProblem("heading", number=number + 1, column=str(heading)[:MAX_HEADING])
             yield Doubt(problem, column=number)
     for (_, one), (number, other) in combinations(enumerate(columns), 2):
-        overlaps = one.holds(other.fewest or 0) or other.holds(one.fewest or 0)
+        overlaps = one.holds(other.fewest) or other.holds(one.fewest)
         is_out_of_reach = overlaps and one.starred == other.starred and not other.names
         if set(one.names) & set(other.names) or is_out_of_reach:
             problem = ChartProblem("column_twice", column=one.name, other=other.name)

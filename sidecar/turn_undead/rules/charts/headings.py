@@ -83,8 +83,8 @@ def names_and_hit_dice(heading: str) -> tuple[list[str], list[str]]:
     pieces = re.split(rf"[/|(),;:&]|(?<!\S){OR}(?!\S)", text, flags=re.I)
     for part in (part for piece in pieces for part in _name_apart(piece.strip(" -"))):
         name = _without_a_footnote(part)
-        if hit_dice_in(part) or hit_dice_in(name):
-            hit_dice.append(part if hit_dice_in(part) else name)
+        if written := next(filter(hit_dice_in, (part, name)), None):
+            hit_dice.append(written)
         elif name:
             names.append(name)
     # In "4 HD undead", the last word names nothing.
@@ -128,7 +128,7 @@ def _is_listed(name: str) -> bool:
 def _without_a_footnote(name: str) -> str:
     plain = _FOOTNOTE.sub("", name).strip()
     # A raised letter is pasted as part of the word: "Mummya".
-    ends_in_a_letter = plain[-1:] in "abcdefgh" and _is_listed(plain[:-1])
+    ends_in_a_letter = plain.endswith(tuple("abcdefgh")) and _is_listed(plain[:-1])
     return plain[:-1] if ends_in_a_letter and not _is_listed(plain) else plain
 
 

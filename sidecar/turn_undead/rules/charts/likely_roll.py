@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from turn_undead.rules.charts.grid import ChartGrid
+from turn_undead.rules.charts.grid import ChartGrid, Levels
 from turn_undead.rules.dice import D20, TWO_D6, Dice
 from turn_undead.rules.verdict import Cell
 
@@ -15,28 +15,29 @@ _WIDEST_STEP = 4
 """Among enough numbers, one that is further than this above the rest may be a slip of the pen."""
 
 
-def _numbers(grid: ChartGrid) -> list[list[int]]:
-    return [[cell for cell in row.cells if isinstance(cell, int)] for row in grid.rows]
+def _numbers(*rows: Levels) -> list[int]:
+    return [cell for row in rows for cell in row.cells if isinstance(cell, int)]
 
 
 def likely_roll(grid: ChartGrid) -> Dice:
     """The smallest usual dice that can come up with every number, but for one stray."""
-    numbers = sorted(number for row in _numbers(grid) for number in row)
+    numbers = sorted(_numbers(*grid.rows))
     if len(numbers) >= _ENOUGH_TO_TELL and numbers[-1] - numbers[-2] > _WIDEST_STEP:
         numbers.pop()
     fitting = (dice for dice in _USUAL_DICE if numbers and set(numbers) <= set(dice.totals))
-    return next(fitting, Dice(1, 100) if max(numbers, default=0) > _MOST_WITH_A_BONUS else D20)
+    is_past_a_d20 = any(number > _MOST_WITH_A_BONUS for number in numbers)
+    return next(fitting, Dice(1, 100) if is_past_a_d20 else D20)
 
 
 def is_likely_rolled_under(grid: ChartGrid) -> bool:
     """Whether the numbers fall as the undead get stronger."""
-    steps = [later - one for row in _numbers(grid) for one, later in pairwise(row)]
+    steps = [later - one for row in grid.rows for one, later in pairwise(_numbers(row))]
     return sum(step < 0 for step in steps) > sum(step > 0 for step in steps)
 
 
 def out_of_reach(grid: ChartGrid, roll: Dice, roll_under: bool) -> int | None:
     """The hardest number in the grid, if no roll succeeds against it without a bonus."""
-    numbers = [number for row in _numbers(grid) for number in row]
+    numbers = _numbers(*grid.rows)
     if roll_under:
         return min((each for each in numbers if each < roll.totals[0]), default=None)
     return max((each for each in numbers if each > roll.totals[-1]), default=None)

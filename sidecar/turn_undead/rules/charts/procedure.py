@@ -69,13 +69,6 @@ class BeatenColumn(NamedTuple):
         return tuple(outcomes)
 
 
-class Amount(NamedTuple):
-    """A roll for how many are affected, and the columns on which it is spent."""
-
-    roll: Roll
-    columns: list[BeatenColumn]
-
-
 class ChartTurning(Power):
     creature_facts: tuple[str, ...] = (*Power.creature_facts, "column")
 
@@ -172,14 +165,13 @@ class ChartTurning(Power):
         beaten = self._beaten(cleric, creatures, total, options)
         amounts = self._amounts(beaten)
         extras = [column.extra for column in beaten]
-        if missing := so_far.missing(*(amount.roll for amount in amounts), *extras):
+        if missing := so_far.missing(*amounts, *extras):
             return RollsNeeded(missing)
 
         outcomes: dict[str, Outcome] = {}
-        unspent = 0
-        for amount in amounts:
-            reached, unspent = self._spend(so_far[amount.roll], amount.columns)
-            for column, number in zip(amount.columns, reached, strict=True):
+        for amount, spent_on in amounts.items():
+            reached, unspent = self._spend(so_far[amount], spent_on)
+            for column, number in zip(spent_on, reached, strict=True):
                 ids = (creature.id for creature in column.creatures)
                 outcomes |= zip(ids, column.outcomes(number, so_far[column.extra]), strict=True)
         verdict = Verdict(
@@ -189,7 +181,7 @@ class ChartTurning(Power):
             reach=self._strongest_beaten(cleric.level, total),
             extras=tuple(so_far[roll] for roll in extras if roll.dice != NOTHING),
         )
-        rolled = tuple(so_far[amount.roll] for amount in amounts)
+        rolled = tuple(so_far[amount] for amount in amounts)
         if self.chart.each_column:
             return verdict._replace(pools=rolled)
         return verdict._replace(pool=rolled[0], unspent=unspent)
@@ -231,15 +223,15 @@ class ChartTurning(Power):
         dice = beaten[0].mark.affects if beaten else None
         return Roll("pool", dice or self.chart.affects, public=not self.chart.amounts_vary)
 
-    def _amounts(self, beaten: list[BeatenColumn]) -> list[Amount]:
-        if not self.chart.each_column:
-            return [Amount(self._amount_for_all(beaten), beaten)]
-        amounts = []
-        for column in beaten:
-            own = self.chart.column_amounts.get(column.number) or column.mark.affects
-            roll = Roll("pools", own or self.chart.affects, str(column.number))
-            amounts.append(Amount(roll, [column]))
-        return amounts
+    def _amount_for(self, column: BeatenColumn) -> Roll:
+        own = self.chart.column_amounts.get(column.number) or column.mark.affects
+        return Roll("pools", own or self.chart.affects, str(column.number))
+
+    def _amounts(self, beaten: list[BeatenColumn]) -> dict[Roll, list[BeatenColumn]]:
+        """Each roll for how many are affected, and the columns on which it is spent."""
+        if self.chart.each_column:
+            return {self._amount_for(column): [column] for column in beaten}
+        return {self._amount_for_all(beaten): beaten}
 
     def _spend(self, amount: int, beaten: Sequence[BeatenColumn]) -> tuple[list[int], int]:
         """Spend an amount on the creatures in order, and stop at the first that it cannot pay for.
@@ -308,17 +300,16 @@ class ChartTurning(Power):
         self, beaten: list[BeatenColumn], pool: int | None, budget: Budget
     ) -> Iterator[tuple[Fraction, list[Group]]]:
         """Each way that a shared amount can fall: its chance, and a group for each column."""
-        amounts = self._amounts(beaten)
         if self.chart.each_column:
             # Each column rolls its own amount, so one scenario holds them all.
             groups = []
-            for amount, column in zip(amounts, beaten, strict=True):
-                reaches = self._reaches(ways_of(amount.roll.dice), [column], budget)
+            for column in beaten:
+                reaches = self._reaches(ways_of(self._amount_for(column).dice), [column], budget)
                 numbers = {reached: ways for (reached,), ways in reaches.items()}
                 groups.append(_group(column, numbers, budget))
             yield Fraction(1), groups
             return
-        totals = ways_of(amounts[0].roll.dice) if pool is None else {pool: 1}
+        totals = ways_of(self._amount_for_all(beaten).dice) if pool is None else {pool: 1}
         reaches = self._reaches(totals, beaten, budget)
         for reach, ways in reaches.items():
             pairs = zip(beaten, reach, strict=True)
@@ -342,9 +333,8 @@ class ChartTurning(Power):
     def strengths(self, level: int) -> list[HitDice]:
         """The most hit dice in each column, for a chart that goes by nothing else."""
         every = self.chart.grid.columns
-        if any(column.names or column.most is None for column in every):
-            return []
-        return [HitDice(column.most or 0, column.starred) for column in every]
+        most = [HitDice(each.most, each.starred) for each in every if each.most and not each.names]
+        return most if len(most) == len(every) else []
 
     def _strongest_beaten(self, level: int, total: int) -> str | None:
         strengths = self.strengths(level)
