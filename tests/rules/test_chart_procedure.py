@@ -8,7 +8,8 @@ from tests.rules.enumeration import assert_odds_are_exact
 from tests.rules.playing import initials, play, power_of
 from turn_undead.rules.catalogue import own_rules
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.verdict import Cleric, Creature
+from turn_undead.rules.options import Options
+from turn_undead.rules.verdict import Cleric, Creature, Placement, SoFar
 
 CHART = """
 name = "Trial"
@@ -76,3 +77,13 @@ def test_the_odds_are_exact_with_any_of_these_keys(power):
     for chosen, level in product(product(*([key, ""] for key in keys)), (1, 2)):
         for creatures in (undead(3, 1, 1, 2, 1, 4, 9), undead(3, 2, 2), undead(9)):
             assert_odds_are_exact(power_of(chart(*chosen), power), Cleric(level), creatures)
+
+
+@pytest.mark.parametrize("each_column", ["true", "false"])
+def test_a_creature_off_the_chart_does_not_give_a_column_its_extra_twice(each_column):
+    rules = chart('counting = "creatures"', f"each_column = {each_column}")
+    *small, off_the_chart, large = undead(1, 1, 1, 8, 9)
+    large = large._replace(placement=Placement(0, "ruling"))
+    so_far = SoFar({"turning": 1, "pool": 1, "pools 0": 1, "extras 0": 1})
+    verdict = rules.turning.decide(Cleric(2), [*small, off_the_chart, large], so_far, Options())
+    assert initials(verdict) == "dt.-."

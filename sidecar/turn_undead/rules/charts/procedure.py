@@ -143,7 +143,9 @@ class ChartTurning(Power):
     # What happens.
 
     def order(self, creature: Creature) -> tuple[int, ...]:
-        return self.column_of(creature) or 0, creature.hit_dice.number
+        # One that is off the chart must not come between two of one column.
+        column = self.column_of(creature)
+        return -1 if column is None else column, creature.hit_dice.number
 
     def pool_limits_turning(self, options: Options) -> bool:
         return True
