@@ -427,3 +427,10 @@ def test_the_form_shows_what_each_blank_stands_for(ose):
     assert over["label"] in guessed["label"]
     title = next(each for name, each in fields.items() if name.startswith("line "))
     assert sorted(each["value"] for each in title["choices"]) == ["", "headings", "row"]
+
+
+def test_the_form_says_that_a_column_of_remarks_was_passed_over(ose):
+    play = paste(ose, "Level,Skeleton,Notes\n1,7,Needs a symbol\n2,T,")
+    assert table(play)[0] == ["Skeleton"]
+    assert play.form["captions"] == ["Passed over in the chart: Notes"]
+    assert change(play, {}, "save").answer["done"]

@@ -279,3 +279,48 @@ def test_the_gm_rules_on_lines_and_on_which_way_round():
 def test_a_number_under_a_corner_that_says_more_than_type_is_no_type(corner):
     draft = read_draft(f"{corner},1st,2nd+\n1,9,T\n2,12,9", levels_run="across")
     assert draft.headings == [("", "1"), ("", "2")]
+
+
+@pytest.mark.parametrize("corner", ["Turning table", "Foe", "Undead to be turned"])
+@pytest.mark.parametrize("levels", ["1 2+", "1st 2nd+"])
+def test_any_words_before_the_levels_are_the_corner(corner, levels):
+    assert gist(read_grid(f"{corner} {levels}\nSkeleton/1 9 T\nBarrow wight/3 15 12")) == WIGHTS
+
+
+@pytest.mark.parametrize("headings", ["Undead 1 2 3", "Level Skeleton 2 3"])
+def test_a_heading_too_many_is_not_lost_in_the_corner(headings):
+    with pytest.raises(ChartProblem):
+        read_grid(f"{headings}\n1 7 9\n2 T 7")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Level,Skeleton/1,Barrow wight/3,Notes\n1,9,15,Needs a holy symbol\n2+,T,12,",
+        "Undead\t1\t2+\tNotes\nSkeleton/1\t9\tT\tSlow, but many\nBarrow wight/3\t15\t12\tp. 47",
+        "|Level|Skeleton/1|Barrow wight/3|Notes|\n|1|9|15||\n|2+|T|12|Twice a day|",
+    ],
+)
+def test_a_last_column_of_remarks_is_listed_as_passed_over(text):
+    grid = read_grid(text)
+    assert (gist(grid), grid.passed_over) == (WIGHTS, ("Notes",))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "are_remarks"),
+    [
+        ("Remarks", "see text;—;see text", True),
+        ("Remarks", "see text;novice;see text", True),
+        ("Bog King", "—;—;see text", False),
+        ("Bog King", "see text;see text;20", False),
+        ("Bog King", ";;", False),
+        ("Bog King", "7,9;7,9;T", False),
+        ("Lich", "see text;see text;see text", False),
+        ("9+", "see text;see text;see text", False),
+        ("", "see text;see text;see text", False),
+    ],
+)
+def test_a_column_that_may_be_part_of_the_chart_is_kept(heading, cells, are_remarks):
+    rows = [f"{level},7,9,{cell}" for level, cell in enumerate(cells.split(";"), start=1)]
+    draft = read_draft("\n".join([f"Level,Skeleton,Zombie,{heading}", *rows]))
+    assert draft.remarks == ([heading] if are_remarks else [])

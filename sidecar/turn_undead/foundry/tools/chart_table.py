@@ -90,7 +90,7 @@ class ChartTable:
             self._heads[self._columns[column]]["names"]["doubt"] = problem.phrase
 
     def show(self, undead: Iterable[Facts]) -> tuple[list[list[Box]], list[Text]]:
-        """The table with the world's undead under their columns, and lines for those in none."""
+        """The table with the world's undead under their columns, and lines for what is in none."""
         names: dict[int | str, list[str]] = defaultdict(list)
         for facts in undead:
             placed = place(self.grid.columns, facts)
@@ -116,6 +116,7 @@ class ChartTable:
             for kind in ("unplaced", "too_strong")
             if names[kind]
         ]
+        apart += [say("Note.passed_over_line", line=each) for each in self.as_read.remarks]
         return [above("counts"), above("names"), above("hit_dice"), *rows, footer], apart
 
 

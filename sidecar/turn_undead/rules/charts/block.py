@@ -65,7 +65,7 @@ def _usual_length(rows: Iterable[Sequence[str]]) -> int:
     return max(multimode(len(_trimmed(cells)) for cells in rows), default=0)
 
 
-def _mostly(answers: Sequence[object]) -> bool:
+def mostly(answers: Sequence[object]) -> bool:
     return 2 * sum(map(bool, answers)) > len(answers)
 
 
@@ -155,7 +155,7 @@ class _Finder:
         if cells and is_headed and (is_a_name or has_cells(line)):
             return True
         width = max(self.length - 1, 2)
-        return _mostly((cells + [""] * width)[:width])
+        return mostly((cells + [""] * width)[:width])
 
     def _is_first_row(self, number: int) -> bool:
         """A line of headings can look like a row, as "Undead 1 2 3+" does."""
@@ -278,8 +278,6 @@ class _Finder:
         width = self.length - side
         if self.by_spaces:
             corner, *headings = cutting.headings_by_spaces(line.text, width)
-            if counts_up(headings[-width:]) and not any(map(band_in, headings[:-width])):
-                corner, headings = " ".join([corner, *headings[:-width]]), headings[-width:]
             return [*[corner] * side, *headings]
         cells = _trimmed(line.cells)
         lacks_a_corner = band_in(cells[0]) or speaks_of_undead(cells[0])
@@ -291,7 +289,7 @@ class _Finder:
         if not self.by_spaces:
             return 2 * len(set(own)) > width and (len(own) > 1 or not is_second)
         are_known = [speaks_of_undead(heading) or band_in(heading) for heading in own]
-        return len(own) == width and (_mostly(are_known) or not is_second)
+        return len(own) == width and (mostly(are_known) or not is_second)
 
     def _broken_line(self, above: Sequence[int]) -> list[str] | None:
         """One line of headings, if line breaks inside its cells have cut it into short ones."""
@@ -315,8 +313,8 @@ def _are_headings(column: Sequence[str]) -> bool:
     """Whether a column holds names, or hit dice that rise from one, and not cells."""
     filled = [cell for cell in column if not cutting.is_blank(cell)]
     firsts = [band.first for band in map(band_in, filled) if band]
-    rises_from_one = _mostly(list(map(band_in, filled))) and firsts[0] <= 1 < firsts[-1]
-    return rises_from_one or not _mostly([looks_like_a_cell(cell) for cell in filled])
+    rises_from_one = mostly(list(map(band_in, filled))) and firsts[0] <= 1 < firsts[-1]
+    return rises_from_one or not mostly([looks_like_a_cell(cell) for cell in filled])
 
 
 def _with_its_label(heading: str, label: str) -> str:

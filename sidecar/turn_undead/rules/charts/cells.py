@@ -18,10 +18,12 @@ from turn_undead.rules.charts.headings import (
     OR,
     OR_MORE,
     TYPE,
+    band_in,
     counts_up,
     is_known_kind,
     is_label,
     levels_in,
+    speaks_of_undead,
 )
 
 SEPARATORS = "\t;,|"
@@ -222,6 +224,10 @@ def headings_by_spaces(text: str, width: int) -> list[str]:
     corner, headings = corner_and_headings(text)
     if len(headings) > width:
         headings = _joined_where(headings, lambda before, word: word.startswith(("(", "/")))
+    spare, last = headings[:-width], headings[-width:]
+    if counts_up(last) and not any(band_in(each) or speaks_of_undead(each) for each in spare):
+        # Other words before a run of numbers are the corner, as in "Turning table 1 2 3".
+        return [" ".join([corner, *spare]), *last]
     if len(headings) > width:
         # The likeliest guess is that "Barrow wight" ends at the word that we know.
         guessed = _joined_where(headings, lambda before, word: not _ends_a_name(before))

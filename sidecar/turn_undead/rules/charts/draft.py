@@ -13,9 +13,10 @@ from turn_undead.rules.charts.block import (
     Parts,
     Role,
     find_block,
+    mostly,
     too_large,
 )
-from turn_undead.rules.charts.cells import UNKNOWN, cut, is_blank
+from turn_undead.rules.charts.cells import UNKNOWN, cut, is_blank, looks_like_a_cell
 from turn_undead.rules.charts.headings import (
     band_in,
     levels_in,
@@ -50,6 +51,8 @@ class Draft(NamedTuple):
     levels_run: LevelsRun | None
     """In the paste. None if that could not be told, and they were taken to run down."""
     headings_as_pasted: list[Parts]
+    remarks: list[str]
+    """The heading of a last column of prose, if one was passed over."""
 
 
 def read_draft(
@@ -66,6 +69,7 @@ def read_draft(
     paste = cut(text)
     block = find_block(paste, rulings)
     levels_run = levels_run or _which_way(block)
+    block, remarks = _without_remarks(block)
     if levels_run == "across":
         kinds, levels = block.down, block.across
         texts = map(" / ".join, kinds)
@@ -78,7 +82,7 @@ def read_draft(
         raise too_large()
     lines = [(line.text, block.roles.get(at, "passed_over")) for at, line in enumerate(paste.lines)]
     headings = list(map(_heading, texts))
-    return Draft(headings, list(map(_levels, levels)), cells, lines, levels_run, kinds)
+    return Draft(headings, list(map(_levels, levels)), cells, lines, levels_run, kinds, remarks)
 
 
 def write_draft(draft: Draft) -> str:
@@ -89,6 +93,24 @@ def write_draft(draft: Draft) -> str:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     aligned = "\n".join(" | ".join(map(str.ljust, row, widths)).rstrip() for row in table)
     return aligned if len(aligned) <= MAX_CHARACTERS else "\n".join(map("|".join, table))
+
+
+def _without_remarks(block: Block) -> tuple[Block, list[str]]:
+    """The block without a last column of prose, and that column's heading."""
+    *across, last = block.across
+    heading = " ".join(last).strip()
+    could_count = band_in(heading) or speaks_of_undead(heading)
+    if not across or not heading or could_count or not _is_prose([row[-1] for row in block.cells]):
+        return block, []
+    return block._replace(across=across, cells=[row[:-1] for row in block.cells]), [heading]
+
+
+def _is_prose(column: Sequence[str]) -> bool:
+    """Whether a column is mostly phrases, with no number, no mark and no cells run together."""
+    written = [cell for cell in column if not is_blank(cell)]
+    if any(looks_like_a_cell(cell) or UNKNOWN in cell for cell in written):
+        return False
+    return mostly([" " in cell for cell in column if cell])
 
 
 def _which_way(block: Block) -> LevelsRun | None:

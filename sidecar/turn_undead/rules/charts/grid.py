@@ -11,6 +11,7 @@ from turn_undead.rules.charts.cells import UNKNOWN, could_be_a_mark, is_blank, n
 from turn_undead.rules.charts.draft import Draft, Heading, read_draft
 from turn_undead.rules.charts.headings import (
     TYPE,
+    counts_up,
     hit_dice_in,
     in_english,
     levels_in,
@@ -58,7 +59,7 @@ class ChartGrid(NamedTuple):
     columns: tuple[Column, ...]
     rows: tuple[Levels, ...]
     passed_over: tuple[str, ...] = ()
-    """The titles and footnotes that stood around the grid."""
+    """The titles, footnotes and remarks that stood around the grid."""
 
     def signs(self) -> set[str]:
         """Every mark in the grid, T and D included."""
@@ -88,7 +89,11 @@ def read_grid(text: str) -> ChartGrid:
 
 def examine(draft: Draft) -> tuple[ChartGrid, list[Doubt]]:
     """The grid as far as it can be read, which is fit for play only if there are no doubts."""
-    doubts = [] if draft.levels_run else [Doubt(ChartProblem("which_way"))]
+    doubts = []
+    if not counts_up(draft.levels) and any(map(_are_levels, zip(*draft.cells, strict=True))):
+        doubts.append(Doubt(ChartProblem("levels_not_first")))
+    if not draft.levels_run:
+        doubts.append(Doubt(ChartProblem("which_way")))
     if not draft.headings or not draft.levels:
         doubts.append(Doubt(ChartProblem("no_grid")))
     columns = tuple(map(_column, draft.headings))
@@ -102,8 +107,12 @@ def examine(draft: Draft) -> tuple[ChartGrid, list[Doubt]]:
         levels = levels_in(heading)
         read = tuple(_cell(cell, keeps_case=cases[cell.upper()] > 1) for cell in cells)
         rows.append(Levels(heading, levels.first if levels else 0, read))
-    passed_over = tuple(text for text, role in draft.lines if role == "passed_over")
-    return ChartGrid(columns, tuple(rows), passed_over), doubts
+    passed_over = [text for text, role in draft.lines if role == "passed_over"]
+    return ChartGrid(columns, tuple(rows), tuple(passed_over + draft.remarks)), doubts
+
+
+def _are_levels(headings: Sequence[str]) -> bool:
+    return counts_up(headings) and not any(_doubts_of_levels(headings))
 
 
 def _column(heading: Heading) -> Column:
