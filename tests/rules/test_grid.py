@@ -4,7 +4,7 @@ import pytest
 
 from tests.rules.maps import GRIDS, SQUARES, at, body_at
 from tests.rules.naive_map import NaiveMap
-from turn_undead.rules.fleeing.crowd import leaves_reach
+from turn_undead.rules.fleeing.crowd import leaves_reach_at
 from turn_undead.rules.fleeing.grid import Body, Diagonals, Grid, Shape
 
 
@@ -72,11 +72,22 @@ def test_who_stands_on_whom(other, is_on_top):
     assert at(0, 0).is_on_top_of(other) == is_on_top
 
 
-def test_whose_reach_a_path_leaves():
+@pytest.mark.parametrize(
+    ("foe", "index"),
+    [
+        (at(0, 0), 1),
+        (at(3, 1), 4),
+        (at(-1, 1, spaces=2), 1),
+        (at(3, 2), None),
+        (at(6, 0), None),
+        (at(5, 1), None),
+        (at(0, 0)._replace(elevation=10), None),
+        (Body(-10, 0, 100, 100), None),
+    ],
+)
+def test_where_a_path_leaves_a_foes_reach_of_five_feet(foe, index):
     path = [(100 * column, 0) for column in range(1, 6)]
-    left = [at(0, 0), at(3, 1), at(-1, 1, spaces=2)]
-    others = [at(3, 2), at(6, 0), at(5, 1), at(0, 0)._replace(elevation=10)]
-    assert [foe for foe in left + others if leaves_reach(SQUARES, at(1, 0), path, foe)] == left
+    assert leaves_reach_at(SQUARES, at(1, 0), path, foe) == index
 
 
 def test_feet_are_shown_in_the_scenes_units():

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from turn_undead.foundry.protocol.scene_data import GridData, Length, Pixels, WallData
+from turn_undead.foundry.protocol.scene_data import HOSTILE, GridData, Length, Pixels, WallData
 from turn_undead.rules.fleeing.grid import Body, Grid, Shape
 from turn_undead.rules.fleeing.terrain import MAX_WALLS, Rectangle
 from turn_undead.rules.fleeing.walls import Wall
@@ -17,6 +17,8 @@ from turn_undead.terminal.files import read_scene
 
 HEX_LENGTH = 2 / math.sqrt(3)
 """From corner to corner, where its width is 1."""
+HEX_ROWS = (Shape.HEX_ODD_ROWS, Shape.HEX_EVEN_ROWS)
+HEX_COLUMNS = (Shape.HEX_ODD_COLUMNS, Shape.HEX_EVEN_COLUMNS)
 
 
 class ExportedGrid(GridData):
@@ -33,8 +35,8 @@ class ExportedToken(BaseModel):
     y: Pixels
     width: Length = 1
     height: Length = 1
-    elevation: Pixels | None = 0
-    disposition: int = -1
+    elevation: Pixels | None = None
+    disposition: int = HOSTILE
     level: str | None = None
 
 
@@ -63,18 +65,13 @@ class ExportedScene(BaseModel):
     @property
     def bounds(self) -> Rectangle:
         """The map, which lies inside padding of whole spaces."""
-        size = self.grid.size
-        across = self.grid.size * 0.75 * HEX_LENGTH
-        rows = self.grid.type in (2, 3)
-        columns = self.grid.type in (4, 5)
-        left, top = (
-            math.ceil(self.padding * side / step - 1e-9) * step
-            for side, step in (
-                (self.width, across if columns else size),
-                (self.height, across if rows else size),
-            )
-        )
+        left = self._padding(self.width, hexes_interlock=self.grid.type in HEX_COLUMNS)
+        top = self._padding(self.height, hexes_interlock=self.grid.type in HEX_ROWS)
         return left, top, left + self.width, top + self.height
+
+    def _padding(self, side: float, hexes_interlock: bool) -> float:
+        step = self.grid.size * 0.75 * HEX_LENGTH if hexes_interlock else self.grid.size
+        return math.ceil(self.padding * side / step - 1e-9) * step
 
     def walls_on(self, level: str | None) -> list[Wall]:
         return [wall.read() for wall in self.walls if wall.blocks(level)]
@@ -82,9 +79,9 @@ class ExportedScene(BaseModel):
     def body_of(self, token: ExportedToken) -> Body:
         width = token.width
         height = token.height
-        if self.grid.type in (Shape.HEX_ODD_ROWS, Shape.HEX_EVEN_ROWS):
+        if self.grid.type in HEX_ROWS:
             height = HEX_LENGTH * (0.75 * height + 0.25)
-        if self.grid.type in (Shape.HEX_ODD_COLUMNS, Shape.HEX_EVEN_COLUMNS):
+        if self.grid.type in HEX_COLUMNS:
             width = HEX_LENGTH * (0.75 * width + 0.25)
         return Body(
             token.x, token.y, width * self.grid.size, height * self.grid.size, token.elevation or 0
@@ -101,17 +98,15 @@ def read_scene_file(path: Path) -> ExportedScene:
     try:
         return ExportedScene.model_validate(read_scene(path))
     except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"]))
-        if problem["type"] == "too_long":
-            limit = problem.get("ctx", {}).get("max_length")
-            raise BadInput(
-                f"{path}: the scene has more than the limit of {limit:,} {place}"
-            ) from None
-        if len(problem["loc"]) > 1:
-            raise BadInput(f"{path}: {place}: {problem['msg']}") from None
-        cause = f" ({place}: {problem['msg']})" if place else ""
-        raise BadInput(
-            f"{path}: not a scene{cause}. "
-            'In Foundry, right-click the scene and choose "Export Data".'
-        ) from None
+        raise BadInput(f"{path}: {_first_fault(error)}") from None
+
+
+def _first_fault(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    place = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "too_long":
+        return f"the scene has more than the limit of {problem['ctx']['max_length']:,} {place}"
+    if len(problem["loc"]) > 1:
+        return f"{place}: {problem['msg']}"
+    cause = f" ({place}: {problem['msg']})" if place else ""
+    return f'not a scene{cause}. In Foundry, right-click the scene and choose "Export Data".'

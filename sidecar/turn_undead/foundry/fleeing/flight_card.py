@@ -81,9 +81,8 @@ def keep_up_to_date(call: Call) -> None:
     scenes = {each.attempt.partition(" ")[0] for each in call.request.cards if each.state == STATE}
     just_shown = {post["flag"]["scene"] for post in call.posts if post["flag"]["state"] == STATE}
     on_the_move = {each.scene for each in call.record.sendings.values() if each.state != "moved"}
-    for scene in sorted(scenes):
-        if scene not in just_shown and scene not in on_the_move:
-            show(call, scene)
+    for scene in sorted(scenes - just_shown - on_the_move):
+        show(call, scene)
 
 
 def moves_on(call: Call, scene: str) -> list[GroupMove]:

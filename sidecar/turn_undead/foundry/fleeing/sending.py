@@ -13,7 +13,7 @@ from turn_undead.foundry.record.encounters import combat_of_creature
 from turn_undead.foundry.record.moves import GroupMove, Round, TokenHistory, TokenMove
 from turn_undead.foundry.scene.scene import Scene
 from turn_undead.rules.effects import FALLEN
-from turn_undead.rules.fleeing.crowd import leaves_reach
+from turn_undead.rules.fleeing.crowd import leaves_reach_at
 from turn_undead.rules.fleeing.routes import Route
 from turn_undead.rules.phrases import Text
 
@@ -175,9 +175,6 @@ def _provoked(scene: Scene, runner: Token, route: Route) -> Iterator[tuple[int, 
         is_down = scene.facts[foe.id].dead or set(FALLEN).intersection(foe.statuses)
         if not is_opposed or is_down:
             continue
-        if scene.grid.feet_between(runner.body, foe.body) > route.feet + FARTHEST_REACH_FEET:
-            continue
-        for point in range(1, len(route.path)):
-            if leaves_reach(scene.grid, runner.body, route.path[point - 1 : point + 1], foe.body):
-                yield point, foe.name
-                break
+        is_near = scene.grid.feet_between(runner.body, foe.body) <= route.feet + FARTHEST_REACH_FEET
+        if is_near and (point := leaves_reach_at(scene.grid, runner.body, route.path, foe.body)):
+            yield point, foe.name

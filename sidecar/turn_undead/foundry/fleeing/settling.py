@@ -26,7 +26,7 @@ def after_writing(group: GroupMove) -> Step:
 def carry_on(call: Call) -> Next | None:
     """The next step for a move whose tokens are on their way, if there is one."""
     for group in call.record.sendings.values():
-        is_ours = group.tab == call.request.tab and call.has_written(group.id)
+        is_ours = _is_ours(call, group)
         # Another tab may have given up on a long walk of ours, and settled it too soon.
         if group.state != "moved" or (is_ours and group.id == call.click):
             waiting = None if is_ours else call.wait_first(group.tab)
@@ -38,6 +38,11 @@ def carry_on(call: Call) -> Next | None:
 def answer_for(group: GroupMove) -> Step:
     names = group.passed_over
     return finished(say("Done.passed_over", names=names) if names else None)
+
+
+def _is_ours(call: Call, group: GroupMove) -> bool:
+    """Whether this call follows this tab's own writes for the move."""
+    return group.tab == call.request.tab and call.has_written(group.id)
 
 
 def _settle(call: Call, group: GroupMove) -> Step:
@@ -69,7 +74,7 @@ def _settle_the_move(call: Call, group: GroupMove) -> Step:
             history.revision = call.request.record.revision + 1
         history.news = _news_of(group, move)
         group.needs_the_gm |= history.news.heading != "moves"
-    if group.tab == call.request.tab and call.has_written(group.id):
+    if _is_ours(call, group):
         _drop_the_routes(group)
     moved = [move for move in group.legs if move.end]
     _shut_doors(call, [move for move in group.legs if not move.end], unless_used_by=moved)

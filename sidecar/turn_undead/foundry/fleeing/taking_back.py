@@ -45,7 +45,7 @@ def before_opening_doors(call: Call, scene: Scene, tokens: Sequence[Token]) -> S
 def _begin(call: Call, scene: Scene, group: GroupMove, moves: Sequence[TokenMove]) -> Step | None:
     """The step that sets the tokens down where they were, or None if none can go back."""
     corners = {token.uuid: token.corner for token in scene.data.tokens}
-    untouched = [move for move in moves if move.end and corners.get(move.token) == move.end]
+    untouched = [move for move in moves if corners.get(move.token) == move.end]
     living = [token for token in scene.data.tokens if not scene.facts[token.id].dead]
     starts = {move.token: move.path[0] for move in untouched}
     with_room = with_room_to_return(scene.data.tokens, living, starts)

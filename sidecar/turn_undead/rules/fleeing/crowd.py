@@ -1,7 +1,6 @@
 """Who stands where, and so which spaces a creature may pass through or end in."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from turn_undead.rules.fleeing.grid import Body, Grid, Point
@@ -26,7 +25,9 @@ class Crowd:
 
     def __init__(self, ground: WalkableMap, occupants: Sequence[Occupant]) -> None:
         self._grid = ground.grid
-        self._occupants = [each for each in occupants if not self._is_scenery(each.body)]
+        self._occupants = [
+            each for each in occupants if self._grid.spaces_across(each.body) <= SCENERY_SPACES
+        ]
         self._spaces = {each.id: set(ground.spaces_under(each.body)) for each in self._occupants}
         self._heights = {each.id: self._height_of(each.body) for each in self._occupants}
 
@@ -55,18 +56,16 @@ class Crowd:
                 yield other
 
     def _height_of(self, body: Body) -> tuple[float, float]:
-        """A creature stands as tall as it is wide."""
-        spaces = max(min(body.width, body.height) / self._grid.size, 1)
-        return body.elevation, body.elevation + round(spaces) * self._grid.distance
-
-    def _is_scenery(self, body: Body) -> bool:
-        return max(body.width, body.height) / self._grid.size > SCENERY_SPACES
+        return body.elevation, body.elevation + self._grid.spaces_tall(body) * self._grid.distance
 
 
-def leaves_reach(grid: Grid, runner: Body, path: Sequence[Point], foe: Body) -> bool:
-    """Whether any step of a path, of top-left corners, takes a runner out of a foe's reach."""
-    within = [
-        grid.feet_between(runner._replace(x=x, y=y), foe, nearest_spaces=True) <= REACH_FEET
-        for x, y in path
-    ]
-    return any(before and not after for before, after in pairwise(within))
+def leaves_reach_at(grid: Grid, runner: Body, path: Sequence[Point], foe: Body) -> int | None:
+    """The index in a path, of top-left corners, at which a runner first leaves a foe's reach."""
+    was_within = False
+    for index, (x, y) in enumerate(path):
+        feet = grid.feet_between(runner._replace(x=x, y=y), foe, nearest_spaces=True)
+        if feet <= REACH_FEET:
+            was_within = True
+        elif was_within:
+            return index
+    return None

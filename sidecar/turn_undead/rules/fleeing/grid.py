@@ -64,6 +64,11 @@ class Body(NamedTuple):
     def centre(self) -> Point:
         return self.x + self.width / 2, self.y + self.height / 2
 
+    @property
+    def corner(self) -> tuple[int, int]:
+        """The top-left corner, in whole pixels."""
+        return round(self.x), round(self.y)
+
     def is_on_top_of(self, other: "Body") -> bool:
         """Whether the centre of either is within the other, and the other is no ship or floor."""
         across, down = (abs(a - b) for a, b in zip(self.centre, other.centre, strict=True))
@@ -104,13 +109,10 @@ class Grid:
         if self.is_hex:
             return {(1, 0): 1, (0, 1): 1, (1, -1): 1}
         straight: dict[Space, float] = {(1, 0): 1, (0, 1): 1}
-        if self._diagonals == Diagonals.ILLEGAL:
+        rule = Diagonals.EXACT if self.shape == Shape.GRIDLESS else self.diagonals
+        if rule == Diagonals.ILLEGAL:
             return straight
-        return straight | dict.fromkeys([(1, 1), (1, -1)], DIAGONAL_COSTS[self._diagonals])
-
-    @cached_property
-    def _diagonals(self) -> Diagonals:
-        return Diagonals.EXACT if self.shape == Shape.GRIDLESS else self.diagonals
+        return straight | dict.fromkeys([(1, 1), (1, -1)], DIAGONAL_COSTS[rule])
 
     @cached_property
     def _axes(self) -> tuple[Point, Point]:
@@ -133,7 +135,7 @@ class Grid:
 
     def charged(self, cost: float) -> float:
         """What a path is charged: alternating diagonals cost 1.5 each, rounded over the path."""
-        if not self.alternates or math.isinf(cost):
+        if not self.alternates:
             return cost
         if self.diagonals == Diagonals.ALTERNATING_1:
             return math.floor(cost + 0.01)
@@ -158,6 +160,13 @@ class Grid:
         y = point[1] - self.origin[1]
         area = ax * by - ay * bx
         return (x * by - y * bx) / area, (y * ax - x * ay) / area
+
+    def spaces_across(self, body: Body) -> float:
+        return max(body.width, body.height) / self.size
+
+    def spaces_tall(self, body: Body) -> int:
+        """A creature stands as tall as it is wide, and at least one space."""
+        return max(round(min(body.width, body.height) / self.size), 1)
 
     def spaces_around(self, point: Point, rings: int = 1) -> list[Space]:
         """The spaces within so many rings of a point, nearest first."""
@@ -189,35 +198,29 @@ class Grid:
         """How far apart two tokens' centres are, or their nearest spaces. Height counts."""
         x1, y1 = one.centre
         x2, y2 = other.centre
+        across = abs(x1 - x2)
+        down = abs(y1 - y2)
         up = abs(one.elevation - other.elevation) / self.distance
-        spare_x = spare_y = 0.0
         if nearest_spaces:
-            spare_x = sum(max(body.width - self.size, 0) for body in (one, other)) / 2
-            spare_y = sum(max(body.height - self.size, 0) for body in (one, other)) / 2
-            # A creature stands as tall as it is wide.
+            across -= sum(max(body.width - self.size, 0) for body in (one, other)) / 2
+            down -= sum(max(body.height - self.size, 0) for body in (one, other)) / 2
             lower = min(one, other, key=lambda body: body.elevation)
-            up = max(up - max(round(min(lower.width, lower.height) / self.size) - 1, 0), 0)
+            up -= self.spaces_tall(lower) - 1
 
+        spans = [across / self.size, down / self.size, up]
         if self.is_hex:
-            ours, theirs = (
+            (u1, v1), (u2, v2) = (
                 self._rim(body, toward) if nearest_spaces else self.spaces_around(body.centre)[0]
                 for body, toward in ((one, other.centre), (other, one.centre))
             )
-            du = ours[0] - theirs[0]
-            dv = ours[1] - theirs[1]
-            spans = [(abs(du) + abs(dv) + abs(du + dv)) / 2, up, 0]
-        else:
-            spans = [
-                max(abs(x1 - x2) - spare_x, 0) / self.size,
-                max(abs(y1 - y2) - spare_y, 0) / self.size,
-                up,
-            ]
-        return self._length(spans) * self.feet_per_space
+            du = u1 - u2
+            dv = v1 - v2
+            spans = [max(abs(du), abs(dv), abs(du + dv)), up, 0]
+        return self._length([max(span, 0) for span in spans]) * self.feet_per_space
 
     def _rim(self, body: Body, toward: Point) -> Space:
-        return min(
-            self.spaces_under(body), key=lambda space: math.dist(self.centre_of(space), toward)
-        )
+        under = self.spaces_under(body)
+        return min(under, key=lambda space: math.dist(self.centre_of(space), toward))
 
     @cached_property
     def _extra_costs(self) -> tuple[float, float]:

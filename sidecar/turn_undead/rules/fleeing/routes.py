@@ -90,9 +90,9 @@ def find_routes(
     """
     bodies = {occupant.id: occupant.body for occupant in occupants}
     too_large = {
-        runner.id: Route([_corner(bodies[runner.id])], too_large=True)
+        runner.id: Route([bodies[runner.id].corner], too_large=True)
         for runner in runners
-        if _spaces_across(grid, bodies[runner.id]) > MAX_TOKEN_SPACES
+        if grid.spaces_across(bodies[runner.id]) > MAX_TOKEN_SPACES
     }
     runners = [runner for runner in runners if runner.id not in too_large]
     if not runners:
@@ -203,21 +203,19 @@ class _GroupPlanner:
         """How far an end is from the cleric in a straight line, and from the last few to run."""
         centre = graph.centre_at(position)
         straight_line = min(math.dist(centre, threat.body.centre) for threat in threats)
-        from_others = min((math.dist(centre, end) for end in self._last_ends), default=0)
+        from_others = min((math.dist(centre, end) for end in self._last_ends), default=math.inf)
         return round(straight_line, 3), from_others
 
     def _door_helps(self, runner: Runner, walk: Walk) -> bool:
         body = self._occupants[runner.id].body
-        pixels = (
-            runner.feet / self._grid.feet_per_space * self._grid.size * math.sqrt(2) + body.width
-        )
+        move = runner.feet / self._grid.feet_per_space
+        pixels = move * self._grid.size * math.sqrt(2) + body.width
         is_one_near = any(gap(body.centre, *door.ends) <= pixels for door in self._doors)
         if runner.layout != "as it is" or not is_one_near:
             return False
         opening = runner._replace(opens_doors=True)
         graph = self._graph(runner.id, opening.layout)
-        if graph.start is None:
-            return False
+        assert graph.start is not None  # Opening doors walls nobody in.
         other = self._search(opening, graph.start).best_walk()
         distance = self._distance_map(opening).distance
         gain = distance(other.positions[-1]) - distance(walk.positions[-1])
@@ -277,7 +275,7 @@ class _GroupPlanner:
         """The shortest walk from a body to each space that a runner could need to know of."""
         ground = self._ground(layout)
         self._work.spend(ground.terrain.size // 4)
-        if _spaces_across(self._grid, body) > MAX_TOKEN_SPACES:
+        if self._grid.spaces_across(body) > MAX_TOKEN_SPACES:
             origins = ground.spaces_under(Body(*body.centre, 1, 1))
         else:
             graph = TokenGraph(ground, body)
@@ -307,14 +305,4 @@ class _GroupPlanner:
             return DistanceField(distance, gain_per_cost=NO_BOUND)
         if grid.alternates:
             return DistanceField(distance, rounding=1)
-        return DistanceField(
-            walks.__getitem__, greatest=max(filter(math.isfinite, walks), default=0)
-        )
-
-
-def _spaces_across(grid: Grid, body: Body) -> float:
-    return max(body.width, body.height) / grid.size
-
-
-def _corner(body: Body) -> tuple[int, int]:
-    return round(body.x), round(body.y)
+        return DistanceField(walks.__getitem__, greatest=max(filter(math.isfinite, walks)))

@@ -26,7 +26,6 @@ class Terrain:
     def __init__(self, grid: Grid, bounds: Rectangle, walls: Sequence[Wall]) -> None:
         """Raises BeyondLimit."""
         self.grid = grid
-        self._bounds = bounds
         _check_limits(grid, bounds, walls)
         left, top, right, bottom = bounds
         self._walls = walls
@@ -35,18 +34,18 @@ class Terrain:
         us, vs = zip(
             *(grid.coordinates((x, y)) for x in (left, right) for y in (top, bottom)), strict=True
         )
-        self._u0 = floor(min(us)) - 1
-        self._v0 = floor(min(vs)) - 1
-        self._columns = ceil(max(us)) + 2 - self._u0
-        self._rows = ceil(max(vs)) + 2 - self._v0
-        if self._columns * self._rows > 8 * MAX_SPACES:
+        self._u0 = floor(min(us))
+        self._v0 = floor(min(vs))
+        self._columns: int = ceil(max(us)) + 1 - self._u0
+        self._rows = ceil(max(vs)) + 1 - self._v0
+        self.size = self._columns * self._rows
+        if self.size > 8 * MAX_SPACES:
             raise BeyondLimit(
                 f"the map is too long and narrow for the limit of {MAX_SPACES:,} spaces"
             )
-        self.size = self._columns * self._rows
-        self._inside = self._spaces_inside()
+        self._inside = self._spaces_in(left + TOUCH, top + TOUCH, right - TOUCH, bottom - TOUCH)
 
-        steps = [(du + dv * self._columns, cost) for (du, dv), cost in grid.steps.items()]
+        steps = [(self.offset_of(step), cost) for step, cost in grid.steps.items()]
         steps += [(-offset, cost) for offset, cost in steps]
         self.closed = bytearray(self.size)
         """For each space, a bit for each step that may not be taken from it."""
@@ -75,7 +74,7 @@ class Terrain:
 
     def offset_of(self, space: Space) -> int:
         """What going so many spaces along each axis adds to a number."""
-        return int(space[0] + space[1] * self._columns)
+        return space[0] + space[1] * self._columns
 
     def is_clear(self, start: Point, end: Point) -> bool:
         return is_open(self._walls, start, end)
@@ -117,25 +116,25 @@ class Terrain:
                     heappush(frontier, (length + cost, here + offset))
         return lengths
 
-    def _spaces_inside(self) -> bytearray:
-        """A 1 for each space whose centre is on the map. In each row those form one run."""
+    def _spaces_in(self, left: float, top: float, right: float, bottom: float) -> bytearray:
+        """A 1 for each space whose centre is in a rectangle. In each row those form one run."""
         inside = bytearray(self.size)
-        left, top, right, bottom = self._bounds
-        for row in range(self._rows):
-            first = 0.0
-            last = self._columns - 1.0
-            x, y = self.centre_of(row * self._columns)
-            next_x, next_y = self.centre_of(row * self._columns + 1)
-            for at, step, low, high in ((x, next_x - x, left, right), (y, next_y - y, top, bottom)):
-                if abs(step) > TOUCH:
-                    first = max(first, (low + TOUCH - at) / step)
-                    last = min(last, (high - TOUCH - at) / step)
-                elif not low + TOUCH <= at <= high - TOUCH:
-                    last = -1
-            if (count := floor(last) - ceil(first) + 1) > 0:
-                begin = row * self._columns + ceil(first)
-                inside[begin : begin + count] = b"\1" * count
+        dx, dy = self._heading((1, 0))
+        for row_start in range(0, self.size, self._columns):
+            x, y = self.centre_of(row_start)
+            first = ceil((left - x) / dx)
+            last = floor((right - x) / dx)
+            if dy:
+                first = max(first, ceil((top - y) / dy))
+                last = min(last, floor((bottom - y) / dy))
+            if first <= last and (dy or top <= y <= bottom):
+                inside[row_start + first : row_start + last + 1] = b"\1" * (last + 1 - first)
         return inside
+
+    def _heading(self, step: Space) -> Point:
+        """How far a step goes across and down, in pixels."""
+        x, y = self.grid.centre_of(step)
+        return x - self.grid.origin[0], y - self.grid.origin[1]
 
     def _close_the_border(self, offsets: list[int]) -> None:
         # With a byte for each space in one integer, a shift looks at every neighbour at once.
@@ -173,10 +172,9 @@ class Terrain:
         ends = self._walls_in_spaces()
         touch = 1.5 * TOUCH / grid.size
         for bit, (du, dv) in enumerate(grid.steps):
-            offset = du + dv * columns
-            x, y = grid.centre_of((du, dv))
-            heading = x - grid.origin[0], y - grid.origin[1]
-            back = -heading[0], -heading[1]
+            offset = self.offset_of((du, dv))
+            heading = self._heading((du, dv))
+            back = self._heading((-du, -dv))
             for wall, in_spaces in zip(self._walls, ends, strict=True):
                 forward = 1 << bit
                 backward = forward << len(grid.steps)

@@ -25,14 +25,13 @@ class WalkableMap:
     def shifted(self, shift: Point) -> Terrain:
         """The terrain with each space standing for the point that lies `shift` from its centre."""
         x, y = map(round, shift)
-        key = (x, y)
-        if key not in self._shifted:
+        if (x, y) not in self._shifted:
             walls = [
                 wall._replace(x0=wall.x0 - x, y0=wall.y0 - y, x1=wall.x1 - x, y1=wall.y1 - y)
                 for wall in self._walls
             ]
-            self._shifted[key] = Terrain(self.grid, self._bounds, walls)
-        return self._shifted[key]
+            self._shifted[x, y] = Terrain(self.grid, self._bounds, walls)
+        return self._shifted[x, y]
 
     def let_step_off(self, body: Body) -> None:
         """Open the steps by which a token of one space can leave the wall that it stands on."""
@@ -154,7 +153,7 @@ class TokenGraph:
             for x, y in map(self.centre_at, positions)
         ]
         if len(corners) < 2 or self._off_grid < 1 or self.ground.grid.shape == Shape.GRIDLESS:
-            return [(round(body.x), round(body.y)), *corners[1:]]
+            return [body.corner, *corners[1:]]
         return corners
 
 
