@@ -428,3 +428,46 @@ def test_a_foe_on_another_level_is_not_in_the_way():
     game.update(game.cleric(at=(4, 2)), {"level": "upper"})
     game.send("flee")
     assert column(game, ghoul) == 8
+
+
+def test_one_that_is_marked_defeated_stays_and_is_not_brought_to_the_gms_notice():
+    game, _, ghouls, combat = corridor(count=2)
+    game.update(ghouls[1], {"x": 250})
+    game.set_round(combat, 1, turn=2)
+    card = game.gm_card.id
+    fallen = game.world.children(combat, "Combatant")[1]
+    game.update(f"{combat}.Combatant.{fallen['_id']}", {"defeated": True})
+    game.send("flee")
+    assert ([column(game, each) for each in ghouls], game.gm_card.id) == ([2, 11], card)
+
+
+def test_one_that_is_too_large_is_left_to_the_gm():
+    game, _, [ghoul], _ = corridor()
+    game.update(ghoul, {"width": 31})
+    game.send("flee")
+    assert game.gm_card.section("not_moved") == [f"Ghoul (1) · {TEXTS['Move']['too_large']}"]
+
+
+@pytest.mark.parametrize(("level", "heading"), [(None, "cornered"), ("upper", "got_away")])
+def test_at_the_far_end_it_has_got_away_only_from_a_cleric_on_another_level(level, heading):
+    game, cleric, [ghoul], _ = corridor()
+    game.update(ghoul, {"x": 2950})
+    game.update(cleric, {"level": level})
+    game.send("flee")
+    assert len(game.gm_card.rows(heading)) == 1
+
+
+@pytest.mark.parametrize("rule_sets", [("5e-2014", "5e-2024"), ("5e-2024", "5e-2014")])
+@pytest.mark.parametrize(("in_an_alcove", "ends_at"), [(False, 18), (True, 6)])
+def test_of_two_flights_the_faster_and_warier_counts_and_the_card_names_the_later(
+    game, rule_sets, in_an_alcove, ends_at
+):
+    game.world.documents[game.scene]["width"] = 3000
+    [ghoul] = game.monsters(1, at=(6, 2))
+    for rules, name, row in zip(rule_sets, ("Gadriel", "Brand"), (2, 3), strict=True):
+        game.configure(rule_set=rules)
+        game.turn(game.cleric(actors.dnd5e_cleric(name), at=(1, row)), 1)
+    if in_an_alcove:
+        game.wall((7, 2), (7, 3)), game.wall((6, 2), (7, 2)), game.wall((6, 3), (7, 3))
+    game.send("flee")
+    assert (column(game, ghoul), game.gm_card.title) == (ends_at, "Fleeing from Brand")

@@ -5,7 +5,7 @@ import pytest
 from standin import actors
 from standin.table import ID, id_of
 from tests.foundry.game import Game
-from tests.foundry.tab import Tab
+from tests.foundry.tab import Tab, call
 from tests.foundry.test_fleeing import column, corridor
 
 
@@ -214,3 +214,123 @@ def test_one_that_acts_before_the_cleric_has_its_first_move_in_the_next_round(ga
     assert game.gm_card.buttons == ["Move it"]
     game.set_round(combat, 2, turn=2)
     assert game.gm_card.buttons == ["Move it", "Move all"]
+
+
+def lanes(count, minutes=None):
+    """Each ghoul has a passage to itself, and is out of the cleric's reach."""
+    game = Game()
+    game.world.documents[game.scene]["width"] = 3000
+    for row in range(count + 1):
+        game.wall((3, row), (60, row))
+    ghouls = [game.monsters(1, at=(4, row))[0] for row in range(count)]
+    game.turn(game.cleric(at=(0, 0)), 12, *[8] * count, *(minutes or [10] * count))
+    return game, ghouls
+
+
+@pytest.mark.parametrize(
+    ("speeds", "shared", "own"),
+    [
+        ([30], None, [["ran 30 ft"]]),
+        ([30, 30], ["ran 30 ft"], [[], []]),
+        ([30, 20], None, [["ran 30 ft"], ["ran 20 ft"]]),
+    ],
+)
+def test_what_is_true_of_several_rows_is_said_once(speeds, shared, own):
+    game, ghouls = lanes(len(speeds))
+    for ghoul, speed in zip(ghouls, speeds, strict=True):
+        game.update(ghoul, {"flags.turn-undead.overrides.speed": speed})
+    game.send("flee")
+    [moves] = game.gm_card.sections
+    assert (moves.get("shared"), [row["details"] for row in moves["rows"]]) == (shared, own)
+
+
+@pytest.mark.parametrize(
+    ("count", "status", "is_folded"), [(3, None, False), (4, None, True), (4, "prone", False)]
+)
+def test_more_than_three_rows_are_folded_unless_they_need_the_gm(count, status, is_folded):
+    game, ghouls = lanes(count)
+    for ghoul in ghouls if status else ():
+        game.set_status(game.actor_uuid(ghoul), status)
+    game.send("flee")
+    [section] = game.gm_card.sections
+    assert section.get("folded", False) == is_folded
+
+
+def test_outside_combat_nobody_is_acting_or_waited_for_and_times_run_from_the_least():
+    game, _ = lanes(3, minutes=[20, 30, 10])
+    game.send("flee")
+    card = game.gm_card
+    assert (card.title, card.notes) == ("Fleeing from Gadriel", [])
+    assert card.stats == {"Time left": "10 min – 30 min"}
+    assert card.buttons == ["Move all", "Take the move back"]
+
+
+@pytest.mark.parametrize(
+    ("obstacle", "comes_down"), [(None, False), ("wall", True), ("door", True)]
+)
+def test_a_move_brings_the_card_to_the_foot_of_the_chat_only_if_it_needs_the_gm(
+    obstacle, comes_down
+):
+    game, _ = lanes(2)
+    game.send("flee")
+    before = game.gm_card.id
+    if obstacle:
+        ahead = 11 if obstacle == "wall" else 12
+        game.wall((ahead, 0), (ahead, 1), obstacle)
+    game.send("flee")
+    assert (game.gm_card.id != before) == comes_down
+
+
+def test_taking_a_move_back_leaves_the_card_where_it_is():
+    game, ghouls = lanes(2)
+    game.set_status(game.actor_uuid(ghouls[0]), "prone")
+    game.send("flee", tokens=[id_of(ghouls[1])])
+    game.send("flee")
+    game.set_status(game.actor_uuid(ghouls[1]), "prone")
+    game.send("flee")
+    card = game.gm_card.id
+    for _ in range(2):
+        assert game.send("take_back_move").answer["done"]
+        assert game.gm_card.id == card
+
+
+def test_a_turn_on_which_it_is_first_cornered_brings_the_card_down_with_the_news():
+    game, _, _, combat = corridor()
+    game.send("flee")
+    before = game.gm_card.id
+    game.wall((9, 2), (9, 3))
+    game.set_round(combat, 2, turn=1)
+    assert (game.gm_card.id != before, len(game.gm_card.rows("cornered"))) == (True, 1)
+
+
+def test_the_offer_of_a_plain_move_stores_nothing():
+    game, _, _, combat = corridor()
+    game.send("flee")
+    game.set_round(combat, 2)
+    pages = game.pages
+    game.set_round(combat, 2, turn=1)
+    assert (game.gm_card.buttons[0], game.pages) == ("Move it", pages)
+
+
+def test_a_cleared_chat_gets_the_card_back_on_the_turn_of_one_that_has_moved():
+    game, _, _, combat = corridor()
+    game.send("flee")
+    game.clear_chat()
+    game.set_round(combat, 1, turn=1)
+    assert [card.buttons for card in game.cards()] == [["Take the move back"]]
+
+
+def test_move_all_is_not_offered_once_all_that_can_have_moved():
+    game, _, ghouls, _ = corridor(count=2)
+    game.set_status(game.actor_uuid(ghouls[0]), "prone")
+    game.send("flee")
+    assert game.gm_card.buttons == ["Take the move back"]
+
+
+def test_the_card_is_written_once_for_a_move_and_not_while_they_walk():
+    game, _ = lanes(1)
+    game.send("flee")
+    earlier = len(game.requests)
+    game.send("flee")
+    steps = map(call, game.requests[earlier:])
+    assert [len(step.get("posts", [])) for step in steps] == [0, 1]

@@ -5,6 +5,7 @@ import pytest
 from standin import actors
 from standin.table import id_of
 from tests.foundry.test_fleeing import column, corridor
+from tests.texts import TEXTS
 
 
 def test_the_last_move_can_be_taken_back_and_is_not_then_made_by_itself():
@@ -208,3 +209,51 @@ def test_a_move_in_a_combat_that_has_ended_holds_nothing_back_and_is_forgotten_w
     assert column(game, ghoul) == 14
     game.undo()
     assert (column(game, ghoul), game.record["tracks"]) == (2, {})
+
+
+def test_once_a_run_through_a_door_is_taken_back_the_door_is_offered_again():
+    game, _, [ghoul], _ = corridor()
+    game.wall((3, 2), (3, 3), "door")
+    game.send("flee")
+    game.send("flee", tokens=[id_of(ghoul)], open_doors=True)
+    game.send("take_back_move")
+    assert game.gm_card.section("at_a_door") == [
+        f"Ghoul (1) · {TEXTS['Move']['stopped_by_a_door']}"
+    ]
+
+
+def test_undo_has_nothing_to_say_of_a_move_that_was_taken_back():
+    game, _, [ghoul], _ = corridor()
+    game.send("flee")
+    game.send("take_back_move")
+    game.update(ghoul, {"x": 1000})
+    game.undo()
+    assert (column(game, ghoul), game.cards()[1].notes) == (20, [])
+
+
+def test_undo_leaves_one_that_was_moved_by_hand_although_a_later_move_was_taken_back():
+    game, _, [ghoul], _ = corridor(in_combat=False)
+    game.send("flee")
+    game.update(ghoul, {"x": 1000})
+    game.send("flee")
+    game.send("take_back_move")
+    game.undo()
+    assert column(game, ghoul) == 20
+
+
+def test_a_move_that_nobody_can_return_from_leaves_the_record_as_it_was():
+    game, _, [ghoul], _ = corridor()
+    game.send("flee")
+    game.update(ghoul, {"x": 1000})
+    pages = game.pages
+    assert (game.send("take_back_move").answer["done"], game.pages) == (False, pages)
+
+
+def test_a_return_that_foundry_refused_leaves_the_move_as_it_was():
+    game, *_ = corridor()
+    game.send("flee")
+    [before] = game.record["sendings"].values()
+    game.world.refuse = lambda write: write["kind"] == "Token"
+    game.send("take_back_move")
+    [after] = game.record["sendings"].values()
+    assert after["legs"] == before["legs"]
