@@ -104,9 +104,9 @@ def read_scene_file(path: Path) -> ExportedScene:
 def _first_fault(error: ValidationError) -> str:
     problem = error.errors()[0]
     place = ".".join(map(str, problem["loc"]))
-    if problem["type"] == "too_long":
-        return f"the scene has more than the limit of {problem['ctx']['max_length']:,} {place}"
     if len(problem["loc"]) > 1:
         return f"{place}: {problem['msg']}"
+    if problem["type"] == "too_long":
+        return f"the scene has more than the limit of {problem['ctx']['max_length']:,} {place}"
     cause = f" ({place}: {problem['msg']})" if place else ""
     return f'not a scene{cause}. In Foundry, right-click the scene and choose "Export Data".'
