@@ -52,16 +52,16 @@ def call(name: str, params: dict[str, Any]) -> object:
         if name == "play":
             return play.next_step(requests.Request.model_validate(params))
     except pydantic_core.ValidationError as error:
-        if error.error_count() > MAX_PROBLEMS:
-            raise RpcError(
-                Code.INVALID_PARAMS, f"{error.error_count():,} fields are wrong"
-            ) from None
-        problem = error.errors(include_input=False, include_url=False)[0]
-        code = Code.BEYOND_LIMIT if problem["type"] == "too_long" else Code.INVALID_PARAMS
-        raise RpcError(
-            code, f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}"
-        ) from None
+        raise _first_problem(error) from None
     raise RpcError(Code.UNKNOWN_METHOD, "the methods are hello, describe and play")
+
+
+def _first_problem(error: pydantic_core.ValidationError) -> RpcError:
+    if error.error_count() > MAX_PROBLEMS:
+        return RpcError(Code.INVALID_PARAMS, f"{error.error_count():,} fields are wrong")
+    problem = error.errors()[0]
+    code = Code.BEYOND_LIMIT if problem["type"] == "too_long" else Code.INVALID_PARAMS
+    return RpcError(code, f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}")
 
 
 def reply_to(
@@ -70,30 +70,28 @@ def reply_to(
     """None for a notification, which is ignored. `log` is told nothing that was sent."""
     started = time.perf_counter()
     event: dict[str, object] = {}
-    reply: dict[str, object] = {"jsonrpc": "2.0", "id": None}
+    id = None
     try:
         request = _parse(frame)
         if "id" not in request:
             log({"ignored": "no id"})
             return None
-        reply["id"] = request["id"]
+        id = request["id"]
         if request["method"] in ("hello", "describe", "play"):
             event["method"] = request["method"]
-        encoded = pydantic_core.to_json(
-            reply | {"result": method(request["method"], request.get("params", {}))}
-        )
+        reply = _reply(id, result=method(request["method"], request.get("params", {})))
     except RpcError as error:
         event["error"] = error.code.name.lower()
-        encoded = pydantic_core.to_json(
-            reply | {"error": {"code": error.code, "message": str(error)}}
-        )
+        reply = _reply(id, error={"code": error.code, "message": str(error)})
     except Exception as bug:
         event |= {"error": "internal_error", "exc_info": bug}
-        encoded = pydantic_core.to_json(
-            reply | {"error": {"code": Code.INTERNAL_ERROR, "message": "internal error"}}
-        )
+        reply = _reply(id, error={"code": Code.INTERNAL_ERROR, "message": "internal error"})
     log(event | {"ms": round(1000 * (time.perf_counter() - started), 1)})
-    return encoded.decode()
+    return reply
+
+
+def _reply(id: object, **outcome: object) -> str:
+    return pydantic_core.to_json({"jsonrpc": "2.0", "id": id} | outcome).decode()
 
 
 def _parse(frame: str | bytes) -> dict[str, Any]:

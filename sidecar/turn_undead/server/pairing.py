@@ -16,10 +16,8 @@ def pairing_code() -> str:
     """
     if code := os.environ.get(VARIABLE, "").strip():
         return code
-    path = (
-        platformdirs.user_config_path("turn-undead", appauthor=False, ensure_exists=True)
-        / "pairing-code"
-    )
+    folder = platformdirs.user_config_path("turn-undead", appauthor=False, ensure_exists=True)
+    path = folder / "pairing-code"
     path.touch(mode=0o600)
     path.chmod(0o600)
     if not (code := path.read_text(encoding="utf-8-sig").strip()):

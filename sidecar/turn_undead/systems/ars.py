@@ -6,15 +6,14 @@ from dataclasses import replace
 
 from turn_undead import words
 from turn_undead.rules.facts import Facts, Source
-from turn_undead.systems.features import KEYWORDS, has_item, named, with_features
+from turn_undead.systems.features import KEYWORDS, basic_facts, has_item, with_features
 from turn_undead.systems.sheet import (
     Sheet,
     Value,
     figures,
     hit_dice,
-    hit_points,
-    is_corpse,
     level,
+    levels_of,
     of_type,
     text,
 )
@@ -42,19 +41,17 @@ def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     sign = _sign(sheet)
     cleric = _levels_as(sheet, "cleric")
     paladin = _levels_as(sheet, "paladin")
-    highest = max((level(item.get("levels")) or 0 for item in of_type(sheet, "class")), default=0)
-    by_name = named(sheet.get("name", ""))
+    highest = max(map(levels_of, of_type(sheet, "class")), default=0)
+    basics = basic_facts(sheet)
     is_incorporeal = words.mentions(text(values.get("type")), "items", "incorporeal")
     facts = replace(
-        by_name,
-        incorporeal=by_name.incorporeal or is_incorporeal,
+        basics,
+        incorporeal=basics.incorporeal or is_incorporeal,
         character=is_character,
         unidentified=not is_character and not values.get("identified"),
         undead=sign.undead,
         presumed_living=sign.presumed,
-        dead=is_corpse(values.get("hp"), values.get("max_hp")),
         hit_dice=hit_dice(highest if is_character and highest else values.get("hd")),
-        hit_points=hit_points(values.get("hp")),
         speed=_speed(values.get("move")),
         level=level(max(cleric, paladin - PALADIN_LAG)),
         cleric_levels=cleric,
@@ -85,14 +82,9 @@ def _sign(sheet: Sheet) -> Sign:
 
 
 def _levels_as(sheet: Sheet, calling: str) -> int:
-    return max(
-        (
-            level(item.get("levels")) or 0
-            for item in of_type(sheet, "class")
-            if item.get("active") and words.mentions(text(item.get("name")), "classes", calling)
-        ),
-        default=0,
-    )
+    active = (item for item in of_type(sheet, "class") if item.get("active"))
+    named = (item for item in active if words.mentions(text(item.get("name")), "classes", calling))
+    return max(map(levels_of, named), default=0)
 
 
 def _speed(written: Value) -> float | None:

@@ -8,20 +8,19 @@ from turn_undead import words
 from turn_undead.rules.facts import Alignment, Facts, Source, Uses
 from turn_undead.rules.limits import MAX_SPEED
 from turn_undead.systems import d35e_gear
-from turn_undead.systems.features import KEYWORDS, has_item, named, with_features
+from turn_undead.systems.features import KEYWORDS, basic_facts, has_item, with_features
 from turn_undead.systems.sheet import (
     Item,
     Sheet,
     Value,
     hit_dice,
-    hit_points,
-    is_corpse,
     level,
     number,
     of_type,
     text,
     whole,
 )
+from turn_undead.systems.speeds import fastest
 from turn_undead.systems.system import Feature, System, Turners, Wanted
 
 PATHS = {
@@ -59,18 +58,15 @@ _INITIALS: dict[str, Alignment] = {"g": "good", "n": "neutral", "e": "evil"}
 def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     values = sheet.get("values", {})
     creature_type = text(values.get("type"))
-    speeds = [number(values.get(key), MAX_SPEED) for key in ("land", "fly")]
     boosts = d35e_gear.boosts_of(values, sheet.get("items", []))
-    by_name = named(sheet.get("name", ""))
+    basics = basic_facts(sheet)
     facts = replace(
-        by_name,
+        basics,
         character=sheet.get("type") == "character",
         undead=words.mentions(creature_type, "prose", "undead") if creature_type else None,
-        dead=is_corpse(values.get("hp"), values.get("max_hp")),
         hit_dice=hit_dice(values.get("hd")) if values.get("hd") else None,
-        hit_points=hit_points(values.get("hp")),
-        speed=max((speed for speed in speeds if speed is not None), default=None),
-        incorporeal=by_name.incorporeal or _is_incorporeal(sheet),
+        speed=fastest(number(values.get(key), MAX_SPEED) for key in ("land", "fly")),
+        incorporeal=basics.incorporeal or _is_incorporeal(sheet),
         abilities={"charisma": whole(values.get("cha")), "wisdom": whole(values.get("wis"))},
         alignment=_alignment(values),
         level=level(sum(each.amount for each in boosts if each.adds_to == "class")),
@@ -87,12 +83,8 @@ def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     )
     if most := whole(values.get("most_uses")):
         left = max(whole(values.get("uses")) or 0, 0)
-        facts = replace(
-            facts,
-            resources={
-                "turnings": Uses(left, PATHS["uses"], -1, most=most, copies=_other_counts(sheet))
-            },
-        )
+        uses = Uses(left, PATHS["uses"], -1, most=most, copies=_other_counts(sheet))
+        facts = replace(facts, resources={"turnings": uses})
     had = [item for item in sheet.get("items", []) if not _is_put_away(item)]
     return with_features(facts, sheet | {"items": had}, of_type(sheet, "feat"))
 

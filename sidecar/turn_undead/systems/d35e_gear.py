@@ -7,7 +7,7 @@ from turn_undead.rules.boosts import ON_THE_SHEET, Boost, Figure
 from turn_undead.rules.dice import Dice
 from turn_undead.rules.phrases import say
 from turn_undead.systems.formula import flat_value
-from turn_undead.systems.sheet import Item, Value, level, listed, text, whole
+from turn_undead.systems.sheet import Item, Value, levels_of, listed, text, whole
 from turn_undead.words import fold
 
 TURNINGS = ("turn", "greater")
@@ -36,7 +36,7 @@ SYNERGY_RANKS = 5
 
 
 def boosts_of(values: Mapping[str, Value], items: Sequence[Item]) -> list[Boost]:
-    classes = [item for item in items if item.get("type") == "class" and level(item.get("levels"))]
+    classes = [item for item in items if item.get("type") == "class" and levels_of(item)]
     in_use = list(filter(is_in_use, items))
     boosts = list(filter(None, map(_share_of, classes)))
     has_a_turning_class = any(boost.amount for boost in boosts)
@@ -60,7 +60,7 @@ def is_in_use(item: Item) -> bool:
 
 def _by_formula(calling: Item) -> int:
     """A class's share of the sheet's own figure, which is below 0 for a young paladin."""
-    return flat_value(text(calling.get("formula")).replace("@level", str(level(calling["levels"]))))
+    return flat_value(text(calling.get("formula")).replace("@level", str(levels_of(calling))))
 
 
 def _share_of(calling: Item) -> Boost | None:
@@ -68,7 +68,7 @@ def _share_of(calling: Item) -> Boost | None:
     share = _by_formula(calling)
     if not share and "blackguard" in fold(name):
         # The stock class has no formula.
-        share = (level(calling["levels"]) or 0) - BLACKGUARD_LAG
+        share = levels_of(calling) - BLACKGUARD_LAG
     return Boost("class", max(share, 0), name) if share else None
 
 

@@ -15,7 +15,7 @@ from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import MAX_SPEED
 from turn_undead.systems import dnd5e_saves, dnd5e_uses
 from turn_undead.systems.dnd5e_uses import CHANNEL_DIVINITY, TURN_THE_UNHOLY, TURN_UNDEAD
-from turn_undead.systems.features import KEYWORDS, has_item, named, with_features
+from turn_undead.systems.features import KEYWORDS, basic_facts, has_item, with_features
 from turn_undead.systems.formula import flat_value
 from turn_undead.systems.sheet import (
     Item,
@@ -24,14 +24,14 @@ from turn_undead.systems.sheet import (
     figures,
     hit_dice,
     hit_points,
-    is_corpse,
-    level,
+    levels_of,
     listed,
     number,
     of_type,
     text,
     whole,
 )
+from turn_undead.systems.speeds import fastest
 from turn_undead.systems.system import Feature, System, Turners, Wanted
 from turn_undead.systems.undead_signs import denies
 
@@ -84,7 +84,7 @@ RADIANT: tuple[Radiant, ...] = ("resistant", "vulnerable", "immune")
 def read(sheet: Sheet, settings: Values) -> Facts:
     values = sheet.get("values", {})
     is_a_stock_ghoul = text(values.get("source")).endswith(GHOUL_ENTRIES)
-    facts = named(sheet.get("name", ""), "ghoul" if is_a_stock_ghoul else None)
+    facts = basic_facts(sheet, "ghoul" if is_a_stock_ghoul else None)
     facts = _as_a_creature(_as_a_cleric(facts, sheet), sheet, settings)
     facts = replace(facts, sources=_sources(sheet))
     return with_features(facts, sheet, of_type(sheet, "feat"), only_of_turning=False)
@@ -100,7 +100,7 @@ def _as_a_cleric(facts: Facts, sheet: Sheet) -> Facts:
     return replace(
         facts,
         character=sheet.get("type") == "character",
-        level=_levels(list(filter(_is_cleric, of_type(sheet, "class")))) or None,
+        level=sum(map(levels_of, filter(_is_cleric, of_type(sheet, "class")))) or None,
         proficiency=_proficiency(sheet),
         abilities={
             "wisdom": _modifier(values.get("wis")),
@@ -115,9 +115,9 @@ def _as_a_cleric(facts: Facts, sheet: Sheet) -> Facts:
 def _as_a_creature(facts: Facts, sheet: Sheet, settings: Values) -> Facts:
     values = sheet.get("values", {})
     is_npc = sheet.get("type") == "npc"
-    creature_type = _creature_type(values, sheet.get("items", []))
+    creature_type = _creature_type(values, of_type(sheet, "race"))
     undead = _is_undead(creature_type) if creature_type or is_npc else False
-    dice = _hit_dice(values, _levels(of_type(sheet, "class")), is_npc)
+    dice = _hit_dice(values, _levels(sheet), is_npc)
     # Spells such as Unseen Servant are actors with one hit point, no hit dice and no real type.
     is_a_spell = undead is None and dice is None and values.get("max_hp") == 1
     legendary = dnd5e_uses.legendary(values)
@@ -127,10 +127,8 @@ def _as_a_creature(facts: Facts, sheet: Sheet, settings: Values) -> Facts:
         undead=False if is_a_spell else undead,
         presumed_living=is_a_spell,
         fiend=words.mentions(creature_type, "prose", "fiend"),
-        dead=is_corpse(values.get("hp"), values.get("max_hp")),
         hit_dice=dice,
         challenge=_challenge(values.get("cr")),
-        hit_points=hit_points(values.get("hp")),
         temporary_hit_points=hit_points(values.get("temp_hp")) or 0,
         radiant=frozenset(each for each in RADIANT if _covers_radiant(values.get(each))),
         condition_immunities=frozenset(listed(values.get("immune_to"))),
@@ -160,8 +158,8 @@ def _sources(sheet: Sheet) -> dict[str, Source]:
     }
 
 
-def _levels(classes: list[Item]) -> int:
-    return sum(level(item.get("levels")) or 0 for item in classes)
+def _levels(sheet: Sheet) -> int:
+    return sum(map(levels_of, of_type(sheet, "class")))
 
 
 def _proficiency(sheet: Sheet) -> int | None:
@@ -169,7 +167,7 @@ def _proficiency(sheet: Sheet) -> int | None:
     is_unrated = sheet.get("type") == "npc" and "cr" not in values
     if "prof" in values or is_unrated:
         return whole(values.get("prof"))
-    rank = max(_challenge(values.get("cr")) or 0, _levels(of_type(sheet, "class")), 1)
+    rank = max(_challenge(values.get("cr")) or 0, _levels(sheet), 1)
     return int(rank + 7) // 4
 
 
@@ -195,9 +193,9 @@ def _challenge(value: Value) -> Fraction | None:
     return None if rating is None or rating < 0 else Fraction(rating).limit_denominator(8)
 
 
-def _creature_type(values: Values, items: list[Item]) -> str:
+def _creature_type(values: Values, races: list[Item]) -> str:
     # An exported character has its type only on its race.
-    race = next((item for item in items if item.get("type") == "race"), {})
+    race = next(iter(races), {})
     kind = text(values.get("type") or values.get("type_as_text") or race.get("kind"))
     return text(values.get("custom_type")) if kind.lower() in ("custom", "") else kind
 
@@ -220,11 +218,8 @@ def _hit_dice(values: Values, levels: int, is_npc: bool) -> HitDice | None:
 
 def _speed(values: Values) -> float | None:
     speeds = [number(values.get(key), MAX_SPEED) for key in ("walk", "fly", "walk_6", "fly_6")]
-    best = max((speed for speed in speeds if speed is not None), default=None)
-    if best is None:
-        return None
     feet_per_unit = FEET_PER_METRE if values.get("speed_units") == "m" else 1
-    return max(best, 0) * feet_per_unit
+    return fastest(speed and speed * feet_per_unit for speed in speeds)
 
 
 SYSTEM = System(

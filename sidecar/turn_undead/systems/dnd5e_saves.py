@@ -61,10 +61,6 @@ def wisdom_save(
     modes, floors, ceilings = (
         [each for value in found[key] if (each := whole(value, limit=20))] for key in found
     )
-    return Save(
-        bonus,
-        1 in modes,
-        -1 in modes,
-        floor=max(floors, default=1),
-        ceiling=min(ceilings, default=20),
-    )
+    floor = max(floors, default=1)
+    ceiling = min(ceilings, default=20)
+    return Save(bonus, 1 in modes, -1 in modes, floor, ceiling)

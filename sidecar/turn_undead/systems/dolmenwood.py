@@ -5,13 +5,11 @@ from dataclasses import replace
 
 from turn_undead.rules.facts import Facts, Source
 from turn_undead.rules.limits import MAX_SPEED
-from turn_undead.systems.features import KEYWORDS, has_item, named, with_features
+from turn_undead.systems.features import KEYWORDS, basic_facts, has_item, with_features
 from turn_undead.systems.sheet import (
     Sheet,
     Value,
     hit_dice,
-    hit_points,
-    is_corpse,
     level,
     number,
     of_type,
@@ -44,12 +42,10 @@ def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     values = sheet.get("values", {})
     classes = {text(item.get("id")) for item in of_type(sheet, "Class")}
     facts = replace(
-        named(sheet.get("name", "")),
+        basic_facts(sheet),
         character=sheet.get("type") == "Adventurer",
         undead=values.get("kind") == "undead",
-        dead=is_corpse(values.get("hp"), values.get("max_hp")),
         hit_dice=hit_dice(values.get("level")),
-        hit_points=hit_points(values.get("hp")),
         speed=_speed(values),
         level=level(values.get("level")) if classes.intersection(TURNING_CLASSES) else None,
         abilities={"wisdom": whole(values.get("wis"))},

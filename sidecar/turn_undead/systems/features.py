@@ -11,8 +11,8 @@ from turn_undead.rules.dice import plain_numbers
 from turn_undead.rules.facts import OF_TURNING, Facts, Trait
 from turn_undead.systems import clerics_items, turning_prose
 from turn_undead.systems.prose import sentences_in
-from turn_undead.systems.sheet import Item, Sheet, listed, text
-from turn_undead.systems.undead_signs import classic_named, denies, noun_of
+from turn_undead.systems.sheet import Item, Sheet, hit_points, is_corpse, listed, text
+from turn_undead.systems.undead_signs import classic_named, classics_in, denies, noun_of
 from turn_undead.words import fold
 
 KEYWORDS = (
@@ -44,6 +44,16 @@ def named(name: str, kind: str | None = None) -> Facts:
     kind = kind or classic_named(name)
     facts = Facts(name, kind=kind, nouns=_nouns_for(name, kind))
     return replace(facts, incorporeal=(kind or facts.noun) in INCORPOREAL_KINDS)
+
+
+def basic_facts(sheet: Sheet, kind: str | None = None) -> Facts:
+    """What every game system reads alike: the name, and the values `hp` and `max_hp`."""
+    values = sheet.get("values", {})
+    return replace(
+        named(sheet.get("name", ""), kind),
+        dead=is_corpse(values.get("hp"), values.get("max_hp")),
+        hit_points=hit_points(values.get("hp")),
+    )
 
 
 def with_features(
@@ -150,6 +160,4 @@ def _about_turning(excerpts: Sequence[str]) -> list[str]:
 def _nouns_for(name: str, classic: str | None) -> frozenset[str]:
     """What Turn Defiance might call a creature of this name."""
     nouns = {turning_prose.EVERYONE, noun_of(name).removesuffix("s")}
-    return frozenset(
-        nouns | turning_prose.classics_in(fold(name)) | ({classic} if classic else set())
-    )
+    return frozenset(nouns | classics_in(fold(name)) | ({classic} if classic else set()))

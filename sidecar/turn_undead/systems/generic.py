@@ -5,12 +5,11 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from turn_undead.rules.facts import Facts, Source
-from turn_undead.rules.limits import MAX_SPEED
 from turn_undead.systems.features import KEYWORDS, named, with_features
 from turn_undead.systems.guesses import is_a_turning_level
 from turn_undead.systems.lesson import FEET_A_ROUND, Lesson, as_words, level_in
 from turn_undead.systems.sheet import Sheet, Value, hit_dice, hit_points, is_corpse, text
-from turn_undead.systems.speeds import best_speed, is_in_metres
+from turn_undead.systems.speeds import best_speed, fastest, is_in_metres
 from turn_undead.systems.system import ANY_TYPE, System, Turners, Wanted
 from turn_undead.systems.undead_signs import Sign, is_about_others, monster_sign
 
@@ -100,7 +99,7 @@ def _speed(lesson: Lesson, values: Mapping[str, Value]) -> float | None:
         is_converted = is_in_metres(values.get(fact)) and lesson.speed_unit != "exploring"
         if speed is not None:
             speeds.append(speed if is_converted else speed * FEET_A_ROUND[lesson.speed_unit])
-    return min(round(max(speeds), 6), MAX_SPEED) if speeds else None
+    return fastest(speeds)
 
 
 def _turners(lesson: Lesson) -> Turners:

@@ -149,10 +149,9 @@ def _telling_word(written: str) -> str:
     """Of "undead, humanoid" or "Dwarf Cleric 3", the word that others of the kind have too."""
     if denies(written):
         return written
+    telling = (words.pattern("prose", "undead"), words.pattern("classes", "cleric"))
     for part in (*written.split(","), *re.findall(r"\w+", written)):
-        folded = words.fold(part)
-        telling = (words.pattern("prose", "undead"), words.pattern("classes", "cleric"))
-        if any(pattern.fullmatch(folded) for pattern in telling):
+        if any(pattern.fullmatch(words.fold(part)) for pattern in telling):
             return part.strip()
     return written[:LONGEST_WORD]
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from turn_undead import words
 from turn_undead.rules.facts import Facts, Source
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.systems.features import has_item, named, with_features
-from turn_undead.systems.sheet import Sheet, hit_dice, hit_points, is_corpse, level, text, whole
+from turn_undead.systems.features import basic_facts, has_item, with_features
+from turn_undead.systems.sheet import Sheet, hit_dice, level, text, whole
 from turn_undead.systems.system import Wanted
 from turn_undead.systems.undead_signs import Sign, monster_sign
 
@@ -19,7 +19,7 @@ def read(sheet: Sheet, wanted: Wanted, monster_dice: HitDice | None, speed: floa
 
     `wanted` must name `hd`, `hp`, `max_hp`, `asterisks`, `class`, `level`, `wis` and `move`.
     """
-    facts = named(sheet.get("name", ""))
+    facts = basic_facts(sheet)
     values = sheet.get("values", {})
     items = sheet.get("items", [])
     abilities = [item for item in items if item.get("type") in ABILITY_TYPES]
@@ -36,9 +36,7 @@ def read(sheet: Sheet, wanted: Wanted, monster_dice: HitDice | None, speed: floa
         character=sheet.get("type") == "character",
         undead=sign.undead,
         presumed_living=sign.presumed,
-        dead=is_corpse(values.get("hp"), values.get("max_hp")),
         hit_dice=dice,
-        hit_points=hit_points(values.get("hp")),
         speed=speed,
         level=level(values.get("level")) if is_cleric else None,
         abilities={"wisdom": sum(wisdom >= step for step in _WISDOM_STEPS) - 3 if wisdom else None},

@@ -11,7 +11,7 @@ from turn_undead.rules.limits import MAX_SPEED
 from turn_undead.systems import old_school
 from turn_undead.systems.features import KEYWORDS
 from turn_undead.systems.sheet import Sheet, Value, figures, hit_dice, level, number, text
-from turn_undead.systems.speeds import best_speed, is_in_metres
+from turn_undead.systems.speeds import best_speed, fastest, is_in_metres
 from turn_undead.systems.system import System, Turners, Wanted
 
 PATHS = {
@@ -60,8 +60,8 @@ def _encounter_rate(values: Mapping[str, Value]) -> float | None:
     walking = number(values.get("move"), MAX_SPEED)
     if walking is not None:
         rates.append(walking * FEET_PER_METRE if any(map(is_in_metres, notes)) else walking)
-    known = [rate for rate in rates if rate is not None]
-    return max(0, *known) / 3 if known else None
+    rate = fastest(rates)
+    return rate and rate / 3
 
 
 SYSTEM = System(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from turn_undead.rules.boosts import BY_THE_GM, Boost, Figure
 from turn_undead.rules.dice import Bonus, Save, plain_numbers
@@ -80,9 +80,7 @@ Modifier = Annotated[Whole, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
 Level = Annotated[Whole, Field(ge=1, le=MAX_LEVEL)]
 
 
-class CreatureOverrides(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
+class CreatureOverrides(BaseModel, defer_build=True):
     undead: bool | None = None
     hit_dice: WrittenHitDice | None = None
     column: Annotated[Written, Field(min_length=1)] | None = None
@@ -98,9 +96,7 @@ class CreatureOverrides(BaseModel):
     revealed: bool | None = None
 
 
-class ClericOverrides(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
+class ClericOverrides(BaseModel, defer_build=True):
     level: Level | None = None
     level_bonus: Annotated[Whole, Field(ge=-MAX_LEVEL, le=MAX_LEVEL)] | None = None
     proficiency: Modifier | None = None

@@ -6,16 +6,14 @@ from dataclasses import replace
 from turn_undead import words
 from turn_undead.rules.dice import Save
 from turn_undead.rules.facts import Facts, Source, Uses
-from turn_undead.systems.features import KEYWORDS, has_item, named, with_features
+from turn_undead.systems.features import KEYWORDS, basic_facts, has_item, with_features
 from turn_undead.systems.formula import parse_bonus
 from turn_undead.systems.sheet import (
     Item,
     Sheet,
     Value,
     hit_dice,
-    hit_points,
     is_conditional,
-    is_corpse,
     level,
     of_type,
     text,
@@ -53,13 +51,11 @@ def read(sheet: Sheet, settings: Mapping[str, Value]) -> Facts:
     is_priest = bool(spells) or (is_player and (has_the_talent or has_the_class))
     check = _roll(changes, "system.roll.stat", "cha")
     facts = replace(
-        named(sheet.get("name", "")),
+        basic_facts(sheet),
         character=is_player,
         undead=sign.undead,
         presumed_living=sign.presumed,
-        dead=is_corpse(values.get("hp"), values.get("max_hp")),
         hit_dice=hit_dice(values.get("level")),
-        hit_points=hit_points(values.get("hp")),
         speed=FEET.get(text(values.get("move"))),
         saves={"charisma": check and check.plus(whole(values.get("cha")) or 0)},
         level=level(values.get("level")) if is_priest else None,

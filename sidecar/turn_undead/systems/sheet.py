@@ -55,9 +55,8 @@ def figures(value: Value) -> str:
 
 
 def listed(value: Value) -> list[str]:
-    return (
-        [each for each in value[:100] if isinstance(each, str)] if isinstance(value, list) else []
-    )
+    entries = value[:100] if isinstance(value, list) else []
+    return [each for each in entries if isinstance(each, str)]
 
 
 def number(value: Value, limit: float = 1e9) -> float | None:
@@ -77,6 +76,11 @@ def whole(value: Value, limit: float = 1000) -> int | None:
 
 def level(value: Value) -> int | None:
     return max(whole(value, limit=1e9) or 0, 0) or None
+
+
+def levels_of(calling: Item) -> int:
+    """A class item's levels, or 0."""
+    return level(calling.get("levels")) or 0
 
 
 def hit_dice(value: Value) -> HitDice | None:

@@ -1,6 +1,7 @@
-"""Speeds as old-school sheets write them."""
+"""Speeds, as numbers and as old-school sheets write them."""
 
 import re
+from collections.abc import Iterable
 
 from turn_undead import words
 from turn_undead.rules.fleeing.grid import FEET_PER_METRE
@@ -16,6 +17,12 @@ _METRES = re.compile(r"[0-9] ?m\b")
 
 def is_in_metres(written: Value) -> bool:
     return bool(_METRES.search(figures(written).lower()))
+
+
+def fastest(speeds: Iterable[float | None]) -> float | None:
+    """The best of some speeds in feet, kept within the limits. None if none is known."""
+    known = [speed for speed in speeds if speed is not None]
+    return min(round(max(0, *known), 6), MAX_SPEED) if known else None
 
 
 def best_speed(written: Value, bare_numbers: bool = True) -> float | None:
@@ -39,7 +46,7 @@ def best_speed(written: Value, bare_numbers: bool = True) -> float | None:
             speeds.append(float(term))
         mode = ""
     feet_per_unit = FEET_PER_METRE if is_in_metres(written) else 1
-    return min(round(max(speeds) * feet_per_unit, 6), MAX_SPEED) if speeds else None
+    return fastest(speed * feet_per_unit for speed in speeds)
 
 
 def _if_it_names_a_mode(bracketed: re.Match[str]) -> str:

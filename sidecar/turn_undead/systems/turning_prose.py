@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from turn_undead import words
 from turn_undead.rules.facts import Trait
+from turn_undead.systems.undead_signs import classics_in
 
 EVERYONE = "*"
 """Among the kin whom Turn Defiance helps, this stands for all undead."""
@@ -52,16 +53,7 @@ _ITSELF_TOO = re.compile(r"\b(including|itself|himself|herself|themselves)\b")
 _GIVEN_TO_OTHERS = re.compile(r"\b(grants?|gives?|confers?|all|any|each|other)\b")
 _BONUS_BEFORE = re.compile(r"\+ ?([0-9]{1,3}) (?:\w+ ){0,3}$")
 _BONUS_AFTER = re.compile(r"[ :(]*(?:\w+ ){0,2}\+ ?([0-9]{1,3})")
-_ALL_OF_ITS_SIDE = (
-    "undead",
-    "allies",
-    "ally",
-    "creatures",
-    "creature",
-    "minions",
-    "servants",
-    "others",
-)
+_ALL_OF_ITS_SIDE = re.compile("undead|allies|ally|creatures?|minions|servants|others")
 _WHOM = re.compile(
     r"(\w+) (?:creatures? )?(?:of its choice |that are |that it can see )?(?:within|nearby)"
 )
@@ -169,7 +161,7 @@ def kin_in(sentences: Sequence[str], owner: str) -> set[str]:
     """Whom Turn Defiance helps. In "the ghast and any ghouls within 30 feet", it is the ghouls."""
     sentence = " ".join(sentences)
     if whom := _WHOM.search(sentence):
-        if whom[1] in _ALL_OF_ITS_SIDE:
+        if _ALL_OF_ITS_SIDE.fullmatch(whom[1]):
             return {EVERYONE}
         listed_before = re.split(r"\b(?:any|all|each|other)\b", sentence[: whom.end()])[-1]
         return {whom[1].removesuffix("s")} | classics_in(listed_before)
@@ -178,11 +170,6 @@ def kin_in(sentences: Sequence[str], owner: str) -> set[str]:
     # One mention of the undead is in "effects that turn undead". A second is whom it helps.
     names_the_undead = len(words.pattern("prose", "undead").findall(sentence)) > 1
     return {EVERYONE} if names_the_undead else {"ghoul"}
-
-
-def classics_in(folded: str) -> set[str]:
-    kinds = words.keys("classics")
-    return {kind for kind in kinds if words.pattern("classics", kind).search(folded)}
 
 
 def _says(sentence: str, key: str) -> bool:

@@ -57,15 +57,20 @@ def classic_named(name: str) -> str | None:
     phrase = noun_phrase(name)
     if kind := words.key_of(phrase, "classics"):
         return kind
-    first, *rest = re.split(r"[ ・]", phrase)
-    # In the Romance languages the noun comes first, so "Murciélago vampiro" is a bat.
-    noun_first = [] if words.key_of(first, "classics") is None or _is_english(first) else [first]
-    noun_last = rest[-1:] if rest and (_is_english(rest[-1]) or not rest[-1].isascii()) else []
     if "chauve souris" in phrase:
         return None
-    return next(
-        filter(None, (words.key_of(noun, "classics") for noun in noun_first + noun_last)), None
-    )
+    parts = re.split(r"[ ・]", phrase)
+    first, last = parts[0], parts[-1]
+    # In the Romance languages the noun comes first, so "Murciélago vampiro" is a bat.
+    if (kind := words.key_of(first, "classics")) and not _is_english(first):
+        return kind
+    return words.key_of(last, "classics") if _is_english(last) or not last.isascii() else None
+
+
+def classics_in(folded: str) -> set[str]:
+    """The classic undead that a folded text mentions, in English."""
+    kinds = words.keys("classics")
+    return {kind for kind in kinds if words.pattern("classics", kind).search(folded)}
 
 
 def _is_english(noun: str) -> bool:
@@ -77,8 +82,8 @@ def suggests_undeath(name: str) -> bool:
     is_a_vampire_bat = re.search(r"\bbat\b", folded) and "vampire" in folded
     if is_a_vampire_bat and not re.search("skelet|zombie|undead", folded):
         return False
-    classic = any(words.pattern("classics", kind).search(folded) for kind in words.keys("classics"))
-    return classic or bool(_SUGGESTIVE.search(folded)) or words.mentions(name, "prose", "undead")
+    is_suggestive = classics_in(folded) or _SUGGESTIVE.search(folded)
+    return bool(is_suggestive) or words.mentions(name, "prose", "undead")
 
 
 def names_undeath(ability: str) -> bool:
@@ -105,14 +110,15 @@ def denies(sentence: str) -> bool:
     return bool(denial.search(" ".join(before.split()[-4:])) or denial.match(after[0]))
 
 
-def undead_sign(
-    name: str, abilities: Sequence[str] = (), sentences: Sequence[str] | None = None
-) -> Sign:
-    """Weigh a monster's name, abilities and sentences. `sentences` is None if it has no text."""
-    texts = (*(sentences or ()), *abilities)
+def monster_sign(sheet: Sheet, abilities: Sequence[Item]) -> Sign:
+    """Whether a monster is undead, by its sheet's name and biography and by these abilities."""
+    name = sheet.get("name", "")
+    titles = [text(item.get("name")) for item in abilities]
+    excerpts = [each for item in abilities for each in listed(item.get("excerpts"))]
+    texts = (*sentences_in([*sheet.get("excerpts", []), *excerpts]), *titles)
     mentions = [fold(each) for each in texts if words.mentions(each, "prose", "undead")]
     denied = any(map(denies, mentions))
-    if any(map(names_undeath, abilities)):
+    if any(map(names_undeath, titles)):
         return Sign(None if denied else True, "features")
     is_a_classic = classic_named(name) is not None
     affirmed = any(_affirms(mention, noun_of(name)) for mention in mentions)
@@ -122,9 +128,8 @@ def undead_sign(
         return Sign(None, "description") if is_open else Sign(False, "description", presumed=True)
     if is_a_classic or affirmed:
         return Sign(True, "name" if is_a_classic else "description")
-    return _without_a_plain_sign(
-        name, mentions, is_described=bool(abilities) or sentences is not None
-    )
+    is_described = bool(abilities) or "excerpts" in sheet
+    return _without_a_plain_sign(name, mentions, is_described)
 
 
 def _without_a_plain_sign(name: str, mentions: Sequence[str], is_described: bool) -> Sign:
@@ -134,18 +139,6 @@ def _without_a_plain_sign(name: str, mentions: Sequence[str], is_described: bool
     if any(map(_leaves_doubt, mentions)):
         return Sign(None, "description")
     return Sign(False, "silence", presumed=True) if is_described else Sign(None, "silence")
-
-
-def monster_sign(sheet: Sheet, abilities: Sequence[Item]) -> Sign:
-    """Whether a monster is undead, by its sheet's name and biography and by these abilities."""
-    excerpts = [
-        *sheet.get("excerpts", []),
-        *(each for item in abilities for each in listed(item.get("excerpts"))),
-    ]
-    sentences = sentences_in(excerpts) if excerpts or "excerpts" in sheet else None
-    return undead_sign(
-        sheet.get("name", ""), [text(item.get("name")) for item in abilities], sentences
-    )
 
 
 def _affirms(mention: str, noun: str) -> bool:

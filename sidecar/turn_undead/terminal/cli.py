@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from turn_undead import module_files
@@ -14,27 +15,15 @@ from turn_undead.server import DEFAULT_PORT
 from turn_undead.terminal.errors import BadInput, printable
 
 
-def between(lowest: int, highest: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        try:
-            number = int(plain_numbers(text))
-            if lowest <= number <= highest:
+def between(lowest: int, highest: int, kind: type[float] = int) -> Callable[[str], float]:
+    def number_in(text: str) -> float:
+        with suppress(ValueError):
+            if lowest <= (number := kind(plain_numbers(text))) <= highest:
                 return number
-        except ValueError:
-            pass
-        raise argparse.ArgumentTypeError(f"use a whole number from {lowest} to {highest}")
+        allowed = "a whole number" if kind is int else "a number"
+        raise argparse.ArgumentTypeError(f"use {allowed} from {lowest} to {highest}")
 
-    return whole_number
-
-
-def distance(text: str) -> float:
-    try:
-        number = float(plain_numbers(text))
-        if 0 <= number <= MAX_SPEED:
-            return number
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"use a number from 0 to {MAX_SPEED}")
+    return number_in
 
 
 def parser() -> argparse.ArgumentParser:
@@ -72,6 +61,7 @@ def parser() -> argparse.ArgumentParser:
     inspect = command("inspect", "show what is read from an actor exported by Foundry")
     inspect.add_argument("files", type=Path, nargs="+", metavar="ACTOR.json")
 
+    distance = between(0, MAX_SPEED, float)
     flee = command("flee", "draw how the hostile tokens of a scene exported by Foundry would flee")
     flee.add_argument("file", type=Path, metavar="SCENE.json")
     flee.add_argument(
@@ -80,7 +70,6 @@ def parser() -> argparse.ArgumentParser:
     flee.add_argument(
         "--speed", type=distance, required=True, metavar="N", help="in the scene's units"
     )
-
     flee.add_argument("--incorporeal", action="store_true", help="they go through walls")
     flee.add_argument(
         "--open-doors", action="store_true", help="they open doors, if not locked or secret"
@@ -154,9 +143,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         run(parser().parse_args(arguments))
         sys.stdout.flush()
     except BadInput as error:
-        print(
-            *(f"turn-undead: {printable(line)}" for line in error.args), sep="\n", file=sys.stderr
-        )
+        for line in error.args:
+            print(f"turn-undead: {printable(line)}", file=sys.stderr)
         sys.exit(2)
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Keep Python from complaining as it exits.

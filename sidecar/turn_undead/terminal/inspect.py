@@ -103,13 +103,8 @@ def _print(export: Export) -> None:
     rows = []
     for name, value in readable.items():
         source = facts.source_of(name)
-        rows.append(
-            [
-                name.replace("_", " "),
-                _word(value),
-                source and (source.path or english({"key": f"Source.{source.word}"})),
-            ]
-        )
+        read_from = source and (source.path or english({"key": f"Source.{source.word}"}))
+        rows.append([name.replace("_", " "), _word(value), read_from])
     print_lines(facts.name)
     print_table(["Fact", "Value", "Read from"], rows)
     print_lines(*report["notes"])

@@ -30,9 +30,8 @@ def install(options: Namespace) -> None:
         _check_translations(target, _added_languages(target))
         set_aside = _replace(target)
     except (OSError, RuntimeError) as error:
-        raise BadInput(
-            f"cannot install into {options.folder or 'the Foundry data folder'}: {error}"
-        ) from None
+        folder = options.folder or "the Foundry data folder"
+        raise BadInput(f"cannot install into {folder}: {error}") from None
     print_lines(f"Installed in {target}", _which_module())
     if set_aside:
         print_lines(f"Files of the earlier copy that may have been edited are kept in {set_aside}")
@@ -59,11 +58,11 @@ def _check_translations(folder: Path, languages: list[dict[str, Any]]) -> None:
 def write_zip(options: Namespace) -> None:
     try:
         path = options.file.expanduser().resolve()
-        if path.exists() and not (zipfile.is_zipfile(path) and _is_ours(zipfile.Path(path))):
-            raise BadInput(
-                f"{options.file} exists and is not a copy of this module. Choose another name."
-            )
         if path.exists():
+            if not (zipfile.is_zipfile(path) and _is_ours(zipfile.Path(path))):
+                raise BadInput(
+                    f"{options.file} exists and is not a copy of this module. Choose another name."
+                )
             _check_that_python_is_kept(zipfile.Path(path), options.file)
         _check_translations(module_files.FOLDER, module_files.manifest()["languages"])
         module_files.write_whole(path, module_files.archive())

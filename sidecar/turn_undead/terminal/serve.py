@@ -45,11 +45,8 @@ def run(options: Namespace) -> None:
         and_address = ""
         if f"ws://{address}" != DEFAULT_ADDRESS:
             and_address = ".\n     Enter the address above there too, as it is not the usual one"
-        print(
-            GREETING.format(address=address, code=code, and_address=and_address)
-            + ("" if options.host in LOOPBACK else EXPOSED),
-            flush=True,
-        )
+        greeting = GREETING.format(address=address, code=code, and_address=and_address)
+        print(greeting + ("" if options.host in LOOPBACK else EXPOSED), flush=True)
 
     try:
         asyncio.run(Sidecar(code).listen(options.host, options.port, greet))

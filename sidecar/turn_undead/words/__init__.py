@@ -41,11 +41,8 @@ def keys(section: str) -> list[str]:
 
 def spellings(section: str, *keys: str) -> list[str]:
     """The words under some keys, unfolded but in lower case, for the module to look for."""
-    return list(
-        dict.fromkeys(
-            word.lower().rstrip("*") for key in keys for word in _languages()[section][key]
-        )
-    )
+    written = (word for key in keys for word in _languages()[section][key])
+    return list(dict.fromkeys(word.lower().rstrip("*") for word in written))
 
 
 @cache
@@ -55,17 +52,13 @@ def pattern(section: str, key: str, language: str = "") -> re.Pattern[str]:
     def one(word: str) -> str:
         stem = re.escape(fold(word.rstrip("*")))
         # Japanese has no spaces, but a run of katakana is one word.
-        if not stem.isascii():
-            return (
-                f"(?<![ァ-ヺー]){stem}(?![ァ-ヺー])" if re.fullmatch("[ァ-ヺー]+", stem) else stem
-            )
-        return rf"(?<![a-z]){stem}" + (
-            "[a-z]*" if word.endswith("*") else "(?:e?s|en?|n)?(?![a-z])"
-        )
+        if re.fullmatch("[ァ-ヺー]+", stem):
+            return f"(?<![ァ-ヺー]){stem}(?![ァ-ヺー])"
+        ending = "[a-z]*" if word.endswith("*") else "(?:e?s|en?|n)?(?![a-z])"
+        return f"(?<![a-z]){stem}{ending}" if stem.isascii() else stem
 
-    return re.compile(
-        "|".join(map(one, sorted(set(_languages(language)[section][key]), key=len, reverse=True)))
-    )
+    longest_first = sorted(set(_languages(language)[section][key]), key=len, reverse=True)
+    return re.compile("|".join(map(one, longest_first)))
 
 
 def mentions(text: str, section: str, key: str) -> bool:
@@ -75,9 +68,8 @@ def mentions(text: str, section: str, key: str) -> bool:
 def key_of(name: str, section: str, language: str = "") -> str | None:
     """Which entry of a section the whole of a name is."""
     folded = fold(name)
-    return next(
-        (key for key in keys(section) if pattern(section, key, language).fullmatch(folded)), None
-    )
+    fitting = (key for key in keys(section) if pattern(section, key, language).fullmatch(folded))
+    return next(fitting, None)
 
 
 def names_a_kind(text: str) -> bool:

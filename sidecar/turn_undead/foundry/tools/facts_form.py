@@ -97,10 +97,8 @@ def mark(call: Call) -> Step:
     """Store the one fact that a button on a card stands for."""
     scene = Scene(call)
     tokens = scene.named_tokens(call.event.tokens)
-    fact, value = MARKS.get(call.event.kind) or (
-        "dismissed",
-        _dismissed(call, scene.facts[tokens[0].id]),
-    )
+    first = scene.facts[tokens[0].id]
+    fact, value = MARKS.get(call.event.kind) or ("dismissed", _dismissed(call, first))
     if not call.has_written("mark"):
         rulings.remember(call, scene, tokens, {fact: value})
         return call.after_writing("mark")
@@ -176,10 +174,11 @@ def _by_uuid(subjects: Sequence[Subject], edits: Edits) -> dict[str, dict[str, A
 
 
 def _has_arrived(subject: Subject, edits: Edits) -> bool:
-    wanted = (
-        (scope, name, value) for scope in subject.uuids for name, value in edits[scope].items()
+    return all(
+        subject.stored(scope).get(name) == value
+        for scope in subject.uuids
+        for name, value in edits[scope].items()
     )
-    return all(subject.stored(scope).get(name) == value for scope, name, value in wanted)
 
 
 def _form(
@@ -259,20 +258,17 @@ def _input(
     elif initial == AS_ON_THE_SHEET:
         made["hint"] = say("Read.set_aside")
     if offered := _choices(rules, name):
-        is_offered = any(choice["value"] == initial for choice in offered)
-        made["choices"] = (
-            offered if is_offered else [*offered, Choice(value=initial, label=initial)]
-        )
+        if all(choice["value"] != initial for choice in offered):
+            offered.append(Choice(value=initial, label=initial))
+        made["choices"] = offered
     return made
 
 
 def _choices(rules: RuleSet, name: str) -> list[Choice]:
     blank = Choice(value="", label="—")
     if name == "column":
-        return [
-            blank,
-            *(Choice(value=each, label=title_of(each)) for each in rules.turning.column_names()),
-        ]
+        columns = rules.turning.column_names()
+        return [blank, *(Choice(value=each, label=title_of(each)) for each in columns)]
     is_yes_or_no = Overrides.model_fields[name].annotation == bool | None
     return [blank, *choices("true", "false")] if is_yes_or_no else []
 

@@ -1,6 +1,7 @@
 """What the module needs to know of this world, and the GM's choices about it."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,7 @@ from turn_undead.foundry.scene.scene import Scene
 from turn_undead.foundry.tools.chart_form import needs_a_look
 from turn_undead.rules.catalogue import OWN_CHART, powers_of
 from turn_undead.rules.phrases import Text, say
+from turn_undead.rules.powers import Power
 from turn_undead.systems.overrides import Modifier
 from turn_undead.systems.system import Feature, Turners, Wanted
 
@@ -51,38 +53,35 @@ class ModifierForm(BaseModel, defer_build=True):
 
 def describe(world: World) -> Description:
     system = system_of(world)
-    powers: set[str | None] = {None}
+    powers: dict[str, Power] = {}
     has_a_spell = False
     with suppress(Refusal):
-        powers.update(powers_of(rules_of(world)))
-        has_a_spell = rules_of(world).turning.is_a_spell
+        rules = rules_of(world)
+        powers = powers_of(rules)
+        has_a_spell = rules.turning.is_a_spell
     items = dict(system.turners.items)
     for power, granting in system.granting_items.items():
         items |= granting if power in powers else {}
     features = tuple(
         feature
         for feature in system.features
-        if feature.power in powers and (has_a_spell or not feature.spells)
+        if feature.power in (None, *powers) and (has_a_spell or not feature.spells)
     )
     hint = Hint(
         replace(system.turners, items=items),
         features,
         choice_of_rules.rule_titles(),
-        _reach(world),
+        _reach(world, powers.values()),
         can_be_taught=not system.ids,
     )
     wanted = replace(system.wanted, stored=(*system.health_paths, *system.uses_paths))
     return Description(wanted, hint, system.expected_paths)
 
 
-def _reach(world: World) -> Reach | None:
+def _reach(world: World, powers: Iterable[Power]) -> Reach | None:
     """The skull does not know which power it will start, so they must all reach alike."""
-    try:
-        powers = powers_of(rules_of(world)).values()
-    except Refusal:
-        return None
-    first, *others = (reach_of(power.area, world.settings.range) for power in powers)
-    return first if all(each == first for each in others) else None
+    reaches = [reach_of(power.area, world.settings.range) for power in powers]
+    return reaches[0] if reaches and all(each == reaches[0] for each in reaches) else None
 
 
 def welcome(call: Call) -> Step:
@@ -100,9 +99,8 @@ def welcome(call: Call) -> Step:
         note = say(
             "Note.old_system", system=request.system, version=request.system_version, oldest=oldest
         )
-        call.posts.append(
-            call.for_gms(id_for("an old game system"), card(say("Card.old_system"), notes=[note]))
-        )
+        warning = card(say("Card.old_system"), notes=[note])
+        call.posts.append(call.for_gms(id_for("an old game system"), warning))
     if answer and answer.key not in asked:
         asked.append(answer.key)
         if not call.has_written(answer.key):
