@@ -15,12 +15,13 @@ from websockets.http11 import Request, Response
 
 from turn_undead import module_files
 from turn_undead.rules.limits import MAX_MESSAGE_BYTES
-from turn_undead.server.connection import Connection
+from turn_undead.server.connection import Connection, log
 
 MAX_UNPAIRED = 16
 PAIRING_SECONDS = 5.0
 TOO_SLOW = 4408
 CROWDED_OUT = 4429
+BROKEN_TRANSLATION = "A translation cannot be read. The sidecar's window says which.\n"
 
 
 class Sidecar:
@@ -98,6 +99,11 @@ async def _serve_file(socket: ServerConnection, request: Request) -> Response | 
         case "/module.json":
             return _file("application/json", json.dumps(module_files.manifest(links)).encode())
         case "/module.zip":
+            languages = module_files.manifest()["languages"]
+            if broken := module_files.broken_translations(module_files.FOLDER, languages):
+                # The messages name folders on this computer, which are not for the peer.
+                log.error("module.zip is refused", problems=broken)
+                return socket.respond(HTTPStatus.INTERNAL_SERVER_ERROR, BROKEN_TRANSLATION)
             return _file("application/zip", await asyncio.to_thread(module_files.archive, links))
     return socket.respond(
         HTTPStatus.NOT_FOUND, "This is the Turn Undead sidecar. Try /module.json.\n"
