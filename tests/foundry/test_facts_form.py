@@ -4,6 +4,7 @@ import pytest
 
 from standin import actors
 from standin.table import GADRIEL_DICE, id_of
+from tests import clerics
 from tests.foundry.game import Game, inputs_of
 from tests.texts import TEXTS
 
@@ -63,6 +64,7 @@ def test_a_token_that_was_stored_as_ignoring_its_kind_says_so_and_can_be_freed(g
     )
     open_form(game, token).reply("save", token__hit_dice="")
     assert costs(game, cleric) == [7]
+    assert "not its kind" not in str(open_form(game, token).question)
 
 
 def test_a_mistaken_mark_as_undead_can_be_taken_away(ose):
@@ -178,7 +180,7 @@ def test_closing_the_form_saves_nothing_and_sheets_that_differ_are_said_to(game)
     [ghoul], [wight] = game.row(1), game.row(1, actors.dnd5e_monster("Wight", "4d8"))
     assert not open_form(game, ghoul).reply(None, token__hit_dice=4).answer["done"]
     assert shown(game, ghoul, wight)["hit_dice"] == [TEXTS["Read"]["differs"], "", ""]
-    assert "has been deleted" in game.send("facts", actor="0" * 16).message
+    assert "has been deleted" in game.send("facts", actor="0" * 16, scene=None).message
 
 
 def test_a_character_with_no_turning_level_gets_a_clerics_fields(game):
@@ -268,3 +270,48 @@ def test_a_mark_on_a_linked_token_is_for_its_actor_whatever_the_token_is_called(
     risen = ose.token(actor, name="Old Tom", actorLink=True)
     ose.send("mark_undead", tokens=[id_of(risen)])
     assert ose.world.documents[actor]["flags"]["turn-undead"]["overrides"]["undead"] is True
+
+
+def test_an_actor_in_the_sidebar_has_no_fields_for_a_token(game):
+    form = game.send("facts", actor=id_of(game.actor(actors.dnd5e_monster()))).question
+    assert {each["name"].split()[0] for each in inputs_of(form)} == {"actor"}
+
+
+def test_a_mark_that_reaches_only_some_is_not_called_saved(game):
+    commoner = game.actor(actors.dnd5e_monster("Commoner"))
+    risen = [game.token(commoner, name=name) for name in ("Old Tom", "Young Tom")]
+    game.world.refuse = lambda write: write.get("uuid") == risen[1]
+    assert "did not save" in game.send("mark_living", tokens=list(map(id_of, risen))).message
+
+
+def with_relics(*names, **token):
+    """A game in which a cleric has just turned, its token, and the rows of what was not applied."""
+    game = Game(system="D35E", system_version="3.1")
+    relics = (clerics.gear(name, says="It adds 1 to turning checks.") for name in names)
+    cleric = game.token(game.actor(clerics.cleric(*relics), "player"), disposition=1, **token)
+    game.row(1, actors.d35e_monster("Wight", 4))
+    game.click(cleric, 1, 2)
+    return game, cleric, game.gm_card.rows("not_applied")
+
+
+@pytest.mark.parametrize(
+    ("field", "stored"), [("token__level_bonus", {}), ("actor__level_bonus", {"dismissed": "Old"})]
+)
+def test_a_bonus_dismisses_its_item_on_the_token_if_either_is_kept_there(field, stored):
+    game, cleric, [row] = with_relics("Relic", flags={"turn-undead": {"overrides": stored}})
+    saved = game.send("facts", tokens=row["buttons"][0]["tokens"]).reply("save", **{field: 2})
+    assert shown(game, cleric)["dismissed"][1:] == ["", "Relic"]
+    assert "next turning" not in saved.message
+
+
+def test_a_fact_that_is_no_items_bonus_is_not_said_to_wait_for_the_next_turning():
+    game, cleric, _ = with_relics("Relic")
+    form = game.send("facts", tokens=[id_of(cleric)], attempt=game.gm_card.flag["id"])
+    assert form.reply("save", actor__level=9).message == "Saved for Gadriel: Turning level: 9."
+
+
+@pytest.mark.parametrize(("length", "said"), [(96, "Saved"), (97, "would pass 500 characters")])
+def test_the_names_of_dismissed_items_may_take_500_characters(length, said):
+    game, _, rows = with_relics("a" * 200, "b" * 200, "c" * length)
+    messages = [game.send("dismiss", tokens=row["buttons"][1]["tokens"]).message for row in rows]
+    assert said in messages[-1]

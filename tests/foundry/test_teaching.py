@@ -6,6 +6,9 @@ from standin.actors import item
 from standin.table import id_of
 from tests.foundry.game import Game, inputs_of
 from tests.texts import TEXTS
+from turn_undead.foundry.protocol.requests import World
+from turn_undead.foundry.tools.set_up import describe
+from turn_undead.systems.export import sheet_of
 from turn_undead.systems.generic import taught_system
 from turn_undead.systems.guesses import candidates, looks_like_a_cleric, speed_unit
 from turn_undead.systems.lesson import Lesson, Telltale
@@ -349,3 +352,95 @@ def test_a_level_beside_the_class_is_read_and_a_hunter_of_undead_is_only_in_doub
     names = {title: [row.split(" · ")[0] for row in rows] for title, rows in read.items()}
     assert read["Can turn"] == ["Orsola · turns at level 4"]
     assert (names["Undead"], names["May be undead"]) == (["Rattler", "Moor"], ["Vera"])
+
+
+def test_a_level_of_turning_needs_no_class_and_a_speed_is_not_taken_for_flying_too():
+    sheets = with_a_type()
+    sheets[0]["system"]["class"] = "Cleric"
+    walkers = [actor(name, movement={"value": 30}) for name in ("Ghoul", "Wight", "Boar")]
+    values = {
+        each["name"]: each["value"]
+        for each in inputs_of(Classroom(sheets[:2] + walkers).open().form)
+    }
+    assert [values[fact] for fact in ("level", "cleric", "speed", "flying")] == [
+        "system.ta",
+        "",
+        "system.movement.value",
+        "",
+    ]
+
+
+def test_with_no_other_sign_the_examples_are_a_friend_with_a_level_and_a_foe():
+    people = [actor("Porter", load=3), actor("Orsola", level=4)]
+    room = Classroom([*people, *(actor(name, level=2) for name in ("Gnasher", "Flitter", "Boar"))])
+    play = room.open()
+    assert (picked(play)["a_cleric"], picked(play)["an_undead"]) == ("Orsola", "Gnasher")
+    assert not any(group["folded"] for group in play.form["groups"])
+
+
+def test_a_saved_lesson_can_be_changed_and_a_pick_that_the_example_lacks_is_still_offered(room):
+    room.open().choose("save")
+    play = room.open().choose("save", hit_dice="system.hd")
+    assert (picked(room.open())["hit_dice"], "next" in play.answer) == ("— (hd)", False)
+
+
+def test_only_the_first_question_leads_on_to_ones_own_chart(room):
+    room.configure(offered="", rule_set="auto")
+    asked = room.send("welcome").reply("choose", rule_set="bx")
+    assert not asked.answer["done"]
+    assert "next" not in asked.go_on().choose("save").answer
+    room.configure(rule_set="own")
+    assert "next" not in room.open().choose("save").answer
+    sent_on = room.send("welcome").answer
+    assert (sent_on["done"], sent_on["next"]["kind"]) == (False, "chart")
+
+
+@pytest.mark.parametrize(
+    ("system", "rules", "can_be_taught", "features"),
+    [
+        ("unheard-of", "bx", True, 0),
+        ("shadowdark", "shadowdark", False, 1),
+        ("shadowdark", "no such rules", False, 0),
+    ],
+)
+def test_browsers_are_told_what_can_be_taught_and_what_starts_a_turning(
+    system, rules, can_be_taught, features
+):
+    hint = describe(World(system=system, settings={"rule_set": rules})).hint
+    assert (hint.can_be_taught, len(hint.features)) == (can_be_taught, features)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "values", "feet"),
+    [
+        (Lesson(speed_unit="squares"), {"speed": 6}, 30),
+        (Lesson(speed_unit="metres"), {"speed": 9}, 30),
+        (Lesson(speed_unit="squares"), {"speed": "9 m"}, 30),
+        (Lesson(speed_unit="exploring"), {"speed": "27 m"}, 30),
+        (Lesson(flying="other"), {"speed": 30, "flying": 60}, 30),
+        (Lesson(flying="fly"), {"speed": 30, "flying": 60}, 60),
+    ],
+)
+def test_a_taught_speed_is_put_into_feet_a_round(lesson, values, feet):
+    assert taught_system(lesson).read({"values": values}, {}).speed == feet
+
+
+@pytest.mark.parametrize(("most", "dead"), [(9, True), (0, False)])
+def test_the_maximum_beside_the_hit_points_tells_a_corpse_from_a_blank_sheet(most, dead):
+    system = taught_system(Lesson(hit_points="hp.value"))
+    sheet = sheet_of(actor("Ghoul", hp={"value": 0, "max": most}), system.wanted)
+    assert (system.read(sheet, {}).dead, system.hit_points) == (dead, "system.hp.value")
+
+
+@pytest.mark.parametrize(
+    ("written", "word"),
+    [
+        ("huge, non morto", "non morto"),
+        ("Dwarf Cleric 3", "Cleric"),
+        ("not undead", "not undead"),
+        ("x" * 40, "x" * 40),
+        (["x" * 30, "y" * 30], "x" * 30 + ", " + "y" * 8),
+    ],
+)
+def test_a_telltale_is_the_word_that_others_of_the_kind_have_too(written, word):
+    assert [each.shown for each in candidates("undead", sheet_with({"kind": written}))] == [word]

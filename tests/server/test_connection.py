@@ -2,6 +2,7 @@
 
 import hmac
 import json
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from structlog.testing import capture_logs
 from standin.actors import dnd5e_cleric, dnd5e_monster
 from tests.foundry.game import Game
 from tests.sidecars import CODE, HELLO, frame
+from turn_undead import service
 from turn_undead.server import connection
 from turn_undead.server.connection import Connection
 
@@ -125,8 +127,11 @@ def test_bad_input_gets_its_error_and_the_next_request_is_served(case):
     assert error_of(peer, frame("play", TURN)) is None
 
 
-def test_a_notification_gets_no_reply():
-    assert paired().reply_to('{"jsonrpc": "2.0", "method": "describe"}') is None
+def test_a_notification_gets_no_reply_and_is_logged_as_ignored():
+    peer = paired()
+    with capture_logs() as events:
+        assert peer.reply_to('{"jsonrpc": "2.0", "method": "describe"}') is None
+    assert ["ignored" in event for event in events] == [True]
 
 
 def test_the_limits_can_be_reached():
@@ -204,3 +209,56 @@ def test_changing_any_one_value_of_a_request_never_crashes_it(number, data):
         holder = holder[key]
     holder[key] = data.draw(JSON)
     assert error_of(paired(), frame("play", params)) in (None, -32700, -32602)
+
+
+@pytest.mark.parametrize(
+    ("id", "is_short"),
+    [
+        (2**53, True),
+        (2**53 + 1, False),
+        ("x" * 100, True),
+        ("x" * 101, False),
+        (None, True),
+        (1.5, False),
+    ],
+)
+def test_a_reply_repeats_an_id_only_if_it_is_short(id, is_short):
+    reply = json.loads(paired().reply_to(frame("unknown", {}, id)))
+    assert (reply["id"], reply["error"]["code"]) == ((id, -32601) if is_short else (None, -32600))
+
+
+@pytest.mark.parametrize(("beyond", "code"), [(0, -32700), (1, 4413)])
+@pytest.mark.parametrize(("filler", "limit"), [(" ", 8 * 2**20), (",", 600_000)])
+def test_a_request_is_limited_to_8_mib_and_600_000_values(filler, limit, beyond, code):
+    assert error_of(paired(), filler * (limit + beyond)) == code
+
+
+@pytest.mark.parametrize(
+    ("wrong", "start"),
+    [
+        ({"first": 1, "second": 2}, "first: "),
+        ({"x" * 500: 1}, "x" * 100 + ": "),
+        ({"event": TURN["event"] | {"choices": dict.fromkeys(range(1000))}}, "event.choices.0: "),
+        (
+            {"event": TURN["event"] | {"choices": dict.fromkeys(range(1001))}},
+            "1,001 fields are wrong",
+        ),
+    ],
+)
+def test_an_error_names_the_first_wrong_field_briefly_or_else_counts_them(wrong, start):
+    reply = paired().reply_to(frame("play", TURN | wrong))
+    assert json.loads(reply)["error"]["message"].startswith(start)
+
+
+def test_a_bug_is_logged_with_the_time_taken_and_the_peer_learns_nothing_of_it(monkeypatch):
+    bug = KeyError("a secret")
+
+    def fail(name, params):
+        raise bug
+
+    events = []
+    clock = SimpleNamespace(perf_counter=iter([2, 2.01234]).__next__)
+    monkeypatch.setattr(service, "time", clock)
+    reply = json.loads(service.reply_to(frame("play", {}), fail, events.append))
+    assert reply["error"] == {"code": -32603, "message": "internal error"}
+    assert events == [{"method": "play", "error": "internal_error", "exc_info": bug, "ms": 12.3}]

@@ -1,8 +1,9 @@
 import pytest
 
-from standin.actors import dnd5e_cleric, dnd5e_monster, facts_of, item
+from standin.actors import dnd5e_cleric, dnd5e_monster, dnd5e_paladin, facts_of, item
 from standin.world import merge
 from turn_undead.rules.dice import Save
+from turn_undead.rules.facts import Uses
 from turn_undead.systems import dnd5e
 from turn_undead.systems.export import sheet_of
 from turn_undead.systems.formula import flat_value
@@ -303,3 +304,103 @@ def test_only_a_formula_without_dice_has_a_flat_value(formula, flat):
 @pytest.mark.parametrize(("written", "rating"), [(0, 0), (0.25, 0.25), (-1, None), (None, None)])
 def test_challenge_ratings(written, rating):
     assert monster(details__cr=written).challenge == rating
+
+
+@pytest.mark.parametrize(
+    ("cr", "bonus"), [(0, 2), (4, 2), (5, 3), (8, 3), (9, 4), (30, 9), (None, None)]
+)
+def test_an_exported_monsters_proficiency_follows_its_challenge_rating(cr, bonus):
+    assert monster(details__cr=cr).proficiency == bonus
+
+
+def test_a_character_with_no_class_has_a_beginners_proficiency_and_no_hit_dice():
+    novice = merge(dnd5e_cleric(level=0), {"system.attributes.hp.formula": "1d8"})
+    assert (facts_of(novice).proficiency, facts_of(novice).hit_dice) == (2, None)
+
+
+def test_a_live_actors_own_proficiency_counts():
+    sheet = {"type": "npc", "values": {"prof": 5, "cr": 1}}
+    assert dnd5e.read(sheet, {}).proficiency == 5
+
+
+def test_what_a_sheet_leaves_out_adds_nothing():
+    facts = dnd5e.read({"type": "npc", "values": {"proficient": 1}}, {"rulesVersion": "modern"})
+    assert facts.saves == {"wisdom": Save(), "charisma": Save()}
+    assert (facts.temporary_hit_points, facts.legendary, facts.resources) == (0, None, {})
+
+
+@pytest.mark.parametrize(
+    ("kind", "formula", "hp", "is_a_spell"),
+    [("", "", 1, True), ("", "", 2, False), ("", "1d4", 1, False), ("undead", "", 1, False)],
+)
+def test_a_typeless_actor_with_one_hit_point_and_no_dice_is_a_spell(kind, formula, hp, is_a_spell):
+    facts = facts_of(dnd5e_monster("Servant", formula, kind, hp=hp))
+    assert (facts.undead is False, facts.presumed_living) == (is_a_spell, is_a_spell)
+
+
+@pytest.mark.parametrize(
+    ("legres", "uses"),
+    [
+        ({"max": 3, "spent": 1}, Uses(2, "system.resources.legres.spent", 1)),
+        ({"max": 3, "spent": 0}, Uses(3, "system.resources.legres.spent", 1)),
+        ({"max": 3, "value": 1}, Uses(1, "system.resources.legres.value", -1, most=3)),
+        ({"max": 3}, Uses(3, "system.resources.legres.value", -1, most=3)),
+        ({"max": 0, "value": 0}, None),
+    ],
+)
+def test_legendary_resistance_is_spent_where_the_sheet_counts_it(legres, uses):
+    sheet = dnd5e_monster()
+    sheet["system"]["resources"] = {"legres": legres}
+    assert facts_of(sheet).legendary == uses
+
+
+def counted(name, identifier="", spent=None):
+    return item("feat", name, identifier, uses={"max": 2, "spent": spent}) | {"_id": name}
+
+
+@pytest.mark.parametrize(
+    ("feats", "spent_from", "left"),
+    [
+        ([counted("Channel Divinity (2/rest)")], "Channel Divinity (2/rest)", 2),
+        ([counted("Turn Undead"), counted("Gift", "channel-divinity", 1)], "Gift", 1),
+        ([counted("Ki"), counted("Turn Undead", "homebrew", 3)], "Turn Undead", 0),
+        ([counted("Oath", "channel-divinity-paladin")], "Oath", 2),
+    ],
+)
+def test_channel_divinity_is_spent_from_the_likeliest_feature(feats, spent_from, left):
+    uses = facts_of(dnd5e_cleric() | {"items": feats}).resources["channel_divinity"]
+    assert uses == Uses(left, "system.uses.spent", 1, spent_from)
+
+
+@pytest.mark.parametrize(
+    ("traits", "radiant"),
+    [
+        ({"dr": {"value": ["radiant"]}, "dv": {"value": ["fire"]}}, {"resistant"}),
+        ({"dv": {"value": ["radiant"]}, "di": {"value": ["ALL"]}}, {"vulnerable", "immune"}),
+    ],
+)
+def test_what_radiant_damage_does(traits, radiant):
+    assert monster(traits=traits).radiant == radiant
+
+
+@pytest.mark.parametrize(("written", "rating"), [(0.125, 0.125), (0.11, 0.125), (1001, None)])
+def test_a_challenge_rating_is_at_finest_an_eighth(written, rating):
+    assert monster(details__cr=written).challenge == rating
+
+
+@pytest.mark.parametrize(("value", "floor"), [(20, 20), (21, 1)])
+def test_a_bound_that_no_d20_shows_is_left_out_or_asked_about(value, floor):
+    assert monster(abilities__wis__save__roll__min=value).save("wisdom") == Save(floor=floor)
+    rule = {"key": "d20", "type": "dnd5e.minimum", "value": value}
+    assert with_effect(rule).save("wisdom") == (Save(floor=20) if value == 20 else None)
+
+
+def test_the_tighter_of_two_ceilings_counts():
+    both = monster(abilities__wis__save__roll__max=12, rolls__ability__save__max=15)
+    assert both.save("wisdom").ceiling == 12
+
+
+def test_a_paladins_feature_grants_turn_the_unholy_and_a_flat_bonus_raises_the_dc():
+    paladin = facts_of(merge(dnd5e_paladin(), {"system.bonuses.spell.dc": "1 + 1"}))
+    assert (paladin.grants("unholy"), paladin.added_to("spell_dc")) == (True, 2)
+    assert not facts_of(dnd5e_cleric(uses=1)).grants("unholy")

@@ -8,6 +8,7 @@ from standin import actors
 from standin.actors import facts_of, feature, item
 from standin.world import merge
 from turn_undead.rules.catalogue import catalogue
+from turn_undead.rules.facts import Uses
 from turn_undead.systems import SYSTEMS
 
 
@@ -229,3 +230,61 @@ def test_an_ars_class_that_is_not_active_gives_no_turning():
 def test_a_fifth_edition_sheet_rolls_charisma_where_the_rules_call_for_that():
     lich = merge(actors.dnd5e_monster(), {"system.abilities.cha.value": 16})
     assert facts_of(lich).save("charisma").bonus.flat == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "text", "read"),
+    [
+        ("Wolf", "animal", "", (False, True)),
+        ("Wolf", "animal", "It is not undead.", (False, True)),
+        ("Wolf", "", "", (None, False)),
+        ("Ghoul", "not undead", "", (False, False)),
+    ],
+)
+def test_an_ars_type_settles_undeath_only_if_it_speaks_of_it(name, kind, text, read):
+    facts = facts_of(merge(actors.ars_monster(name, kind=kind), {"system.details.biography": text}))
+    assert (facts.undead, facts.presumed_living) == read
+
+
+@pytest.mark.parametrize("identified", [True, False])
+def test_an_ars_monster_keeps_its_name_until_it_is_identified(identified):
+    ghoul = merge(actors.ars_monster(), {"system.attributes.identified": identified})
+    assert facts_of(ghoul).unidentified is not identified
+
+
+def test_of_several_ars_classes_the_highest_counts_and_a_monster_keeps_its_dice():
+    classes = [actors.ars_cleric(*each)["items"][0] for each in [(2,), (4,), (5, "Paladin")]]
+    facts = facts_of(actors.ars_cleric() | {"items": classes})
+    assert (facts.level, facts.cleric_levels, facts.paladin_levels) == (4, 4, 5)
+    assert facts.hit_dice.number == 5
+    assert facts_of(actors.ars_monster(hit_dice="9") | {"items": classes}).hit_dice.number == 9
+    classless = facts_of(merge(actors.ars_cleric(0), {"system.hitdice": "3"}) | {"items": []})
+    assert (classless.hit_dice.number, classless.cleric_levels, classless.level) == (3, 0, None)
+
+
+@pytest.mark.parametrize(("written", "left"), [(3, 3), (0, 0), (-1, 0), (None, 0)])
+def test_a_d35e_turning_is_spent_on_the_sheet_and_on_its_feature(written, left):
+    path = "system.attributes.turnUndeadUses"
+    cleric = merge(actors.d35e_cleric(), {path: written})
+    cleric["items"] += [
+        item("attack", "Turn/Rebuke Undead", uniqueId="cleric-turn-undead") | {"_id": "turn"},
+        item("attack", "Mace") | {"_id": "mace"},
+    ]
+    copies = (("turn", "system.uses.value"),)
+    assert facts_of(cleric).resources == {"turnings": Uses(left, path, -1, None, 5, copies)}
+
+
+@pytest.mark.parametrize(
+    ("more", "read"),
+    [
+        ({"speed": 40, "final": {"speed": 30}}, (30, True)),
+        ({"speed": 40, "movement": {"fly": 20}}, (40, True)),
+        ({"movement": {"fly": 0.5}}, (0.5, True)),
+        ({"movement": {"fly": 0}, "monsterType": "animal"}, (None, False)),
+    ],
+)
+@pytest.mark.parametrize("kind", ["Creature", "Adventurer"])
+def test_a_dolmenwood_sheet(kind, more, read):
+    system = {"saves": {"doom": 12, "hold": 12}, "monsterType": "undead"} | more
+    facts = facts_of({"name": "Odo", "type": kind, "system": system, "items": []})
+    assert (facts.speed, facts.undead, facts.character) == (*read, kind == "Adventurer")

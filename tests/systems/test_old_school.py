@@ -130,3 +130,65 @@ def test_in_old_school_essentials_the_speed_is_the_encounter_rate():
     zombie = ose_monster("Zombie")
     zombie["system"]["movement"] = {"base": 60}
     assert facts_of(zombie).speed == 20
+
+
+@pytest.mark.parametrize(("written", "column"), [(1, "2*"), ("**", "2*"), (0, "2")])
+def test_a_sheet_can_count_its_asterisks_or_write_them(written, column):
+    gnasher = ose_monster("Gnasher")
+    gnasher["system"]["details"]["specialAbilities"] = written
+    assert str(facts_of(gnasher).hit_dice) == column
+
+
+def test_a_character_has_no_asterisk_and_a_monster_without_dice_has_no_column():
+    assert str(facts_of(ose_cleric("Ghoul", level=2)).hit_dice) == "2"
+    assert facts_of(ose_monster("Ghoul", "", biography="Hit Dice 2*")).hit_dice is None
+
+
+@pytest.mark.parametrize(
+    ("calling", "level", "read"),
+    [("Paladin", 5, (3, 5)), ("Paladin", "", (None, 0)), ("Cleric/Paladin", 5, (5, 0))],
+)
+def test_a_paladins_own_levels_are_kept_unless_it_is_a_cleric_too(calling, level, read):
+    character = ose_cleric(level=level)
+    character["system"]["details"]["class"] = calling
+    assert (facts_of(character).level, facts_of(character).paladin_levels) == read
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("Squelette géant", "skeleton"),
+        ("Old Giant Skeleton B", "skeleton"),
+        ("ジャイアント・スケルトン", "skeleton"),
+        ("Skeleton Key", None),
+        ("Araña vampiro", None),
+        ("Chauve-souris vampire", None),
+    ],
+)
+def test_a_names_noun_is_last_in_english_and_japanese_and_else_first(name, kind):
+    assert facts_of(ose_monster(name)).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("name", "abilities", "biography", "sign"),
+    [
+        ("Gnasher", [], "It is not undead.", (False, True, "description")),
+        ("Gnasher", [], "It bites.", (False, True, "silence")),
+        ("Gnasher", [], "Gnashers are undead.", (True, False, "description")),
+        ("Gnasher", [], "Gnashers are undead. They hate undead.", (True, False, "description")),
+        ("Gnasher", [], "It hates undead. An undead thing.", (None, False, "description")),
+        ("Gnasher", [], "Pas un vrai grand mort-vivant.", (False, True, "description")),
+        ("Gnasher", [], "Pas un très vrai grand mort-vivant.", (None, False, "description")),
+        ("Gnasher", [], "アンデッドではない。", (False, True, "description")),
+        ("Gnasher", [], "Ce mort-vivant, pas un mort-vivant.", (None, False, "description")),
+        ("Gnasher", ["Bite", "Undead (lesser)"], "", (True, False, "features")),
+        ("Ghoul", [], "Ghouls are undead.", (True, False, "name")),
+        ("Bone Bat", ["Bite"], "", (None, False, "name")),
+        ("", [], "S are undead.", (None, False, "description")),
+    ],
+)
+def test_a_sign_says_where_it_was_found_and_whether_life_is_only_presumed(
+    name, abilities, biography, sign
+):
+    facts = facts_of(ose_monster(name, abilities=abilities, biography=biography))
+    assert (facts.undead, facts.presumed_living, facts.source_of("undead").word) == sign

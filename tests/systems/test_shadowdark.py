@@ -96,3 +96,16 @@ def test_a_check_whose_bonus_cannot_be_read_is_not_guessed():
 )
 def test_a_modifier_is_within_four_either_way(score, modifier):
     assert facts_of(shadowdark_priest(wisdom=score)).modifier("wisdom") == modifier
+
+
+@pytest.mark.parametrize(("lost", "left"), [(False, 1), (True, 0)])
+def test_a_lost_spell_has_no_use_left(lost, left):
+    priest = shadowdark_priest() | {"items": [item("Spell", "Turn Undead", lost=lost)]}
+    assert facts_of(priest).resources["spell"][:3] == (left, "system.lost", None)
+
+
+def test_a_live_modifier_counts_before_the_score_and_a_blank_one_adds_nothing():
+    priest = shadowdark_priest(wisdom=18)
+    priest["system"]["abilities"]["wis"]["mod"] = 1
+    facts = facts_of(priest)
+    assert (facts.modifier("wisdom"), facts.save("charisma").bonus.flat) == (1, 0)

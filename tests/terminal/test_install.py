@@ -4,6 +4,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import platformdirs
 import pytest
 
 from turn_undead import module_files
@@ -187,3 +188,125 @@ def test_a_language_file_that_is_no_longer_shipped_leaves_the_manifest(terminal,
     terminal.text("install", terminal.folder)
     installed = json.loads((modules / "turn-undead/module.json").read_bytes())
     assert installed["languages"] == manifest["languages"]
+
+
+def test_each_command_says_where_the_module_went_and_what_to_do_next(terminal, modules):
+    assert "enable Turn Undead" in terminal.text("install", terminal.folder).splitlines()[-1]
+    wrote, which, then = terminal.text("zip", modules / "a.zip").splitlines()
+    assert (wrote, "light module" in which) == (f"Wrote {modules / 'a.zip'}", True)
+    assert then.startswith("Unpack it")
+
+
+@pytest.fixture
+def built(terminal, monkeypatch):
+    """A Python that has been built in."""
+    (terminal.folder / "runtime").mkdir()
+    terminal.file("python", "runtime/pyodide.mjs")
+    monkeypatch.setattr(module_files, "runtime", lambda: terminal.folder / "runtime")
+
+
+def test_a_module_with_python_built_in_says_so_and_replaces_its_like(terminal, modules, built):
+    for _ in range(2):
+        assert "It has Python built in" in terminal.text("install", terminal.folder)
+    assert (modules / "turn-undead/runtime/pyodide.mjs").read_text() == "python"
+    manifest = json.loads((modules / "turn-undead/module.json").read_bytes())
+    assert manifest["flags"]["turn-undead"]["builtIn"] is True
+
+
+def test_python_is_built_in_only_if_it_was_made_from_these_sources(tmp_path, monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr(module_files, "FINGERPRINT", tmp_path / "runtime.sha256")
+    assert module_files.runtime() is None
+    module_files.FINGERPRINT.write_text("of other sources")
+    assert module_files.runtime() is None
+    module_files.FINGERPRINT.write_text(module_files.fingerprint())
+    assert module_files.runtime() == module_files.RUNTIME
+
+
+@pytest.fixture
+def usual(terminal, monkeypatch):
+    """Foundry's usual folder, which has modules of its own."""
+
+    def user_data_path(name, appauthor):
+        return terminal.folder / (name if appauthor is False else "author")
+
+    monkeypatch.setattr(platformdirs, "user_data_path", user_data_path)
+    monkeypatch.setattr(Path, "expanduser", lambda path: terminal.folder / path.name)
+    for name in ("Config", "Data/modules"):
+        (terminal.folder / "FoundryVTT" / name).mkdir(parents=True)
+    return terminal.folder / "FoundryVTT"
+
+
+@pytest.mark.parametrize(
+    ("is_moved", "is_named", "stays"),
+    [(True, False, False), (True, True, True), (False, False, True)],
+)
+def test_a_folder_that_was_moved_from_counts_only_if_it_is_named(
+    terminal, modules, usual, is_moved, is_named, stays
+):
+    options = {"dataPath": str(terminal.folder) if is_moved else 7}
+    (usual / "Config/options.json").write_text(json.dumps(options))
+    terminal.text("install", *[usual] * is_named)
+    installed = [(each / "turn-undead").exists() for each in (usual / "Data/modules", modules)]
+    assert installed == [stays, not stays]
+
+
+def test_a_refusal_names_the_folder_that_was_looked_in(terminal, usual):
+    (usual / "Data/modules").rmdir()
+    assert f"{usual} has no Data/modules" in terminal.refusal("install")
+    assert "elsewhere has no Data/modules" in terminal.refusal("install", "elsewhere")
+
+
+def test_an_install_that_fails_leaves_the_earlier_copy(terminal, modules, monkeypatch):
+    terminal.text("install", terminal.folder)
+    rename = Path.rename
+
+    def refuse_the_new(path, target):
+        if path.name == "new":
+            raise OSError("in use")
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", refuse_the_new)
+    assert f"install into {terminal.folder}: in use" in terminal.refusal("install", terminal.folder)
+    assert (modules / "turn-undead/scripts/main.mjs").exists()
+
+
+def test_an_update_sets_aside_only_what_was_edited_and_each_time_apart(terminal, modules, checkout):
+    ours = modules / "turn-undead"
+    terminal.text("install", terminal.folder)
+    for name in ("main.mjs", "generated.mjs"):
+        (checkout / "scripts" / name).write_text("newer")
+    (ours / "scripts/generated.mjs").write_text("newer")
+    assert "kept in" not in terminal.text("install", terminal.folder)
+    for number in (1, 2):
+        (ours / "scripts/main.mjs").write_text(f"edit {number}")
+        assert f"kept in {ours / f'replaced-{number}'}" in terminal.text("install", terminal.folder)
+    kept = [(ours / f"replaced-{number}/scripts/main.mjs").read_text() for number in (1, 2)]
+    assert (kept, (ours / "scripts/main.mjs").read_text()) == (["edit 1", "edit 2"], "newer")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")
+def test_links_are_kept_as_links_and_never_followed(terminal, modules):
+    ours = modules / "turn-undead"
+    terminal.text("install", terminal.folder)
+    (ours / "mine").mkdir()
+    (ours / "NOTICE.md").rename(terminal.folder / "NOTICE.md")
+    (ours / "NOTICE.md").symlink_to(terminal.folder / "NOTICE.md")
+    for name in ("mine/link", "link"):
+        (ours / name).symlink_to(modules / "other")
+    terminal.text("install", terminal.folder)
+    assert all((ours / name).is_symlink() for name in ("mine/link", "link", "replaced-1/NOTICE.md"))
+    ours.symlink_to(ours.rename(terminal.folder / "moved"))
+    assert "is a link" in terminal.refusal("install", terminal.folder)
+
+
+@pytest.mark.parametrize(
+    ("id", "flag", "is_ours"),
+    [("turn-undead", "ruleSets", True), ("turn-undead", "x", False), ("x", "protocol", False)],
+)
+def test_an_older_copy_is_known_by_its_id_and_its_flags(terminal, modules, id, flag, is_ours):
+    (modules / "turn-undead").mkdir()
+    manifest = {"id": id, "flags": {"turn-undead": {flag: 1}}}
+    terminal.file(json.dumps(manifest), "Data/modules/turn-undead/module.json")
+    said = (terminal.text if is_ours else terminal.refusal)("install", terminal.folder)
+    assert ("Installed in" if is_ours else "not a copy") in said
