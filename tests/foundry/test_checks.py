@@ -201,3 +201,30 @@ def test_a_gms_macro_gives_one_power_for_every_target_and_a_wrong_one_is_named(g
 def test_a_player_is_asked_for_no_scores_and_weak_potency_is_a_choice(game):
     inputs = game.click(game.cleric(), kind="potency_roll", chosen=game.row(1)).form["inputs"]
     assert ["choices" in each for each in inputs] == [False] * 4 + [True]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "least", "most"),
+    [
+        ("power_check", "steps", -100, 100),
+        ("potency_roll", "edges", 0, 100),
+        ("potency_roll", "banes", 0, 100),
+    ],
+)
+def test_the_circumstances_are_taken_up_to_their_limits(game, kind, name, least, most):
+    hero, ogre = game.cleric(), game.row(1, OGRE)
+
+    def is_taken(value):
+        play = game.click(hero, by="gm", kind=kind, chosen=ogre)
+        return "form" not in filled(play, characteristic=0, **{name: value}).answer
+
+    assert list(map(is_taken, (least - 1, least, most, most + 1))) == [False, True, True, False]
+
+
+def test_circumstances_that_are_left_blank_change_nothing(game):
+    hero, ogre = game.cleric(), game.row(1, OGRE)
+    filled(game.click(hero, 7, by="gm", kind="power_check", chosen=ogre), steps="")
+    assert game.public_card.stats == {"Roll": 7}
+    play = game.click(hero, 7, by="gm", kind="potency_roll")
+    filled(play, characteristic=2, edges="", banes="", weaker="")
+    assert game.public_card.stats == {"Roll": 7, "Total": 9, "Tier": 1, "Potency": 0}

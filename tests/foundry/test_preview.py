@@ -135,3 +135,18 @@ def test_the_preview_names_a_helping_trait_and_a_level_that_is_lacking(game):
     assert details(preview(game, game.cleric())) == [["2 HD", "Turn Resistance"]]
     fighter = game.cleric(actors.dnd5e_cleric("Brand", level=0, other_levels=3))
     assert ["Brand" in each for each in preview(game, fighter)["problems"]] == [True]
+
+
+def test_namesakes_with_the_same_chances_share_a_row(game):
+    cleric = game.cleric()
+    game.row(3)
+    game.row(1, actors.dnd5e_monster("Wight"))
+    shown = preview(game, cleric, rules="5e-2014")["sections"][0]["rows"]
+    assert sorted((row["count"], "×" in row["label"]) for row in shown) == [(1, False), (3, True)]
+    assert "3" in max(shown, key=lambda row: row["count"])["label"]
+
+
+def test_the_preview_is_the_gms_so_a_friend_that_is_chosen_is_in_reach(game):
+    cleric, friends = game.cleric(), game.row(1, disposition=1)
+    form = game.click(cleric, by="gm", kind="preview", chosen=friends).form
+    assert [(each["name"], len(each["rows"])) for each in form["sections"]] == [("in_reach", 1)]

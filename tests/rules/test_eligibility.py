@@ -6,7 +6,7 @@ from tests.rules.playing import RULE_SETS, power_of
 from turn_undead.rules.boosts import Boost
 from turn_undead.rules.dice import Save
 from turn_undead.rules.eligibility import find_eligible
-from turn_undead.rules.facts import Facts
+from turn_undead.rules.facts import Facts, Uses
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.options import Options
 from turn_undead.rules.presence import Presence
@@ -127,7 +127,9 @@ def test_no_power_is_for_one_with_no_level_or_whom_the_gm_has_denied_a_symbol(ru
         ("5e-2014", "turn", {"proficiency": None}, "dc"),
         ("5e-2014", "unholy", {"abilities": {}}, "dc"),
         ("5e-2024", "turn", {"dc": 13, "abilities": {}}, "wisdom_modifier"),
-        ("5e-2024", "turn", {"abilities": {"wisdom": 99}}, "wisdom_modifier"),
+        ("5e-2024", "turn", {"abilities": {"wisdom": 21}}, "wisdom_modifier"),
+        ("d20", "turn", {"abilities": {}}, "charisma_modifier"),
+        ("shadowdark", "turn", {"abilities": {}}, "wisdom_modifier"),
         ("shadowdark", "turn", {"casting": None}, "casting"),
         ("d20", "turn", {"holy_symbol": None}, "holy_symbol"),
         ("dolmenwood", "turn", {"holy_symbol": None}, "holy_symbol"),
@@ -238,3 +240,30 @@ def test_temporary_hit_points_must_be_got_through_too():
 def test_only_the_games_with_opportunity_attacks_provoke_them():
     provoking = {name for name, rules in RULE_SETS.items() if rules.turning.flight.provokes}
     assert provoking == {"5e-2014", "5e-2024", "d20"}
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_the_terms_of_a_flight_that_only_some_books_have(rules):
+    flight = power_of(rules).flight
+    assert flight.keep_away_feet == (30 if rules == "5e-2014" else 10)
+    assert flight.ends_within_feet == (10 if rules == "d20" else None)
+    assert flight.ends_if_cleric_falls == (rules == "5e-2024")
+    assert flight.always_in_rounds == rules.startswith("5e")
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_what_only_some_rules_ask_of_a_cleric_or_allow_a_creature(rules):
+    power = power_of(rules)
+    without_a_symbol = power.cleric(Facts("", **ABLE | {"holy_symbol": None}))
+    assert (without_a_symbol == "holy_symbol") == (rules in ("save", "d20", "dolmenwood"))
+    lich = power.creature("", Facts("", legendary=Uses(3, "", -1)), Options())
+    assert lich.legendary_uses == (3 if rules in ("save", "5e-2014", "5e-2024") else 0)
+    assert reason(rules, senseless=True) == ("senseless" if rules == "5e-2014" else None)
+
+
+@pytest.mark.parametrize(
+    ("level", "bonus", "expected"), [(99, 1, 100), (100, 1, "level_too_high"), (2, -5, 1)]
+)
+def test_bonuses_leave_a_level_from_1_to_100(level, bonus, expected):
+    cleric = power_of("bx").cleric(Facts("", level=level, boosts=(Boost("level", bonus),)))
+    assert getattr(cleric, "level", cleric) == expected

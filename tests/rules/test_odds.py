@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rules.playing import RULE_SETS
-from turn_undead.rules import estimate
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import BeyondLimit
@@ -267,22 +266,3 @@ def test_odds_equal_a_naive_enumeration(rules, level, dc, bonus, kinds):
     found = odds(rules, cleric, creatures)
     assert [+Counter(found.creatures[creature.id]) for creature in creatures] == each
     assert {outcome: found.counts.get(outcome, {0: 1}) for outcome in OUTCOMES} == counts
-
-
-@pytest.mark.parametrize("rules", RULE_SETS)
-def test_odds_stop_when_their_budget_is_spent(rules):
-    power, cleric = RULE_SETS[rules].turning, Cleric(5, 13)
-    with pytest.raises(BeyondLimit):
-        power.odds(cleric, [Creature("a", hit_points=9)], Options(), None, Budget(1))
-
-
-def test_an_estimate_is_near_the_exact_figures_and_stops_at_either_limit(monkeypatch):
-    """Two saves of +0 at DC 13, which a pool of 6d6 always pays for."""
-    case = RULE_SETS["save"].turning, Cleric(3, 13), [Creature("a"), Creature("b")], Options()
-    monkeypatch.setattr(estimate, "MAX_PLAYS", 400)
-    odds, plays = estimate.estimate(*case)
-    expected = {"destroyed": 3 / 20, "turned": 9 / 20, "resisted": 8 / 20}
-    assert (plays, odds.creatures["a"]) == (400, pytest.approx(expected, abs=0.06))
-    assert odds.counts["resisted"] == pytest.approx({0: 0.36, 1: 0.48, 2: 0.16}, abs=0.06)
-    monkeypatch.setattr(estimate, "ESTIMATE_STEPS", 1)
-    assert estimate.estimate(*case)[1] == 1

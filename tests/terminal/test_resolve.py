@@ -5,6 +5,7 @@ import pytest
 from standin import actors
 from standin.actors import dnd5e_cleric, dnd5e_monster
 from tests.shared import ROOT
+from tests.terminal.test_odds import rows
 
 GADRIEL = (ROOT / "examples/gadriel.toml").read_text()
 CLERIC = "[cleric]\nlevel = 3\ndc = 13\n"
@@ -97,6 +98,7 @@ def test_actors_are_read_from_beside_the_file_and_keys_override_them(terminal, k
     text += "[rolls]\npool = 18\nsaves = [10]"
     report = terminal.json("resolve", terminal.file(text))
     assert (report["dc"], report["creatures"][0]["save"], outcomes(report)) == (13, 12, [outcome])
+    assert report["creatures"][0]["traits"] == (["legendary_resistance"] if key else [])
 
 
 def test_the_classic_chart(terminal):
@@ -228,6 +230,36 @@ def test_names_stay_text(terminal, command):
             "rules = '5e-2024'\n" + CLERIC.replace("3\n", "1\n", 1) + GHOUL,
             "turns undead from level 2",
         ),
+        (
+            CLERIC + GHOUL + "count = 0",
+            "undead[1].count: Input should be greater than or equal to 1",
+        ),
+        (CLERIC + GHOUL + "distance = -1", "undead[1].distance"),
+        (CLERIC + GHOUL + "[rolls]\nturning = 21", "rolls.turning: 1d20 cannot show 21"),
+        (
+            CLERIC + GHOUL + "[rolls]\nsave = 1",
+            "rolls.save: unknown key; the keys here are bonuses",
+        ),
+        ("undead = []\n" + CLERIC, "undead: List should have at least 1 item"),
+        (CLERIC, "double brackets"),
+        ("cleric = 3\n" + GHOUL, "give one [cleric] section"),
+        ("Rules = 'bx'\nrules = 'bx'\n" + CLERIC + GHOUL, "toml: a key is given twice"),
+        (
+            "targets = ['Ghoul']\n" + CLERIC + GHOUL * 2 + GHOUL.replace("Ghoul", "Zombie"),
+            '"Ghoul" must name exactly one creature',
+        ),
+        (
+            "targets = ['Wight']\n" + CLERIC + GHOUL + "count = 2",
+            'exactly one creature, such as "Ghoul 1"',
+        ),
+        (
+            "rules = '5e-2014'\ntargets = ['Ghoul']\n" + CLERIC + GHOUL,
+            "targets: the 5e-2014 rules give no choice of targets",
+        ),
+        (
+            "rules = '5e-2014'\n" + CLERIC + "evil = true\n" + GHOUL,
+            "cleric.power: the 5e-2014 rules have only turn, unholy",
+        ),
         ("[cleric", "cannot be read as an encounter file"),
         (GADRIEL.encode("utf-16"), "not UTF-8"),
     ],
@@ -254,3 +286,136 @@ def test_odds_that_would_take_too_long_are_refused_by_name(terminal):
     horde = "[[undead]]\nhit_dice = 1\ncount = 500\n"
     file = terminal.file(f'rules = "huge.toml"\n[cleric]\nlevel = 1\n{horde}')
     assert "the limit of 8,000,000 steps" in terminal.refusal("odds", file)
+
+
+def test_the_report_has_every_key_of_the_manual(terminal):
+    group = creature(name="Zombie", hit_dice=2) + creature(name="Wolf", undead=False)
+    text = f"rules = 'osric'\nmodifier = 1\n[cleric]\nlevel = 1\n{group}"
+    text += "[rolls]\nturning = 19\npools = [5]\nduration = 8"
+    blank = dict.fromkeys(["minutes", "rounds", "damage", "hit_dice", "column", "save", "needed"])
+    zombie = {"rounds": 8, "hit_dice": 2, "column": "zombie", "needed": 13}
+    assert terminal.json("resolve", terminal.file(text)) == {
+        **dict.fromkeys(["dc", "pool", "unspent", "damage"]),
+        "rules": "osric",
+        "power": "turn",
+        "cleric": "The cleric",
+        "turning": 19,
+        "total": 20,
+        "pools": [5],
+        "extras": [],
+        "creatures": [
+            blank | {"name": "Zombie", "outcome": "turned", "reason": None, "traits": []} | zombie,
+            blank | {"name": "Wolf", "outcome": "ineligible", "reason": "living", "traits": []},
+        ],
+        "unused_rolls": {},
+        "notes": [],
+    }
+
+
+def test_the_table_has_only_the_columns_that_are_used_and_names_the_traits_of_targets(terminal):
+    terminal.file(json.dumps(dnd5e_monster("Wight", traits=["turn-resistance"])), "wight.json")
+    group = creature(actor="wight.json", count=2) + creature(name="Z", resisted=True, hit_dice=1)
+    rolls = "[rolls]\npool = 3\nsaves = [5]\nminutes = [7]"
+    text = CLERIC.replace("3\n", "1\n", 1) + group + rolls
+    assert rows(terminal.text("resolve", terminal.file(text))) == [
+        ["The cleric turns undead: DC 13, pool 3 HD, 1 unspent"],
+        ["Creature", "HD", "Save", "Result"],
+        ["Wight 1", "2", "5", "turned", "flees for 7 minutes, turn resistance"],
+        ["Wight 2", "2", "untargeted"],
+        ["Z", "1", "ineligible", "resisted before"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "power", "turning", "remark"),
+    [
+        ("dolmenwood", "turn", 3, "for 1 round"),
+        ("d20", "rebuke", 10, "for 10 rounds"),
+        ("osric", "turn", 20, "flees for 3 rounds"),
+        ("becmi", "turn", 12, "flees for 5 minutes"),
+    ],
+)
+def test_only_a_flight_is_called_one(terminal, rules, power, turning, remark):
+    cleric = f"[cleric]\nlevel = 3\ncharisma_modifier = 0\npower = '{power}'\n"
+    zombie = creature(name="Zombie", hit_dice=2)
+    text = f"rules = '{rules}'\n{cleric}{zombie}[rolls]\nturning = {turning}\nduration = 3"
+    assert rows(terminal.text("resolve", terminal.file(text)))[2][-1] == remark
+
+
+def test_named_targets_may_cost_the_whole_pool_and_a_rolled_pool_buys_what_it_can(terminal):
+    def played(rules, hit_dice, rolls):
+        group = GHOUL.replace("2", hit_dice)
+        text = f"rules = '{rules}'\ntargets = ['Ghoul']\n{CLERIC}{group}[rolls]\n{rolls}"
+        return outcomes(terminal.json("resolve", terminal.file(text)))
+
+    assert played("save", "6", "pool = 6\nsaves = [20]") == ["resisted"]
+    assert played("save", "37", "") == ["untargeted"]
+    assert played("bx", "3", "pool = 2\nturning = 12") == ["turned"]
+
+
+def test_in_a_file_creatures_stand_next_to_the_cleric_unless_it_says_otherwise(terminal):
+    group = "".join(
+        creature(hit_dice=4, **each) for each in ({"distance": 0.5}, {}, {"distance": 0})
+    )
+    cleric = "[cleric]\nlevel = 4\ncharisma_modifier = 0\n"
+    text = f"rules = 'd20'\n{cleric}{group}[rolls]\nturning = 10\npool = 2"
+    report = terminal.json("resolve", terminal.file(text))
+    assert outcomes(report) == ["untargeted", "turned", "untargeted"]
+
+
+def test_a_file_may_have_2000_creatures(terminal):
+    file = terminal.file(f"rules = 'potency'\n{CLERIC}{GHOUL}count = 2000")
+    assert outcomes(terminal.json("resolve", file)) == ["turned"] * 2000
+    one_more = terminal.file(f"{CLERIC}{GHOUL}count = 2000\n{GHOUL}")
+    assert "the limit is 2000 creatures in all" in terminal.refusal("resolve", one_more)
+
+
+def test_only_the_first_ten_mistakes_are_listed(terminal):
+    keys = "".join(f"key{n} = 1\n" for n in range(11))
+    printed = terminal.refusal("resolve", terminal.file(keys + CLERIC + GHOUL))
+    assert printed.count("unknown key") == 10
+
+
+def test_a_cleric_at_0_hit_points_is_refused(terminal):
+    fallen = dnd5e_cleric()
+    fallen["system"]["attributes"]["hp"]["value"] = 0
+    terminal.file(json.dumps(fallen), "cleric.json")
+    file = terminal.file(f"[cleric]\nactor = 'cleric.json'\n{GHOUL}")
+    assert "cleric.actor: Gadriel is at 0 hit points" in terminal.refusal("resolve", file)
+
+
+@pytest.mark.parametrize(
+    ("rules", "outcome"), [("5e-2024", "resisted"), ("shadowdark", "destroyed")]
+)
+def test_legendary_resistance_is_spent_only_where_the_rules_have_it(terminal, rules, outcome):
+    text = f"rules = '{rules}'\n{CLERIC}wisdom_modifier = 0\n{GHOUL}spend_legendary = true\n"
+    report = terminal.json("resolve", terminal.file(f"{text}[rolls]\nturning = 15\nsaves = [1]"))
+    assert outcomes(report) == [outcome]
+
+
+@pytest.mark.parametrize(
+    ("key", "allowed", "beyond"),
+    [
+        ("hit_points", 1_000_000, 1_000_001),
+        ("speed", 1000, 1001),
+        ("turned_by", 1000, 1001),
+        ("bolstered", 0, -1),
+        ("bolstered", 1000, 1001),
+        ("name", "x" * 200, "x" * 201),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_value_is_taken_up_to_its_limit(terminal, key, allowed, beyond):
+    def file_with(value):
+        return terminal.file(CLERIC + creature(hit_dice=1, **{key: value}))
+
+    assert len(terminal.json("resolve", file_with(allowed))["creatures"]) == 1
+    assert f"undead[1].{key}: " in terminal.refusal("resolve", file_with(beyond))
+
+
+@pytest.mark.parametrize(("commanding", "outcome"), [("", "commanded"), (1, "rebuked")])
+def test_a_cleric_commands_nobody_unless_the_file_says_so(terminal, commanding, outcome):
+    cleric = "[cleric]\nlevel = 1\ndc = 13\npower = 'Rebuke'\n"
+    cleric += f"commanding = {commanding}\n" if commanding else ""
+    file = terminal.file(f"{cleric}{GHOUL}[rolls]\nsaves = [1]")
+    assert outcomes(terminal.json("resolve", file)) == [outcome]
