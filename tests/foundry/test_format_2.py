@@ -1,6 +1,7 @@
 """What format 2 stored opens whole."""
 
 import json
+from contextlib import contextmanager
 
 import pytest
 
@@ -8,13 +9,34 @@ from standin import actors
 from standin.table import ID, JOURNAL, id_of
 from tests.foundry.game import Game
 from tests.saved_worlds import saved_world
+from tests.texts import said
+from turn_undead.rules.catalogue import catalogue
+from turn_undead.rules.phrases import say
+
+
+@contextmanager
+def edited(name):
+    """A saved world that has yet to be opened, and its record, which can be changed first."""
+    world, cast = saved_world(2, name, now=1_800_000_000)
+    game = Game(world)
+    page = world.documents[f"{JOURNAL}.JournalEntryPage.{max(game.pages):016}"]["flags"][ID]
+    record = json.loads(page["record"])
+    yield game, cast, record
+    page["record"] = json.dumps(record)
+    game.upkeep()
 
 
 def opened(name):
-    world, cast = saved_world(2, name, now=1_800_000_000)
-    game = Game(world)
-    game.upkeep()
-    return game, cast
+    with edited(name) as (game, cast, _):
+        return game, cast
+
+
+def numbered(record, number):
+    return next(each for each in record["attempts"].values() if each["number"] == number)
+
+
+def backwards(changes):
+    return [each | {"before": each.get("after"), "after": each.get("before")} for each in changes]
 
 
 def test_the_flight_its_move_the_round_and_immunity_are_kept():
@@ -101,7 +123,7 @@ def test_a_world_that_played_a_newly_read_system_under_automatic_is_asked_once(
 ):
     game = Game(system=system)
     game.world.add("JournalEntry", {"_id": "turnUndeadRecord"})
-    page = {"record": json.dumps({"version": 2, "count": int(has_played)})}
+    page = {"record": json.dumps({"version": 2} | ({"count": 1} if has_played else {}))}
     game.world.add("JournalEntryPage", {"_id": f"{1:016}", "flags": {ID: page}}, JOURNAL)
     cleric, _ = game.cleric(cleric), game.row(1, monster)
     play = game.click(cleric)
@@ -133,3 +155,108 @@ def test_old_damage_comes_back_as_a_difference_and_its_card_is_the_one_that_is_r
     game.undo(2)
     assert game.hit_points(cast["wight"]) == 60 + 18
     assert {message["_id"] for message in game.messages} == cards
+
+
+def test_the_turnings_keep_their_order_and_the_next_is_numbered_after_them():
+    game, _ = opened("fifth_edition")
+    game.click(game.cleric(at=(1, 5)), 20, by="gm", chosen=game.monsters(1, at=(2, 5)))
+    applied = [(each["order"], each["number"]) for each in game.attempts("applied")]
+    assert applied == [(1, 1), (2, 2), (3, 3), (4, 4)]
+
+
+def test_a_turning_that_was_being_rolled_back_is_not_announced_and_keeps_its_dice():
+    with edited("fifth_edition") as (game, cast, record):
+        attempt = numbered(record, 3)
+        attempt |= {"stage": "reverting", "pending": backwards(attempt["pending"])}
+        announcements = {post["id"] for post in attempt["posts"]}
+    ghouls = cast["ghouls"]
+    assert (game.states(ghouls), list(map(game.hit_points, ghouls))) == (["", ""], [30, 30])
+    assert announcements.isdisjoint(card.id for card in game.cards())
+    assert "Other has an unfinished attempt" in [card.title for card in game.cards()]
+    assert game.click(cast["other"], by="gm", chosen=ghouls).answer["done"]
+    assert (list(map(game.hit_points, ghouls)), game.rolled) == ([23, 23], [])
+
+
+@pytest.mark.parametrize("is_refused", [False, True])
+def test_an_undo_that_was_interrupted_is_finished_or_can_be_tried_again(is_refused):
+    with edited("fifth_edition") as (game, cast, record):
+        del record["attempts"][numbered(record, 3)["id"]]
+        attempt = numbered(record, 2)
+        attempt |= {"stage": "undoing", "tab": "gone", "pending": backwards(attempt["changes"])}
+        game.world.refuse = lambda write: is_refused and write["action"] == "delete"
+    if is_refused:
+        [card] = [each for each in game.cards() if each.id == attempt["gm_card"]]
+        assert card.notes == ["Still changed: Wight (2). Undo takes that back."]
+        game.world.refuse = lambda write: False
+        game.undo(2)
+    assert (game.states([cast["wight"]]), game.hit_points(cast["wight"])) == ([""], 82)
+    assert [each["number"] for each in game.attempts("undone")] == [2]
+
+
+@pytest.mark.parametrize("stage", ["undone", "dropped"])
+def test_a_closed_attempt_stays_closed(stage):
+    with edited("ose") as (game, _, record):
+        numbered(record, 1)["stage"] = stage
+    assert (len(game.attempts(stage)), game.attempts("applied")) == (1, [])
+
+
+def test_a_move_that_was_taken_back_is_offered_again_and_is_not_made_unasked():
+    with edited("pool_and_saves") as (game, cast, record):
+        ghoul = cast["ghouls"][0]
+        record["moved"][id_of(ghoul)]["taken_back"] = True
+        del record["move"]
+    game.configure(fleeing="automatic")
+    place = game.place_of(ghoul)
+    order = [each["tokenId"] for each in game.world.turns(cast["combat"])]
+    game.set_round(cast["combat"], 1, order.index(id_of(ghoul)))
+    assert game.place_of(ghoul) == place
+    assert game.send("flee").answer["done"]
+
+
+def test_those_that_were_fleeing_get_their_card_at_once():
+    game, _ = opened("pool_and_saves")
+    [card] = [each for each in game.cards() if each.flag["state"] == "fleeing"]
+    assert "Take the move back" in card.buttons
+
+
+@pytest.mark.parametrize(("since", "after_undo"), [(70, 82), (0, 0)], ids=["healed", "killed"])
+def test_old_damage_comes_back_neither_past_what_it_took_nor_to_the_dead(since, after_undo):
+    game, cast = opened("fifth_edition")
+    game.set_hit_points(cast["wight"], since)
+    game.undo(2)
+    assert game.hit_points(cast["wight"]) == after_undo
+
+
+def test_a_linked_creatures_old_flight_keeps_its_scene_and_its_unlinked_cleric():
+    with edited("ose") as (game, cast, _):
+        [effect] = game.effects(cast["zombies"][0])
+        effect["flags"][ID]["flight"]["cleric"] = "priest"
+        [linked] = game.row(1, actors.ose_monster("Zombie"), actorLink=True)
+        game.create("ActiveEffect", effect, game.actor_uuid(linked))
+    [flight] = game.lastings(linked)
+    assert (flight["scene"], flight["cleric"]) == (id_of(game.scene), f"{game.scene}.Token.priest")
+
+
+def test_a_card_that_was_yet_to_be_posted_is_put_into_todays_words():
+    details = [
+        {"key": "Needed.T"},
+        {"key": "Needed.D"},
+        {"key": "Detail.minutes_kept", "args": {"minutes": 20}},
+    ]
+    with edited("fifth_edition") as (game, _, record):
+        attempt = numbered(record, 3)
+        public, for_the_gm = (each["card"] for each in attempt["posts"])
+        public["title"] = {"key": "Card.to_no_effect", "args": {"name": "Other"}}
+        [section] = for_the_gm["sections"]
+        section["title"] = {"key": "RuleSet.bx"}
+        section["rows"][0]["details"] = details
+    [card] = [each for each in game.cards() if each.id == attempt["gm_card"]]
+    assert game.public_card.title == "Other turns undead, and nothing seems to happen"
+    assert card.sections[0]["title"] == catalogue()["bx"].title
+    assert card.rows("working")[0]["details"] == said(
+        [
+            say("Needed.mark", mark="T"),
+            say("Needed.mark", mark="D"),
+            say("Detail.kept", length=say("Detail.minutes", minutes=20)),
+        ]
+    )

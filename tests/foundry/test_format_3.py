@@ -1,20 +1,28 @@
 """What format 3 stored opens whole. These look at the world, never at the record's shape."""
 
+import json
 import re
 
 import pytest
 
-from standin.table import ID, id_of
+from standin.table import ID, JOURNAL, id_of
 from tests.foundry.game import Game
 from tests.saved_worlds import saved_world
+from turn_undead.foundry.record.lasting import Lasting
 
 OWNER = 3
 HOSTILE, NEUTRAL, FRIENDLY = -1, 0, 1
 
 
-def opened(name):
+def opened(name, edit=None):
+    """`edit` is given the game, the cast and the record's parts, to change before it is opened."""
     world, cast = saved_world(3, name, now=1_800_000_000)
     game = Game(world)
+    if edit:
+        parts = game.parts
+        edit(game, cast, parts)
+        page = world.documents[f"{JOURNAL}.JournalEntryPage.{max(game.pages):016}"]["flags"][ID]
+        page["record"] = json.dumps(json.loads(page["record"]) | {"parts": parts, "keep": []})
     game.attempt_ids = {
         int(title[1]): message["flags"][ID]["attempt"]["id"]
         for message in game.messages
@@ -223,3 +231,76 @@ def test_old_effects_gain_their_anchors_and_a_command_ends_with_a_deleted_cleric
     for flag in flags:
         ends = [watch["actor"] for watch in flag.get("watches", []) if watch.get("or_deleted")]
         assert ends == ([flag["cleric"]] if flag["kind"] == "command" else [])
+
+
+def undo_data(parts, number):
+    [id] = (each["id"] for each in parts.values() if each.get("number") == number and "id" in each)
+    return parts[f"archive {id}"]
+
+
+def edit_flag(game, token, **edits):
+    [effect], [flag] = game.effects(token), game.lastings(token)
+    effect["flags"][ID]["lasting"] = json.dumps(flag | edits)
+
+
+@pytest.mark.parametrize("has_played_earlier", [True, False])
+def test_a_world_that_had_yet_to_choose_its_rules_is_still_asked(has_played_earlier):
+    def edit(game, cast, parts):
+        parts["head"] |= {"played_in_format": 2} if has_played_earlier else {}
+
+    game, cast = opened("d20", edit)
+    game.set_round(cast["combat"], 5)
+    question = game.click(cast["good"]).question or {}
+    assert (question.get("key") == "rules") == has_played_earlier
+
+
+def test_a_servant_whose_turning_is_too_old_to_undo_is_known_by_its_flag():
+    def forget_the_changes(game, cast, parts):
+        undo_data(parts, 2)["changes"] = []
+
+    game, cast = opened("own_chart", forget_the_changes)
+    assert side_and_owners(game, cast["skeleton"]) == (FRIENDLY, ["player2"])
+    release_all(game, "gm")
+    assert game.sheet(cast["skeleton"])["ownership"] == {"player2": 0}
+
+
+def test_what_a_player_had_written_into_a_servants_flag_counts_for_nothing():
+    def forge(game, cast, parts):
+        [flag] = game.lastings(cast["skeleton"])
+        edit_flag(game, cast["skeleton"], service=flag["service"] | {"side": 1, "owners": {}})
+
+    game, cast = opened("own_chart", forge)
+    release_all(game, "gm")
+    assert side_and_owners(game, cast["skeleton"]) == (HOSTILE, [])
+
+
+@pytest.mark.parametrize(("conduct", "feet"), [("dash", 30), ("flee", 10)])
+def test_an_old_flight_keeps_as_far_from_the_cleric_as_its_conduct_meant(conduct, feet):
+    def edit(game, cast, parts):
+        edit_flag(game, cast["zombies"][0], conduct=conduct)
+
+    game, cast = opened("own_chart", edit)
+    [flag] = game.lastings(cast["zombies"][0])
+    assert Lasting.model_validate(flag).keep_away_feet == feet
+
+
+@pytest.mark.parametrize("was_being_revised", [False, True])
+def test_a_pinned_chart_that_cannot_be_read_now_gives_way_to_the_worlds(was_being_revised):
+    def spoil_the_chart(game, cast, parts):
+        data = undo_data(parts, 1)
+        data["case"]["stage"]["chart"] = "grid = 'Level'"
+        if was_being_revised:
+            attempt = parts[f"attempts {data['changes'][0]['after']['attempt']}"]
+            stage = attempt["stage"]
+            attempt["stage"] = {"kind": "applying", "tab": "gone", "before": stage, "after": stage}
+            parts["archive writing"] = {"changes": [], "revised": data}
+
+    game, cast = opened("own_chart", spoil_the_chart)
+    assert press(game, "overrule", 1, cast["zombies"][1]).reply("unaffected").answer["done"]
+    assert game.states(cast["zombies"]) == ["turned", ""]
+
+
+def test_a_pinned_chart_outlasts_the_worlds():
+    game, cast = opened("own_chart")
+    game.configure(chart="")
+    assert press(game, "overrule", 1, cast["zombies"][1]).reply("unaffected").answer["done"]

@@ -8,13 +8,7 @@ from turn_undead.foundry.protocol.requests import Request
 from turn_undead.foundry.record.attempt import Attempt
 from turn_undead.foundry.record.lasting import Lasting
 from turn_undead.foundry.record.moves import Displacement, GroupMove, Round, TokenHistory, TokenMove
-from turn_undead.foundry.record.record import (
-    BATCH,
-    Head,
-    Numbering,
-    Record,
-    undo_data_name,
-)
+from turn_undead.foundry.record.record import BATCH, Head, Numbering, Record, undo_data_name
 from turn_undead.foundry.record.stored import FORMAT, Change, id_for
 from turn_undead.foundry.record.undo_data import Batch, UndoData
 from turn_undead.rules.catalogue import DEFAULT_POWER, SHEET_POWER, catalogue
@@ -37,7 +31,7 @@ class FromFormat2:
 
     def record(self, stored: Json) -> Record:
         record = self._record
-        record.head = Head(count=stored.get("count", 0))
+        record.head = Head(**only(stored, "count"))
         for order, attempt in enumerate(stored.get("attempts", {}).values(), start=1):
             record.attempts[attempt["id"]] = self._attempt(attempt, order)
         for scene, numbering in stored.get("numberings", {}).items():
@@ -98,7 +92,9 @@ class FromFormat2:
         applied = self._applied(stored)
         if kind == "applied":
             return applied
-        posts = [_post(each) for each in stored.get("posts", []) if "card" in each]
+        # An attempt that was being rolled back still held the cards of its success.
+        unposted = [] if kind == "reverting" else stored.get("posts", [])
+        posts = [_post(each) for each in unposted if "card" in each]
         pending = self._changes(stored.get("pending", []), stored["scene"])
         batch = Batch.model_validate(
             {"changes": pending, "posts": posts, "happenings": stored.get("effects", [])}
@@ -127,9 +123,8 @@ class FromFormat2:
             changes = self._changes(stored["changes"], stored["scene"])
             for move in (each for each in changes if each.slot.kind == "position"):
                 trail = Displacement(start=move.before, end=move.after, label=move.label)
-                self._record.tracks.setdefault(move.slot.uuid, TokenHistory()).trails[
-                    stored["id"]
-                ] = trail
+                history = self._record.tracks.setdefault(move.slot.uuid, TokenHistory())
+                history.trails[stored["id"]] = trail
             undo_data = UndoData(changes=[each for each in changes if each.slot.kind != "position"])
             self._record.archived[undo_data_name(stored["id"])] = undo_data.stored()
             applied["changes"] = len(undo_data.changes)
@@ -144,17 +139,15 @@ class FromFormat2:
         if place["kind"] == "flight":
             place = place | {"kind": "lasting"}
             values = {when: self.lasting(each, scene).stored() for when, each in values.items()}
-        is_a_number = place["kind"] == "value" and type(stored.get("after")) is int
-        hurts = is_a_number and not stored.get("counts")
+        hurts = type(stored.get("after")) is int and not stored.get("counts")
         is_vital = hurts and not place["key"].endswith(".temp")
-        most = int(stored.get("before") or 0) if is_vital else stored.get("most")
         return Change(
             **values,
             **only(stored, "label", "counts"),
             slot=Slot(**place),
             creature=self._creature(stored.get("creature", ""), scene),
             hurts=hurts,
-            most=most,
+            most=int(stored.get("before") or 0) if is_vital else None,
         )
 
     def _note_the_round(self, id: str, moved: Json) -> None:
@@ -172,7 +165,6 @@ class FromFormat2:
                 label=change.label,
                 attempt=move["attempts"][change.slot.uuid],
                 path=[change.before],
-                feet=0,
                 round=self._record.tracks.get(change.slot.uuid, TokenHistory()).moved_in,
                 end=change.after,
             )
