@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from pydantic import ValidationError
-
 from turn_undead.foundry.fleeing import flight_card, sending, settling, taking_back
 from turn_undead.foundry.protocol.replies import Step, not_done
 from turn_undead.foundry.protocol.requests import EventKind, FollowUp, Request
@@ -82,32 +80,21 @@ def next_step(request: Request) -> Step:
     """The step that the module is to take next. The same request always gets the same step."""
     if not request.by_gm and request.event.kind not in FOR_PLAYERS:
         return not_done(say("Refusal.gm_only"))
-    if (request.record.version or 0) > FORMAT:
+    if request.record.version and request.record.version > FORMAT:
         return not_done(say("Refusal.newer_record"))
     request = rehearsal.with_its_rules(request)
     try:
-        if request.older:
-            return _upgrade(request)
-        return _play(Call(request, _read_record(request)))
+        upgraded = upgrade.of_the_record(request)
+        request = upgrade.with_effects_upgraded(request)
+        if upgraded:
+            return _store_the_upgrade(request, upgraded)
+        return _play(Call(request, Record.of(request.record)))
     except Damaged:
         return damage.offer_to_set_aside(request)
 
 
-def _read_record(request: Request) -> Record:
-    if request.record.damaged:
-        raise Damaged
-    try:
-        return Record.of(request.record)
-    except ValidationError:
-        raise Damaged from None
-
-
-def _upgrade(request: Request) -> Step:
+def _store_the_upgrade(request: Request, upgraded: upgrade.Upgraded) -> Step:
     """The record is upgraded in a step of its own. Effects are then rewritten in passing."""
-    upgraded = upgrade.of_the_record(request)
-    request = upgrade.with_effects_upgraded(request)
-    if upgraded is None:
-        return _play(Call(request, _read_record(request)))
     call = Call(request, upgraded.record)
     call.writes += upgraded.writes
     upkeep.repost_waiting_cards(call)
@@ -142,8 +129,7 @@ def _serve(call: Call) -> Next:
         return unfinished
     if call.follow_up.without_scene:
         # Another tab has finished our writes. The event itself needs the scene.
-        follow_up = FollowUp(written=call.follow_up.written)
-        return Retry({"follow_up": follow_up})
+        return Retry({"follow_up": FollowUp(written=call.follow_up.written)})
     if choice_of_rules.confirm(call):
         # In a step of its own, as the event may next need dice, and a Retry posts nothing.
         return {}
@@ -153,10 +139,7 @@ def _serve(call: Call) -> Next:
 
 def _with_what_was_done(call: Call, step: Step) -> Step:
     if store := call.record.revision_after(call.request.record):
-        if call.posts_first:
-            step["closing"] = store
-        else:
-            step["store"] = store
+        step["closing" if call.posts_first else "store"] = store
     if call.writes:
         step["writes"] = call.writes
     if call.posts:

@@ -110,6 +110,10 @@ class ActiveEffect(Message):
     time_left: Phrase | None = None
     """The time that the effect has left, in the game's own unit."""
 
+    @property
+    def is_in_force(self) -> bool:
+        return not (self.disabled or self.over)
+
 
 class CreatureState(Message):
     """A creature that serves, or a cleric who is served, on whichever scene it is."""
@@ -232,7 +236,9 @@ class Event(Message):
     power: Line | None = None
     pick: Ids | None = None
     answer: FormAnswer | None = None
-    choices: Annotated[dict[Line, Line], Field(max_length=20)] = Field(default_factory=dict)
+    choices: Annotated[dict[Line, Line], Field(max_length=20, fail_fast=True)] = Field(
+        default_factory=dict
+    )
     """The button that was pressed on each form of this click, by the form's key."""
     faces: Faces = Field(default_factory=dict)
     """The faces of the dice that a player has rolled."""

@@ -86,7 +86,7 @@ class Thrown(Stored):
     """Totals and faces, by the key of each roll."""
 
     rolls: ById[int] = Field(default_factory=dict)
-    faces: ById[list[int]] = Field(default_factory=dict)
+    faces: ById[Listed[int]] = Field(default_factory=dict)
 
 
 class Applied(Stored):
@@ -185,6 +185,11 @@ class Attempt(Stored):
     @property
     def can_be_undone(self) -> bool:
         return isinstance(self.stage, Applied) and self.stage.changes is not None
+
+    @property
+    def is_going_on(self) -> bool:
+        """Whether the attempt is still part of an encounter that has not ended."""
+        return not (self.encounter.over or isinstance(self.stage, Closed))
 
     def note_click(self, click: str) -> None:
         if click not in self.clicks:

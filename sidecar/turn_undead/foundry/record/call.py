@@ -107,7 +107,7 @@ class Call:
         """The lasting effects that are in force, by creature."""
         by_creature = defaultdict(list)
         for each in self.lastings:
-            if each.is_active:
+            if each.effect.is_in_force:
                 by_creature[each.effect.creature].append(each)
         return dict(by_creature)
 

@@ -1,11 +1,9 @@
 """Which combat an attempt or a creature is in, and what ends with an encounter."""
 
-from collections.abc import Collection
-
 from turn_undead.foundry.protocol.replies import Step, finished
 from turn_undead.foundry.protocol.requests import Combat, Request
 from turn_undead.foundry.record import stages
-from turn_undead.foundry.record.attempt import Applied, Attempt, Closed, Open, Writing
+from turn_undead.foundry.record.attempt import Applied, Attempt, Open, Writing
 from turn_undead.foundry.record.call import Call, Refusal
 from turn_undead.foundry.record.stored import Lapse
 from turn_undead.rules.encounter import Fight, fight_of, is_running
@@ -59,17 +57,18 @@ def follow_combats(call: Call) -> None:
     request = call.request
     for attempt in call.record.attempts.values():
         encounter = attempt.encounter
-        if encounter.over or isinstance(attempt.stage, Closed | Writing):
+        if not attempt.is_going_on or isinstance(attempt.stage, Writing):
             continue
         combat = combat_of_attempt(request, attempt, ended_too=True)
         if combat and (encounter.combat or _began_in_time(request, combat, encounter.lapse)):
             join(attempt, combat)
-        if encounter.combat:
-            is_over = combat is None or combat.ended
-        else:
-            is_over = encounter.lapse.has_come(request)
-        if is_over:
-            encounter.last_round = combat.round if combat and encounter.combat else 0
+        if not encounter.combat:
+            if encounter.lapse.has_come(request):
+                _end(call, attempt)
+        elif combat is None:
+            _end(call, attempt)
+        elif combat.ended:
+            encounter.last_round = combat.round
             _end(call, attempt)
 
 
@@ -88,14 +87,16 @@ def keep_going(call: Call, attempt: Attempt) -> None:
     attempt.encounter.lapse = lapse
     for each in call.record.attempts.values():
         is_alongside = each.scene == attempt.scene and not each.encounter.combat
-        if is_alongside and not each.encounter.over and depends_on_its_encounter(call, each):
+        if is_alongside and depends_on_its_encounter(call, each):
             each.encounter.lapse = lapse
 
 
 def depends_on_its_encounter(call: Call, attempt: Attempt) -> bool:
     """Whether anything would change if its encounter ended."""
+    if not attempt.is_going_on:
+        return False
     if not isinstance(attempt.stage, Applied):
-        return not isinstance(attempt.stage, Closed)
+        return True
     untimed = (each.lasting for each in call.lastings if each.lasting.lasts_the_encounter)
     return bool(attempt.stage.barred) or any(each.attempt == attempt.id for each in untimed)
 
@@ -112,8 +113,8 @@ def new_encounter(call: Call) -> Step:
         if is_here or attempt.cleric in present:
             _end(call, attempt)
             _end_the_wait(attempt)
-        else:
-            _lift_bars(attempt, present)
+        elif isinstance(attempt.stage, Applied):
+            attempt.stage.barred = [each for each in attempt.stage.barred if each not in present]
     for each in call.lastings:
         if each.effect.creature in present and each.lasting.lasts_the_encounter:
             call.write(each.slot, None)
@@ -145,8 +146,3 @@ def _end_the_wait(attempt: Attempt) -> None:
     if isinstance(attempt.stage, Applied):
         attempt.stage.round = None
         attempt.stage.rests_until = None
-
-
-def _lift_bars(attempt: Attempt, creatures: Collection[str]) -> None:
-    if isinstance(attempt.stage, Applied):
-        attempt.stage.barred = [each for each in attempt.stage.barred if each not in creatures]

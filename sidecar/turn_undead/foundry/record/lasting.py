@@ -121,10 +121,6 @@ class ActiveLasting(NamedTuple):
     lasting: Lasting
 
     @property
-    def is_active(self) -> bool:
-        return not (self.effect.disabled or self.effect.over)
-
-    @property
     def slot(self) -> Slot:
         return Slot(kind="lasting", uuid=self.effect.actor, key=self.effect.id)
 

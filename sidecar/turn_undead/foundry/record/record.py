@@ -6,11 +6,11 @@ It is stored in named parts, and a revision holds only the parts that have chang
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from turn_undead.foundry.protocol.replies import Deadline, Store, Summary
 from turn_undead.foundry.protocol.requests import StoredRecord
-from turn_undead.foundry.record.attempt import Applied, Attempt, Closed, Open, Writing
+from turn_undead.foundry.record.attempt import Applied, Attempt, Open, Writing
 from turn_undead.foundry.record.lasting import Lasting, Servant
 from turn_undead.foundry.record.moves import GroupMove, TokenHistory
 from turn_undead.foundry.record.stored import ById, Lapse, Listed, Stored
@@ -67,18 +67,27 @@ class Record(Stored):
 
     @classmethod
     def of(cls, stored: StoredRecord) -> "Record":
-        """The record that the stored parts make up. Raises ValidationError."""
+        """The record that the stored parts make up. Raises Damaged."""
+        if stored.damaged:
+            raise Damaged
         fields: dict[str, Any] = {collection: {} for collection in _COLLECTIONS}
         for name, part in stored.parts.items():
             collection, _, key = name.partition(" ")
             if collection in _COLLECTIONS:
                 fields[collection][key] = part
-        return cls.model_validate(fields | {_HEAD: stored.parts.get(_HEAD, {})})
+        try:
+            return cls.model_validate(fields | {_HEAD: stored.parts.get(_HEAD, {})})
+        except ValidationError:
+            raise Damaged from None
 
     def in_stage(self, kind: type[AStage]) -> list[tuple[Attempt, AStage]]:
         """The attempts that are in a stage of this kind, the earliest first."""
         attempts = sorted(self.attempts.values(), key=lambda each: (each.order, each.number))
         return [(each, each.stage) for each in attempts if isinstance(each.stage, kind)]
+
+    def undoable(self) -> list[tuple[Attempt, Applied]]:
+        """The attempts that can still be undone, the earliest first."""
+        return [(each, stage) for each, stage in self.in_stage(Applied) if each.can_be_undone]
 
     def being_written(self) -> tuple[Attempt, Writing] | None:
         stages = ((each, each.stage) for each in self.attempts.values())
@@ -91,10 +100,8 @@ class Record(Stored):
     def is_outlived(self, lasting: Lasting) -> bool:
         """Whether an effect's attempt is undone, or the encounter that it lasts for is over."""
         attempt = self.attempts.get(lasting.attempt)
-        is_encounter_over = attempt is not None and attempt.encounter.over
-        return (is_encounter_over and lasting.lasts_the_encounter) or self.is_undone(
-            lasting.attempt
-        )
+        has_lapsed = attempt is not None and attempt.encounter.over and lasting.lasts_the_encounter
+        return has_lapsed or self.is_undone(lasting.attempt)
 
     def servants_of(self, cleric: str) -> list[Servant]:
         """Those who serve a cleric now. A token that has been copied counts once."""
@@ -123,15 +130,13 @@ class Record(Stored):
         deadline = None
         if lapses:
             world_time = min(lapse.world_time for lapse in lapses)
-            deadline = Deadline(
-                world_time=world_time, real_time=min(each.real_time for each in lapses)
-            )
+            real_time = min(lapse.real_time for lapse in lapses)
+            deadline = Deadline(world_time=world_time, real_time=real_time)
         is_moving = any(sending.state != "moved" for sending in self.sendings.values())
-        going_on = (each for each in self.attempts.values() if not isinstance(each.stage, Closed))
         return {
             "open": {each.id: stage.pause_name or "" for each, stage in waiting},
             "unfinished": is_moving or self.being_written() is not None,
-            "encounter": any(not each.encounter.over for each in going_on),
+            "encounter": any(each.is_going_on for each in self.attempts.values()),
             "deadline": deadline,
         }
 

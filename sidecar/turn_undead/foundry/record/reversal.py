@@ -73,12 +73,7 @@ def would_be_over(call: Call, actor: str, flag: dict[str, Any]) -> bool:
 
 def later_than(call: Call, attempt: Attempt) -> list[tuple[Attempt, Applied]]:
     """The attempts that were applied after this one and can be undone, the earliest first."""
-    applied = call.record.in_stage(Applied)
-    return [
-        (each, stage)
-        for each, stage in applied
-        if each.can_be_undone and each.order > attempt.order
-    ]
+    return [(each, stage) for each, stage in call.record.undoable() if each.order > attempt.order]
 
 
 def changes_of(call: Call, attempt: Attempt) -> list[Change]:
@@ -155,7 +150,7 @@ class _Since:
         now = number(reading.value)
         if now is None:
             return None
-        step = (number(change.after) or 0) - (number(change.before) or 0)
+        step = -_fall(change)
 
         def spent(count: Any, refunds: Sequence[Slot]) -> float:
             """Rises by one with each use spent, whichever way the sheet counts."""
@@ -192,9 +187,13 @@ def _damage_given_back(change: Change, reading: Reading) -> Change | None:
     before = number(change.before)
     if now is None or before is None:
         return None
-    lost = before - (number(change.after) or 0)
-    restored = min(now + lost, max(change.most or before, now))
+    restored = min(now + _fall(change), max(change.most or before, now))
     return _to(change, reading, restored) if restored != now else None
+
+
+def _fall(change: Change) -> float:
+    """By how much a change lowered a number. A blank counts as 0."""
+    return (number(change.before) or 0) - (number(change.after) or 0)
 
 
 def _to(change: Change, reading: Reading, value: float) -> Change:
@@ -213,7 +212,7 @@ def _is_news(change: Change, reading: Reading) -> bool:
 
 
 def _named(change: Change) -> Text:
-    lost = int((number(change.before) or 0) - (number(change.after) or 0))
+    lost = int(_fall(change))
     if change.hurts and lost > 0:
         return say("Label.hit_points_of", name=change.label, count=lost)
     if change.counts:

@@ -78,8 +78,7 @@ def _missing_writes(call: Call) -> dict[str, list[Write]]:
             del call.record.servants[creature]
             continue
         effect = effects.get((state.actor, servant.effect))
-        is_in_force = effect is not None and not (effect.disabled or effect.over)
-        if not is_in_force or call.record.is_undone(servant.lasting.attempt):
+        if not (effect and effect.is_in_force) or call.record.is_undone(servant.lasting.attempt):
             servant.released = True
 
         cleric = None if servant.released else call.creatures.get(servant.lasting.cleric)

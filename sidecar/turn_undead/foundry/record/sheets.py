@@ -29,12 +29,12 @@ def parse_sheet(text: str) -> Sheet:
 
 def read_sheet(call: Call, text: str) -> Facts:
     """The facts of a sheet in JSON, with the GM's overrides."""
-    settings = repr(call.request.system_settings)[:1000]
+    settings = call.request.system_settings
     # By digest, as a sheet can be large.
-    key = call.system.read, settings, hashlib.sha256(text.encode()).digest()
+    key = call.system.read, hashlib.sha256(f"{settings}{text}".encode()).digest()
     if key not in _RECENT_FACTS:
         sheet = parse_sheet(text)
-        facts = call.system.read(sheet, call.request.system_settings)
+        facts = call.system.read(sheet, settings)
         most = hit_points(sheet.get("values", {}).get("max_hp"))
         _RECENT_FACTS[key] = with_stored_overrides(replace(facts, most_hit_points=most), sheet)
         if len(_RECENT_FACTS) > MAX_CREATURES:

@@ -14,7 +14,7 @@ from turn_undead.foundry.record.cards import undone_posts
 from turn_undead.foundry.record.record import undo_data_name
 from turn_undead.foundry.record.stored import Change
 from turn_undead.foundry.record.undo_data import Batch
-from turn_undead.rules.phrases import say
+from turn_undead.rules.phrases import Text, say
 
 
 def undo(call: Call) -> Next:
@@ -76,8 +76,11 @@ def changed_since(call: Call, attempt: Attempt) -> Iterator[tuple[Attempt, Chang
 
 
 def _ask_to_undo_first(later: Attempt) -> NoReturn:
-    name = later.name or say("Label.a_cleric")
-    raise Refusal("undo_later_first", number=later.number, name=name)
+    raise Refusal("undo_later_first", number=later.number, name=_clerics_name(later))
+
+
+def _clerics_name(attempt: Attempt) -> Text:
+    return attempt.name or say("Label.a_cleric")
 
 
 def _take_back(call: Call, attempt: Attempt, stage: Applied) -> Next:
@@ -101,7 +104,7 @@ def history(call: Call) -> Next:
         scene = call.record.attempts[chosen].scene if chosen in call.record.attempts else None
         undoing: Step = {"then": Event(kind="undo", id=call.event.id, attempt=chosen, scene=scene)}
         return undoing if answer.button else not_done()
-    attempts = _undoable(call)[::-1]
+    attempts = [attempt for attempt, _ in reversed(call.record.undoable())]
     if not attempts:
         raise Refusal("nothing_to_undo")
     if retry := call.fetch_first(*(undo_data_name(each.id) for each in attempts)):
@@ -117,16 +120,10 @@ def history(call: Call) -> Next:
     return asking(form("history", ["undo"], inputs=[which]))
 
 
-def _undoable(call: Call) -> list[Attempt]:
-    return [each for each, _ in call.record.in_stage(Applied) if each.can_be_undone]
-
-
 def _choice(attempt: Attempt, changes: Sequence[Change]) -> Choice:
     names = distinct([change.label for change in changes])
     return {
         "value": attempt.id,
-        "label": say(
-            "Label.attempt", number=attempt.number, name=attempt.name or say("Label.a_cleric")
-        ),
+        "label": say("Label.attempt", number=attempt.number, name=_clerics_name(attempt)),
         "hint": say("Label.changed", names=names) if names else say("Label.unchanged"),
     }

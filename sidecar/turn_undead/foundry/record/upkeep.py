@@ -7,7 +7,6 @@ from turn_undead.foundry.record.attempt import Applied, Attempt, Closed, Open
 from turn_undead.foundry.record.call import Call
 from turn_undead.foundry.record.cards import undone_posts, waiting_card_id, waiting_post
 from turn_undead.foundry.record.lasting import ActiveLasting, Lasting, RoundCount, anchors_in
-from turn_undead.foundry.record.moves import TokenHistory
 from turn_undead.foundry.record.rehearsal import is_scratch
 from turn_undead.foundry.record.stored import FORMAT, Lapse
 
@@ -31,7 +30,8 @@ def tidy(call: Call) -> None:
         if not is_seen_to:
             _renew(call, active)
     _prune_attempts(call)
-    _prune_the_rest(call)
+    _prune_numberings(call)
+    _prune_moves(call)
 
 
 def with_endings(
@@ -113,10 +113,7 @@ def repost_waiting_cards(call: Call) -> None:
 
 def _prune_attempts(call: Call) -> None:
     record = call.record
-    played = [
-        (each, stage) for each, stage in record.in_stage(Applied) if not is_scratch(each.scene)
-    ]
-    undoable = [stage for each, stage in played if each.can_be_undone]
+    undoable = [stage for each, stage in record.undoable() if not is_scratch(each.scene)]
     kept = 0
     for age, stage in enumerate(reversed(undoable[:-1]), start=1):
         kept += stage.changes or 0
@@ -127,9 +124,8 @@ def _prune_attempts(call: Call) -> None:
         stage = attempt.stage
         if not isinstance(stage, Applied):
             return isinstance(stage, Closed)
-        is_resting = (stage.rests_until or 0) > call.request.world_time
-        is_going_on = not attempt.encounter.over
-        is_needed = is_going_on and encounters.depends_on_its_encounter(call, attempt)
+        is_resting = stage.rests_until is not None and stage.rests_until > call.request.world_time
+        is_needed = encounters.depends_on_its_encounter(call, attempt)
         return stage.changes is None and not (is_resting or is_needed or stage.daily_uses)
 
     # The latest are kept, so that a click which is sent again still finds its attempt.
@@ -138,10 +134,9 @@ def _prune_attempts(call: Call) -> None:
         del record.attempts[attempt.id]
 
 
-def _prune_the_rest(call: Call) -> None:
+def _prune_numberings(call: Call) -> None:
     record = call.record
-    going_on = [each for each in record.attempts.values() if not isinstance(each.stage, Closed)]
-    busy = {attempt.scene for attempt in going_on if not attempt.encounter.over}
+    busy = {attempt.scene for attempt in record.attempts.values() if attempt.is_going_on}
     passing = (each.lasting for each in call.lastings if not each.lasting.nature.serves)
     busy |= {lasting.scene for lasting in passing if lasting.scene}
     for scene, numbering in list(record.numberings.items()):
@@ -152,17 +147,14 @@ def _prune_the_rest(call: Call) -> None:
         numbering.numbers = {each: number for each, number in numbers if each in record.servants}
         if not numbering.numbers:
             del record.numberings[scene]
+
+
+def _prune_moves(call: Call) -> None:
+    record = call.record
     sendings = sorted(record.sendings.values(), key=lambda sending: sending.number)
     record.sendings = {sending.id: sending for sending in sendings[-MAX_SENDINGS:]}
-    record.tracks = {token: each for token, each in record.tracks.items() if _is_of_use(call, each)}
-
-
-def _is_of_use(call: Call, track: TokenHistory) -> bool:
-    """Whether a token's history is still needed, once its outdated trails are dropped."""
-
-    def can_be_undone(id: str) -> bool:
-        attempt = call.record.attempts.get(id)
-        return attempt is not None and attempt.can_be_undone
-
-    track.trails = {id: trail for id, trail in track.trails.items() if can_be_undone(id)}
-    return bool(track.trails) or any(each.lasting.nature.moves for each in call.lastings)
+    undoable = {attempt.id for attempt, _ in record.undoable()}
+    for track in record.tracks.values():
+        track.trails = {id: trail for id, trail in track.trails.items() if id in undoable}
+    if not any(each.lasting.nature.moves for each in call.lastings):
+        record.tracks = {token: track for token, track in record.tracks.items() if track.trails}

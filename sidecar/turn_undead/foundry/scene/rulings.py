@@ -30,14 +30,10 @@ def stands_for_its_kind(scene: Scene, token: Token) -> bool:
 
 def remember(call: Call, scene: Scene, tokens: Sequence[Token], values: Mapping[str, Any]) -> None:
     """Store a ruling on each token's actor if it stands for its kind, and else on the token."""
-    kinds = set()
-    for token in tokens:
-        if not stands_for_its_kind(scene, token):
-            write_overrides(call, token.uuid, values)
-            continue
-        if token.base not in kinds:
-            kinds.add(token.base)
-            write_overrides(call, token.base, values)
+    typical = {token.id: token for token in tokens if stands_for_its_kind(scene, token)}
+    for uuid in dict.fromkeys(each.base if each.id in typical else each.uuid for each in tokens):
+        write_overrides(call, uuid, values)
+    for token in typical.values():
         own = scene.sheet_of(token).get("token_overrides", {})
         if any(own.get(name) is not None for name in values):
             write_overrides(call, token.uuid, dict.fromkeys(values))

@@ -47,6 +47,8 @@ def of_the_record(request: Request) -> Upgraded | None:
 
 def with_effects_upgraded(request: Request) -> Request:
     """The request with today's flags. Their old version numbers tell upkeep to rewrite them."""
+    if request.older is None:
+        return request
     effects = [_effect(request, each) for each in request.effects]
     return request.model_copy(update={"effects": effects})
 
