@@ -6,6 +6,8 @@ from standin import actors
 from standin.table import JOURNAL, id_of
 from tests.foundry.game import Game
 from tests.foundry.tab import Tab
+from turn_undead.foundry.protocol.requests import Combat, Combatant
+from turn_undead.foundry.record.lasting import anchors_in
 
 
 @pytest.fixture(params=["pool", "immunity", "flight"])
@@ -371,3 +373,58 @@ def test_a_cleric_who_has_moved_on_ends_only_their_own_forgotten_encounter(game)
     cellar = game.world.add("Scene", {"name": "Cellar"})
     game.click(game.world.add("Token", game.world.documents[cleric], cellar))
     assert [each["encounter"].get("over") for each in game.attempts("applied")] == [True, None]
+
+
+def test_another_combat_does_not_stand_in_for_one_that_was_deleted_unnoticed(game, lasting):
+    cleric, ghoul, begin = lasting
+    combat = game.combat(cleric, ghoul)
+    lasts = begin()
+    game.delete(combat)
+    game.combat(cleric, ghoul)
+    game.upkeep()
+    assert not lasts()
+
+
+def test_a_new_encounter_needs_its_scene(game):
+    assert "has been deleted" in game.send("new_encounter", scene="gone").message
+
+
+@pytest.mark.parametrize("is_in_one", [True, False])
+def test_a_creature_lives_by_its_own_combat_or_else_the_newest_on_its_scene(game, is_in_one):
+    game.configure(rule_set="5e-2014")
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    older = game.combat(cleric, *[ghoul] * is_in_one)
+    game.now += 60
+    newer = game.combat(cleric)
+    game.click(cleric, 1)
+    assert game.lastings(ghoul)[0]["count"]["combat"] == id_of(older if is_in_one else newer)
+
+
+def test_a_linked_creature_lives_by_the_combat_on_the_scene_where_it_was_turned(game):
+    game.configure(rule_set="5e-2014")
+    cleric, [ghoul] = game.cleric(), game.row(1, actorLink=True)
+    combat = game.combat(cleric)
+    game.click(cleric, 1)
+    assert game.lastings(ghoul)[0]["count"]["combat"] == id_of(combat)
+
+
+def test_a_combat_on_another_scene_counts_as_running_from_when_it_was_last_played(game):
+    game.configure(rule_set="5e-2014")
+    cleric, [ghoul] = game.cleric(), game.row(1, actorLink=True)
+    cellar = game.world.add("Scene", {"name": "Cellar"})
+    combat = game.combat(game.token(game.actor_uuid(ghoul), scene=cellar, actorLink=True))
+    game.now += 24 * 3600
+    game.set_round(combat, 2)
+    game.click(cleric, 1)
+    assert game.lastings(ghoul)[0]["count"]["combat"] == id_of(combat)
+
+
+@pytest.mark.parametrize(
+    ("order", "turn", "anchors"),
+    [("xgcg", 2, [2, 3]), ("gcx", 1, [1]), ("xgc", 2, [2]), ("cxgg", 0, [0, 2]), ("gc", 0, [0])],
+)
+def test_rounds_are_counted_from_whoever_is_acting_or_else_the_creatures_next_turn(
+    order, turn, anchors
+):
+    combatants = [Combatant(uuid=str(place), creature=each) for place, each in enumerate(order)]
+    assert anchors_in(Combat(id="a", combatants=combatants), turn, "g") == list(map(str, anchors))

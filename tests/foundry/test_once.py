@@ -418,3 +418,28 @@ def test_a_click_does_not_join_another_clerics_turning_that_it_overlapped(ose):
     ose.click(first, chosen=zombies[:1])
     late.run()
     assert ose.states(zombies) == ["turned", "turned"]
+
+
+def test_a_click_joins_a_turning_that_was_finished_a_moment_after_it(ose):
+    cleric, _ = ose.cleric(actors.ose_cleric()), ose.row(4, actors.ose_monster("Zombie"))
+    first = ose.start(cleric).run(until="posted")
+    late = ose.start(cleric)
+    first.run()
+    assert (late.run().answer, len(ose.attempts("applied"))) == ({"done": True}, 1)
+
+
+def test_a_click_that_finishes_another_clerics_turning_then_makes_its_own(ose):
+    first, second = (ose.cleric(actors.ose_cleric(), at=(1, row)) for row in (2, 3))
+    zombies = ose.row(2, actors.ose_monster("Zombie"))
+    ose.start(first, chosen=zombies[:1]).run(until="stored").tab.close()
+    ose.click(second, chosen=zombies[1:], tab=Tab(ose))
+    assert ose.states(zombies) == ["turned", "turned"]
+
+
+def test_an_undo_that_is_stuck_keeps_only_what_still_stands(game):
+    cleric, ghouls = game.cleric(), game.row(2)
+    game.turn(cleric, 6, 8, 8, 10, 10)
+    game.world.refuse = lambda write: id_of(ghouls[0]) in write.get("uuid", "")
+    game.undo()
+    [offered] = game.send("history").question["inputs"][0]["choices"]
+    assert offered["hint"] == "It changed Ghoul (1)."

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from standin.table import ID, JOURNAL
+from turn_undead.foundry.record.attempt import Attempt
 
 
 def spoil(game, text):
@@ -77,3 +78,19 @@ def test_an_effect_that_comes_back_after_its_turning_was_undone_is_taken_off(gam
     game.create("ActiveEffect", effect, game.actor_uuid(ghoul))
     game.upkeep()
     assert game.states([ghoul]) == [""]
+
+
+def test_damaged_undo_data_is_found_when_it_is_needed(game):
+    cleric, ghouls = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 10)
+    spoil(game, lambda text: text.replace('"slot"', '"spot"'))
+    assert (game.undo().question["key"], game.states(ghouls)) == ("damaged", ["turned"])
+
+
+def test_an_attempt_remembers_its_last_ten_clicks_once_each(game):
+    cleric, _ = game.cleric(), game.row(1)
+    game.click(cleric, 6)
+    attempt = Attempt.model_validate(game.attempts("open")[0])
+    for click in "abcdefghijkk":
+        attempt.note_click(click)
+    assert attempt.clicks == list("bcdefghijk")

@@ -228,3 +228,17 @@ def test_a_monster_that_turns_is_named_only_with_its_plate(game, plate, name):
     game.configure(rule_set="bx")
     game.click(priest, by="gm")
     assert game.public_card.title.startswith(f"{name} turns")
+
+
+def test_a_newcomer_is_numbered_after_all_that_players_have_met(game):
+    cleric, _ = game.cleric(), game.row(2)
+    game.turn(cleric, 6, 20, 20)
+    game.row(1)
+    assert [row["label"] for row in game.click(cleric).picker["rows"]] == ["Creature 3"]
+
+
+def test_a_character_is_named_with_or_without_an_owner_or_a_plate(game):
+    cleric, _ = game.cleric(owner=None), game.row(1)
+    game.configure(rule_set="bx")
+    game.click(cleric, by="gm")
+    assert game.public_card.title.startswith("Gadriel turns")

@@ -263,3 +263,49 @@ def test_a_servant_takes_the_side_that_its_cleric_has_on_its_own_scene(game):
 def test_a_release_that_names_nobody_frees_nobody(game):
     _, skeleton = commanded(game)
     assert (game.send("release").answer["done"], side_and_owners(game, skeleton)) == (True, SERVING)
+
+
+def test_upkeep_is_not_done_while_one_of_two_servants_cannot_be_given_back(game):
+    priest, skeletons = game.cleric(EVIL), game.row(2, actors.d35e_monster(hit_dice=2))
+    use(game, priest, "rebuke", 15, 7)
+    game.world.refuse = lambda write: "disposition" in write.get("data", {})
+    game.delete(effect_on(game, skeletons[0]))
+    assert not game.upkeep().answer["done"]
+
+
+def test_a_token_that_joins_a_servant_on_a_side_of_its_own_gets_that_side_back(game):
+    priest, [skeleton] = game.cleric(EVIL), game.row(1, actors.d35e_monster(), actorLink=True)
+    use(game, priest, "rebuke", 15, 7)
+    neutral = game.token(game.actor_uuid(skeleton), (9, 9), actorLink=True, disposition=0)
+    game.upkeep()
+    game.undo()
+    assert side_and_owners(game, neutral) == (0, {})
+
+
+def test_a_copy_of_a_linked_servants_actor_serves_nobody(game):
+    _, skeleton = commanded(game, actorLink=True)
+    [twin] = game.row(1, actors.d35e_monster(), actorLink=True)
+    game.create("ActiveEffect", dict(game.effects(skeleton)[0]), game.actor_uuid(twin))
+    game.upkeep()
+    assert (side_and_owners(game, twin), game.states([twin])) == (AS_IT_WAS, [""])
+
+
+def test_the_actor_that_a_servant_is_made_from_does_not_serve_with_it(game):
+    _, skeleton = commanded(game)
+    actor = f"Actor.{id_of(game.actor_uuid(skeleton))}"
+    game.create("ActiveEffect", dict(game.effects(skeleton)[0]), actor)
+    game.upkeep()
+    assert game.world.documents[actor]["ownership"].get("player", 0) == 0
+    assert game.world.children(actor, "ActiveEffect") == []
+
+
+@pytest.mark.parametrize("change", ["no level", "unknown rules"])
+def test_a_cleric_who_can_command_no_more_has_no_limit_to_show(game, change):
+    priest, _ = commanded(game)
+    if change == "no level":
+        game.world.documents[game.actor_uuid(priest)]["items"] = []
+        game.update(game.actor_uuid(priest), {"system.attributes.turnUndeadHdTotal": 0})
+    else:
+        game.configure(rule_set="forgotten")
+    [section] = game.send("servants").form["sections"]
+    assert "room for" not in str(section)

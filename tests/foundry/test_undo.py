@@ -1,12 +1,15 @@
 """Undo leaves the world as if the attempt had not happened, or names one to undo first."""
 
+from itertools import permutations
 from typing import get_args
 
 import pytest
 
 from standin import actors
-from standin.table import GADRIEL_DICE
+from standin.table import GADRIEL_DICE, id_of
 from tests.foundry.game import Game
+from tests.foundry.test_evil import EVIL, use
+from tests.foundry.test_fleeing import column, corridor
 from turn_undead.foundry.protocol.requests import EventKind
 
 
@@ -219,3 +222,138 @@ def test_a_flight_is_not_given_back_to_one_that_is_marked_dead(game):
     game.set_status(game.actor_uuid(ghoul), "dead")
     game.send("undo", attempt=game.attempts("applied")[1]["id"])
     assert game.states([ghoul]) == ["dead"]
+
+
+def test_turnings_are_undone_in_the_order_of_applying_and_not_of_clicking(game):
+    clerics, [ghoul] = [game.cleric(at=(1, row)) for row in (1, 2, 3)], game.row(1)
+    waiting = game.click(clerics[0], 6)
+    for cleric in clerics[1:]:
+        game.turn(cleric, 6, 8, 10, pick=[ghoul])
+    game.load_dice(8, 10)
+    waiting.confirm(ghoul)
+    applied = [(each["order"], each["number"]) for each in game.attempts("applied")]
+    assert applied == [(1, 2), (2, 3), (3, 1)]
+    assert game.undo(3).message.startswith("Undo turning 1")
+
+
+def test_undo_with_the_chat_cleared_posts_one_card(game):
+    cleric, _ = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 10)
+    game.clear_chat()
+    game.undo()
+    assert [card.title for card in game.cards()] == ["Turning 1 was taken back"]
+
+
+def spend(game, cleric, spent):
+    item = game.item(cleric, "Channel Divinity")["_id"]
+    game.update(game.actor_uuid(cleric), {"system.uses.spent": spent}, item=item)
+
+
+@pytest.mark.parametrize(
+    ("before", "since", "after_undo"),
+    [(None, 1, 0), (None, 2, 1), (0, None, None), (0, "some", "some")],
+)
+def test_a_blank_count_of_uses_is_none_spent_and_only_a_number_gets_one_back(
+    game, before, since, after_undo
+):
+    game.configure(rule_set="5e-2014")
+    cleric, _ = game.cleric(actors.dnd5e_cleric(uses=3)), game.row(1)
+    spend(game, cleric, before)
+    game.click(cleric, 20)
+    spend(game, cleric, since)
+    game.undo()
+    assert game.item(cleric, "Channel Divinity")["system"]["uses"]["spent"] == after_undo
+
+
+@pytest.mark.parametrize("order", list(permutations((1, 2, 3))))
+def test_three_uses_come_back_in_any_order(game, order):
+    game.configure(rule_set="5e-2014")
+    cleric, _ = game.cleric(actors.dnd5e_cleric(uses=3)), game.row(1)
+    spend(game, cleric, None)
+    for _ in order:
+        game.click(cleric, 20)
+    for number in order:
+        game.undo(number)
+    assert game.item(cleric, "Channel Divinity")["system"]["uses"]["spent"] == 0
+
+
+def test_one_hit_point_that_cannot_come_back_is_named(game):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    game.set_hit_points(ghoul, 1)
+    game.turn(cleric, 6, 1)
+    game.set_hit_points(ghoul, 5)
+    game.undo()
+    assert "1 hit point of Ghoul (1)" in game.gm_card.text
+
+
+def test_temporary_hit_points_that_have_been_lost_since_are_no_death(game):
+    game.configure(rule_set="5e-2024")
+    cleric = game.cleric(actors.dnd5e_cleric(level=5))
+    [wight] = game.row(1, actors.dnd5e_monster("Wight", hp=82))
+    game.update(game.actor_uuid(wight), {"system.attributes.hp.temp": 20})
+    game.click(cleric, 1, 18)
+    game.update(game.actor_uuid(wight), {"system.attributes.hp.temp": 0})
+    game.undo()
+    assert game.system(wight)["attributes"]["hp"]["temp"] == 18
+
+
+def test_a_flight_that_has_simply_run_out_is_not_named(game):
+    cleric, _ = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 10)
+    game.wait(600)
+    game.undo()
+    assert game.gm_card.notes == []
+
+
+@pytest.mark.parametrize(
+    ("other_effect", "state"), [("bolstering", "bolstered turned"), ("command", "commanded")]
+)
+def test_a_dispelled_flight_comes_back_unless_another_effect_would_end_it(other_effect, state):
+    game = Game(system="D35E", system_version="3.1")
+    good, priest = game.cleric(actors.d35e_cleric()), game.cleric(EVIL, at=(1, 3))
+    [zombie] = game.row(1, actors.d35e_monster("Zombie", 3))
+    if other_effect == "bolstering":
+        use(game, priest, "bolster", 10, 7, chosen=[zombie])
+    game.click(good, 19, 7)
+    use(game, priest, "dispel", 20, 7)
+    if other_effect == "command":
+        game.send("command", tokens=[id_of(priest), id_of(zombie)])
+    assert game.undo().answer["done"]
+    assert game.states([zombie]) == [state]
+
+
+def test_a_second_thought_does_not_spend_a_use_ahead_of_a_later_turning(game):
+    first, second = game.cleric(), game.cleric(at=(1, 3))
+    [ghoul], [lich] = game.row(1), game.row(1, actors.dnd5e_monster("Lich", legendary=2))
+    game.turn(first, 6, 20, pick=[ghoul])
+    attempt = game.gm_card.flag["id"]
+    game.turn(second, 6, 8, pick=[lich]).reply()
+    game.load_dice(6, 8)
+    play = game.send("roll_again", attempt=attempt).confirm(lich).reply()
+    assert play.message.startswith("Undo turning 2")
+    assert game.system(lich)["resources"]["legres"]["spent"] == 1
+
+
+def test_a_flight_comes_back_in_a_game_system_whose_hit_points_are_unknown():
+    game = Game(system="unheard-of")
+    game.configure(rule_set="save")
+    cleric = game.cleric(level=3, proficiency=2, wisdom_modifier=3, holy_symbol=True)
+    [ghoul] = game.row(1)
+    facts = {"undead": True, "hit_dice": "2", "save": 0}
+    game.update(ghoul, {"flags.turn-undead.overrides": facts})
+    for minutes in (10, 30):
+        assert game.turn(cleric, 6, 8, minutes, pick=[ghoul]).answer["done"]
+    game.undo()
+    assert game.seconds_left(ghoul) == [600]
+
+
+def test_undo_returns_one_that_fled_from_two_turnings_a_step_at_a_time_with_its_rounds_move():
+    game, _, [ghoul], combat = corridor()
+    game.send("flee")
+    game.turn(game.cleric(at=(0, 2)), 6, 8, 20, pick=[ghoul])
+    game.set_round(combat, 2)
+    game.send("flee")
+    game.undo(2)
+    assert column(game, ghoul) == 8
+    game.send("flee")
+    assert column(game, ghoul) == 14
