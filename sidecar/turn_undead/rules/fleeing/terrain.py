@@ -49,11 +49,11 @@ class Terrain:
         steps += [(-offset, cost) for offset, cost in steps]
         self.closed = bytearray(self.size)
         """For each space, a bit for each step that may not be taken from it."""
-        self.open_steps = [
-            tuple(step for bit, step in enumerate(steps) if not mask >> bit & 1)
-            for mask in range(1 << len(steps))
-        ]
+        self.open_steps: list[tuple[tuple[int, float], ...]] = [()]
         """By a space's value in `closed`: what each open step adds to its number, and costs."""
+        for step in steps:
+            # Each step doubles the table, and is open in the half where its bit is clear.
+            self.open_steps = [(*others, step) for others in self.open_steps] + self.open_steps
         self._close_the_border([offset for offset, _ in steps])
         self._close_at_walls()
 
@@ -168,23 +168,25 @@ class Terrain:
         grid = self.grid
         closed = self.closed
         columns = self._columns
-        rows = self._rows
+        last_column = columns - 1
+        last_row = self._rows - 1
         ends = self._walls_in_spaces()
         touch = 1.5 * TOUCH / grid.size
         for bit, (du, dv) in enumerate(grid.steps):
             offset = self.offset_of((du, dv))
             heading = self._heading((du, dv))
             back = self._heading((-du, -dv))
+            both_ways = 1 << bit, 1 << (bit + len(grid.steps))
             for wall, in_spaces in zip(self._walls, ends, strict=True):
-                forward = 1 << bit
-                backward = forward << len(grid.steps)
+                forward, backward = both_ways
                 if wall.one_way:
                     forward *= wall.stops(heading)
                     backward *= wall.stops(back)
                 for column, row in _steps_across(in_spaces, du, dv, touch):
-                    if 0 < column < columns - 1 and 0 < row < rows - 1:
-                        closed[column + row * columns] |= forward
-                        closed[column + row * columns + offset] |= backward
+                    if 0 < column < last_column and 0 < row < last_row:
+                        here = column + row * columns
+                        closed[here] |= forward
+                        closed[here + offset] |= backward
 
 
 def _steps_across(wall: Rectangle, du: int, dv: int, touch: float) -> list[Space]:
