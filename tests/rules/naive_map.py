@@ -3,6 +3,7 @@
 import math
 from functools import cache
 from heapq import heappop, heappush
+from itertools import pairwise
 
 SLACK = 1e-3
 DIAGONAL = {0: 1, 1: math.sqrt(2), 2: 1.5, 3: 2}
@@ -100,27 +101,34 @@ class NaiveMap:
                     heappush(frontier, (spent + cost, there, next_dear))
         return costs
 
-    def check(self, cleric, occupants, routes, feet, keep_away=10, ties=False):
-        """`routes` are in the order of moving. Checking `ties` is slow on a large map."""
-        walks = self.spread(self.centre(cleric.centre))
+    def check(self, clerics, occupants, routes, feet, keep_away=10, ties=False, floor=None):
+        """`routes` are in the order of moving. Checking `ties` is slow on a large map.
+
+        For ghosts this map has no walls, and `floor` is the one that has.
+        """
+        walks = {each: {} if floor else self.spread(self.centre(each.centre)) for each in clerics}
         standing = {occupant.id: self.centre(occupant.body.centre) for occupant in occupants}
         by_id = {occupant.id: occupant for occupant in occupants}
         budget = feet / self.grid.distance
 
         def distance(space):
-            return walks.get(space, math.dist(space, cleric.centre) / self.size)
+            return min(
+                walks[each].get(space, math.dist(space, each.centre) / self.size)
+                for each in clerics
+            )
 
         head_starts = [distance(standing[id]) for id in routes]
-        assert (
-            head_starts == sorted(head_starts, reverse=True)
-            or max(head_starts) - min(head_starts) < SLACK
-        ), "order"
+        assert all(a > b - SLACK for a, b in pairwise(head_starts)), "order"
         for id, route in routes.items():
             body, start = by_id[id].body, standing.pop(id)
             taken = set(standing.values()) - {start}
             barred = {
                 space for other, space in standing.items() if by_id[other].side != by_id[id].side
             }
+            if floor:
+                walkers = [start, *(self.centre(each.centre) for each in clerics)]
+                taken |= set(self.spread(start)).difference(*map(floor.spread, walkers))
+                barred = set()
 
             def allowed(here, there, barred=barred):
                 return there not in barred and distance(there) >= distance(here) - SLACK
@@ -141,7 +149,7 @@ class NaiveMap:
             is_stuck = farthest(allowed) <= distance(start) + SLACK
             rule = on_a_detour if is_stuck and (gains or route.cornered) else allowed
             spent, dear = 0, self.grid.diagonals == 5
-            for here, there in zip(path, path[1:], strict=False):  # noqa: RUF007
+            for here, there in pairwise(path):
                 assert there in dict(self.steps(here)), (
                     "it touches a wall, leaves the map or skips a space"
                 )
@@ -159,21 +167,28 @@ class NaiveMap:
                 self._check_it_sets_out(straight_on, allowed, distance, taken, budget)
             if ties and gains:
                 ends = set(self.spread(start, rule, budget)) - taken
-                self._check_its_prospects(path[-1], ends, distance, budget)
+                self._check_its_prospects(path[-1], ends, distance, clerics, budget)
             standing[id] = path[-1]
 
-    def _check_its_prospects(self, end, ends, distance, budget):
-        """No end that is as distant leads farther in three more turns."""
+    def _check_its_prospects(self, end, ends, distance, clerics, budget):
+        """Of the most distant ends, it leads farthest, and then is farthest in a straight line."""
 
         def leads_away(here, there):
             return distance(there) >= distance(here) - SLACK
+
+        def straight_line(space):
+            return min(math.dist(space, each.centre) for each in clerics)
 
         def prospects(space):
             return max(map(distance, self.spread(space, leads_away, 3 * budget)))
 
         rivals = [each for each in ends - {end} if distance(each) >= distance(end) - SLACK]
-        if rivals:
-            assert prospects(end) >= max(map(prospects, rivals)) - SLACK, "it does not look ahead"
+        own = prospects(end)
+        for rival in rivals:
+            lead = prospects(rival) - own
+            assert lead < SLACK, "it does not look ahead"
+            is_farther_off = straight_line(rival) > straight_line(end) + 0.01
+            assert not (lead > -SLACK and is_farther_off), "it is not farthest in a straight line"
 
     def _check_it_sets_out(self, path, allowed, distance, taken, budget):
         """With nothing more distant in one move, it heads for the nearest space that is."""

@@ -23,16 +23,21 @@ from turn_undead.rules.limits import BeyondLimit
 from turn_undead.terminal.scene_file import read_scene_file
 
 
-def check(grid, bounds, walls, centres, feet, keep_away=10, ties=False):
-    """The cleric stands on the first centre, a friend on the second, and ghouls on the rest."""
+def check(grid, bounds, walls, centres, feet, keep_away=10, ties=False, clerics=1, ghosts=False):
+    """The cleric stands on the first centre, a friend or another on the second, then ghouls."""
     occupants = [
         Occupant(str(n), body_at(centre, size=grid.size), 1 if n < 2 else -1)
         for n, centre in enumerate(centres)
     ]
-    threats = (Threat(occupants[0].body),)
-    runners = [Runner(each.id, feet, threats, keep_away_feet=keep_away) for each in occupants[2:]]
+    bodies = [each.body for each in occupants[:clerics]]
+    threats = tuple(map(Threat, bodies))
+    runners = [
+        Runner(each.id, feet, threats, ghosts, keep_away_feet=keep_away) for each in occupants[2:]
+    ]
     routes = find_routes(grid, bounds, walls, occupants, runners)
-    NaiveMap(grid, bounds, walls).check(occupants[0].body, occupants, routes, feet, keep_away, ties)
+    naive = NaiveMap(grid, bounds, [] if ghosts else walls)
+    floor = NaiveMap(grid, bounds, walls) if ghosts else None
+    naive.check(bodies, occupants, routes, feet, keep_away, ties, floor)
     return routes
 
 
@@ -54,6 +59,15 @@ def test_routes_on_generated_maps_keep_every_rule_and_a_naive_search_finds_none_
 ):
     walls, centres = generated(grid, seed, 8, one_way=(0, 0, 0, 1, 2))
     check(grid, (0, 0, 900, 900), walls, centres, feet, keep_away, ties=True)
+
+
+@pytest.mark.parametrize("grid", ["EQUIDISTANT", "EXACT", "ALTERNATING_1", "HEX_ODD_ROWS"])
+@pytest.mark.parametrize(("clerics", "ghosts"), [(2, False), (1, True), (2, True)])
+def test_so_do_the_routes_of_ghosts_and_of_those_that_flee_from_two_clerics(grid, clerics, ghosts):
+    for seed in range(6):
+        walls, centres = generated(GRIDS[grid], seed, 6, one_way=(0, 0, 0, 1, 2))
+        how = {"ties": True, "clerics": clerics, "ghosts": ghosts}
+        check(GRIDS[grid], (0, 0, 900, 900), walls, centres, 10 + 5 * (seed % 3), **how)
 
 
 @shared.needed
