@@ -3,7 +3,6 @@
 import math
 import random
 from itertools import pairwise
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -13,13 +12,10 @@ from demo import crypt
 from tests import shared
 from tests.rules.maps import GRIDS, SQUARES, at, body_at, flee, generated, routes_of
 from tests.rules.naive_map import NaiveMap
-from turn_undead.rules.fleeing import search
 from turn_undead.rules.fleeing.crowd import Occupant
 from turn_undead.rules.fleeing.grid import Body, Grid
-from turn_undead.rules.fleeing.look_ahead import best_prospects
 from turn_undead.rules.fleeing.routes import Runner, Threat, find_routes
 from turn_undead.rules.fleeing.walls import Wall
-from turn_undead.rules.limits import BeyondLimit
 from turn_undead.terminal.scene_file import read_scene_file
 
 
@@ -147,11 +143,21 @@ def test_a_group_round_the_cleric_fans_out():
 
 
 @pytest.mark.parametrize(("shut", "open"), [(0, 2), (2, 0)])
-def test_it_looks_ahead_and_does_not_run_into_a_dead_end(shut, open):
-    # Two corridors, alike for this turn. One is shut just beyond it.
-    walls = [(2, 1, 30, 1), (2, 2, 30, 2), (2, 1, 2, 2), (9, shut, 9, shut + 1)]
-    [path] = flee(at(0, 1), at(1, 1), walls=walls, size=(30, 3))
+@pytest.mark.parametrize("shut_at", [9, 24])
+def test_it_looks_three_turns_ahead_and_does_not_run_into_a_dead_end(shut, open, shut_at):
+    # Two corridors, alike for this turn. In three more it could get from column 6 to 24.
+    walls = [(2, 1, 60, 1), (2, 2, 60, 2), (2, 1, 2, 2), (shut_at, shut, shut_at, shut + 1)]
+    [path] = flee(at(0, 1), at(1, 1), walls=walls, size=(60, 3))
     assert path[-1] == (6, open)
+
+
+def test_what_lies_beyond_three_more_turns_does_not_count():
+    walls = [(2, 1, 60, 1), (2, 2, 60, 2), (2, 1, 2, 2)]
+    upper, lower = (
+        flee(at(0, 1), at(1, 1), walls=[*walls, (25, row, 25, row + 1)], size=(60, 3))
+        for row in (0, 2)
+    )
+    assert upper == lower
 
 
 def test_it_passes_its_own_side_but_not_a_foe():
@@ -259,41 +265,6 @@ def test_it_flees_from_a_cleric_who_is_too_large_to_walk_or_is_off_the_map():
         assert flee(cleric, at(17, 0), size=(40, 1))[0][-1] == (23, 0)
 
 
-def test_a_move_that_is_too_much_work_is_refused(monkeypatch):
-    monkeypatch.setattr(search, "MAX_WORK", 100)
-    with pytest.raises(BeyondLimit, match="too many"):
-        flee(at(0, 0), at(1, 1))
-
-
-def test_of_ends_that_lead_equally_far_the_first_is_chosen():
-    for seed in range(150):
-        chance = random.Random(seed)
-        # Steps lead only to higher numbers, which are more distant.
-        steps = {
-            here: [
-                (there, chance.choice([1, 1.5, 2]))
-                for there in range(max(here + 1, 4), 12)
-                if chance.random() < 0.25
-            ]
-            for here in range(12)
-        }
-        distances = SimpleNamespace(
-            distance=lambda position: max(position // 2, 1),
-            steps_away=steps.get,
-            gain_per_cost=100,
-            rounding=100,
-            greatest=math.inf,
-        )
-
-        def prospects(here, budget=3, steps=steps):
-            further = (
-                prospects(there, budget - cost) for there, cost in steps[here] if cost <= budget
-            )
-            return max(further, default=max(here // 2, 1))
-
-        assert best_prospects(distances, [0, 1, 2, 3], 3)[0] == max(range(4), key=prospects), seed
-
-
 @pytest.mark.parametrize(("dx", "dy"), [(1, 0), (-1, 0), (0, 1), (0, -1)])
 def test_it_does_not_zigzag_down_a_corridor(dx, dy):
     # A foe stands at each side of where it can get to, so only the middle is free.
@@ -317,3 +288,86 @@ def test_a_door_near_the_end_of_its_move_is_offered_if_ten_feet_lie_beyond(door_
     assert routes_of(at(0, 0), at(2, 0), **options)[0].a_door_would_help == helps
     [ghost] = routes_of(at(0, 0), at(2, 0), incorporeal=True, **options)
     assert (ghost.a_door_would_help, ghost.doors) == (False, ())
+
+
+@pytest.mark.parametrize(
+    ("foe", "end"),
+    [
+        (Body(300, 0, 200, 200, elevation=-5), 2),
+        (Body(300, 0, 200, 200, elevation=-10), 7),
+        (Body(300, 0, 100, 300, elevation=-5), 7),
+        (Body(300, 0, 40, 40, elevation=-4), 2),
+        (Body(300, 0, 100, 10_000), 2),
+        (Body(300, 0, 100, 10_001), 7),
+    ],
+)
+def test_a_foe_stands_as_tall_as_it_is_wide_and_beyond_a_hundred_spaces_is_scenery(foe, end):
+    assert flee(at(0, 0), at(1, 0), foes=[foe], size=(20, 1))[0][-1] == (end, 0)
+
+
+def test_one_of_its_own_size_that_it_stands_on_is_no_ship():
+    options = {"feet": 5, "size": (20, 2)}
+    assert flee(at(0, 0), at(2, 0, 2), foes=[at(2, 0, 2)], **options) == [[(2, 0)]]
+
+
+def test_a_runner_is_too_large_by_its_longer_side():
+    [route] = routes_of(at(0, 0), Body(100.4, 200, 3100, 100), size=(50, 50))
+    assert (route.too_large, route.path) == (True, [(100, 200)])
+
+
+def test_distance_from_a_cleric_who_is_too_large_to_walk_is_the_walk_from_its_centre():
+    options = {"walls": [(0, 1, 8, 1)], "size": (9, 2)}
+    assert flee(at(-15, -15, spaces=31), at(7, 1), **options)[0][-1] == (1, 1)
+
+
+def test_without_a_grid_it_finds_a_passage_that_the_cleric_stands_in_however_that_lies():
+    options = {"walls": [(0, 1.6, 20, 1.6), (0, 2.4, 20, 2.4)], "grid": GRIDS["GRIDLESS"]}
+    assert flee(at(0.3, 1.5), at(2.3, 1.5), **options)[0][-1] == (8.3, 1.5)
+
+
+def test_on_a_grid_it_keeps_to_the_spaces_wherever_the_cleric_stands():
+    assert flee(at(0.3, 0.2), at(2, 0), size=(20, 1))[0][-1] == (8, 0)
+
+
+def test_a_large_ghost_does_not_end_half_in_the_rock():
+    options = {"walls": [(6, 0, 6, 2)], "size": (20, 2), "incorporeal": True}
+    assert flee(at(0, 0), at(1, 0, spaces=2), **options)[0][-1] == (4, 0)
+
+
+def test_a_large_ghost_that_is_half_in_a_sealed_room_may_run_into_it():
+    options = {"walls": [(3, 0, 3, 2)], "size": (20, 2), "incorporeal": True}
+    assert flee(at(0, 0), at(2, 0, spaces=2), **options)[0][-1] == (8, 0)
+
+
+@pytest.mark.parametrize("bars", [[], [(1, 0, 1, 2)]], ids=["the cleric's walk", "its own"])
+def test_a_ghost_may_end_beyond_a_wall_however_long_the_walk_round_it_is(bars):
+    options = {"walls": [(0, 1, 59, 1), *bars], "size": (60, 2), "feet": 5, "incorporeal": True}
+    assert flee(at(0, 0), at(2, 0), **options) == [[(2, 0), (3, 1)]]
+
+
+def test_a_ghost_has_no_use_of_the_floor_of_another_that_is_behind_a_one_way_wall():
+    options = {"walls": [(1, 0, 1, 1), (4, 0, 4, 1, 2)], "size": (20, 1), "incorporeal": True}
+    paths = flee(at(0, 0), at(2, 0), at(5, 0), **options)
+    assert [path[-1][0] for path in paths] == [3, 11]
+
+
+def test_a_door_is_offered_far_down_a_diagonal_passage_whatever_other_doors_there_are():
+    sides = [(-1, -0.3, 19.3, 20), (-0.3, -1, 20, 19.3)]
+    doors = [(11.5, 12.5, 12.5, 11.5, 0, "shut", "oak"), (90, 0, 90, 1, 0, "shut", "far")]
+    [route] = routes_of(at(0, 0), at(1, 1), walls=sides + doors, feet=60)
+    assert (route.path[-1], route.a_door_would_help) == ((1100, 1100), True)
+
+
+def test_a_large_creature_opens_each_door_that_any_part_of_it_meets():
+    doors = [(5, row, 5, row + 1, 0, "shut", name) for row, name in enumerate("abc")]
+    doors.append((0, 3, 20, 3, 0, "shut", "beside it"))
+    options = {"walls": doors, "size": (20, 3), "feet": 10}
+    assert routes_of(at(0, 1), at(2, 0, spaces=3), **options)[0].a_door_would_help
+    [route] = routes_of(at(0, 1), at(2, 0, spaces=3), opens_doors=True, **options)
+    assert sorted(route.doors) == ["a", "b", "c"]
+
+
+def test_it_has_not_got_away_while_one_of_two_clerics_can_see_it():
+    threats = (Threat(at(0, 0)), Threat(at(9, 0)))
+    [route] = routes_of(at(0, 0), at(19, 0), walls=[(5, 0, 5, 1)], size=(20, 1), threats=threats)
+    assert (route.cornered, route.got_away) == (True, False)

@@ -1,5 +1,7 @@
 """A grid's spaces, and how far apart two tokens are."""
 
+from itertools import product
+
 import pytest
 
 from tests.rules.maps import GRIDS, SQUARES, at, body_at
@@ -91,4 +93,69 @@ def test_where_a_path_leaves_a_foes_reach_of_five_feet(foe, index):
 
 
 def test_feet_are_shown_in_the_scenes_units():
-    assert [Grid(units=units).in_units(25) for units in ("ft", "m")] == [25, 7.5]
+    assert [Grid(units=units).in_units(24.87) for units in ("ft", "m")] == [24.9, 7.5]
+
+
+@pytest.mark.parametrize("rings", [1, 2])
+def test_the_spaces_around_a_point_come_nearest_first(rings):
+    around = SQUARES.spaces_around((590, 880), rings)
+    assert around[:4] == [(5, 8), (6, 8), (5, 9), (6, 9)]
+    assert sorted(around) == list(product(range(5 - rings, 6 + rings), range(8 - rings, 9 + rings)))
+
+
+@pytest.mark.parametrize(
+    ("grid", "body", "spaces"),
+    [
+        (SQUARES, Body(109, 191, 100, 100), [(1, 2)]),
+        (SQUARES, Body(91, 209, 100, 100), [(1, 2)]),
+        (SQUARES, Body(111, 200, 100, 100), [(1, 2), (2, 2)]),
+        (SQUARES, Body(100, 189, 100, 100), [(1, 1), (1, 2)]),
+        (SQUARES, Body(111, 200, 200, 100), [(1, 2), (2, 2), (3, 2)]),
+        (SQUARES, Body(156, 200, 50, 50), [(1, 2), (2, 2)]),
+        (GRIDS["GRIDLESS"], Body(100, 200, 100, 100), [(1, 2)]),
+        (GRIDS["GRIDLESS"], Body(101, 200, 100, 100), [(1, 2), (2, 2)]),
+        (GRIDS["HEX_ODD_ROWS"], body_at((90, 50), size=20), [(0, 0)]),
+        (GRIDS["HEX_ODD_ROWS"], Body(-100, 0, 300, 100), [(0, 0)]),
+        (GRIDS["HEX_ODD_ROWS"], body_at((90, 50)), [(0, 0), (1, 0)]),
+        (GRIDS["HEX_ODD_ROWS"], body_at((89, 50)), [(0, 0)]),
+    ],
+)
+def test_a_token_is_in_each_space_that_it_overhangs_by_more_than_a_tenth(grid, body, spaces):
+    assert grid.spaces_under(body) == spaces
+
+
+@pytest.mark.parametrize("rule", ["EQUIDISTANT", "APPROXIMATE", "ALTERNATING_1", "ALTERNATING_2"])
+@pytest.mark.parametrize("budget", [0, 1, 2.5, 3, 3.9, 6])
+def test_a_path_is_affordable_if_its_steps_come_to_no_more_than_the_budget(rule, budget):
+    grid = GRIDS[rule]
+    prices = {
+        "EQUIDISTANT": [1, 1, 1, 1],
+        "APPROXIMATE": [1.5, 1.5, 1.5, 1.5],
+        "ALTERNATING_1": [1, 2, 1, 2],
+        "ALTERNATING_2": [2, 1, 2, 1],
+    }[rule]
+    for straight, diagonal in product(range(5), repeat=2):
+        cost = straight + diagonal * grid.steps[1, 1]
+        price = straight + sum(prices[:diagonal])
+        assert (grid.charged(cost), cost <= grid.affordable(budget)) == (price, price <= budget)
+
+
+@pytest.mark.parametrize("shape", [Shape.GRIDLESS, Shape.HEX_ODD_ROWS])
+def test_only_squares_have_alternating_diagonals(shape):
+    assert Grid(shape, diagonals=Diagonals.ALTERNATING_1).charged(2.5) == 2.5
+
+
+def test_unless_the_nearest_spaces_are_asked_for_range_is_between_centres():
+    low = at(2, 1)._replace(elevation=10)
+    high = at(5, 2, spaces=3)._replace(elevation=30)
+    # Four spaces across, two down and four up.
+    assert GRIDS["GRIDLESS"].feet_between(low, high) == 30
+
+
+def test_a_scene_that_says_nothing_has_squares_of_five_feet_from_its_corner():
+    assert (Grid().centre_of((1, 2)), Grid().feet_between(at(0, 0), at(3, 3))) == ((150, 250), 15)
+
+
+@pytest.mark.parametrize(("number", "cost"), [(0, 1), (1, 2**0.5), (2, 1.5), (3, 2), (6, None)])
+def test_diagonals_are_priced_by_foundrys_number_for_the_rule(number, cost):
+    assert Grid(diagonals=Diagonals(number)).steps.get((1, 1)) == cost

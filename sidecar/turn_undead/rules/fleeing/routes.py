@@ -281,7 +281,7 @@ class _GroupPlanner:
             graph = TokenGraph(ground, body)
             origins = [] if graph.start is None else graph.spaces_at(graph.start)
         fastest = max(runner.feet for runner in self._runners) / self._grid.feet_per_space
-        margin = math.inf if everywhere else (1 + TURNS_AHEAD) * (fastest + 1) + 2
+        margin = math.inf if everywhere else (1 + TURNS_AHEAD) * (fastest + 1)
         return ground.terrain.walks_from(origins, self._starts(layout), margin)
 
     def _distances_from(self, threat: Threat, layout: Layout) -> DistanceField:
