@@ -180,7 +180,9 @@ def test_closing_the_form_saves_nothing_and_sheets_that_differ_are_said_to(game)
     [ghoul], [wight] = game.row(1), game.row(1, actors.dnd5e_monster("Wight", "4d8"))
     assert not open_form(game, ghoul).reply(None, token__hit_dice=4).answer["done"]
     assert shown(game, ghoul, wight)["hit_dice"] == [TEXTS["Read"]["differs"], "", ""]
-    assert "has been deleted" in game.send("facts", actor="0" * 16, scene=None).message
+    assert "has been deleted" in game.send("facts", actor="0" * 16).message
+    with_no_scene = game.call(game.requests[-1] | {"scene": None})
+    assert "token_gone" in str(with_no_scene["answer"]["message"])
 
 
 def test_a_character_with_no_turning_level_gets_a_clerics_fields(game):

@@ -226,6 +226,9 @@ def test_candidates_come_with_the_likeliest_first_and_leave_out_what_cannot_be_m
         ("Turn Undead", True),
         ("Rope", False),
     ]
+    marked = sheet_with({"mood": "grim", "istUntot": "no", "is.untot": True}, ("feat", "Undead"))
+    assert offered("undead", marked)[:3] == [("true", True), ("Undead", True), ("grim", False)]
+    assert offered("cleric", sheet_with({"class": "Thief"}, ("class", "Cleric")))[0][0] == "Cleric"
     assert offered("hit_points", sheet_with({"mood": "grim", "hp": 9})) == [("9", True)]
 
 
@@ -324,6 +327,12 @@ def test_a_path_that_leads_nowhere_is_named_to_the_gm_when_a_player_clicks(room,
     assert not any("nowhere" in card.text for card in room.cards("player"))
 
 
+def test_a_class_is_named_as_leading_nowhere_only_if_no_sheet_has_it(room):
+    assert room.open().form["problems"] == []
+    play = room.open().choose("cleric", cleric='{"word": "Cleric", "path": "system.calling"}')
+    assert ["system.calling" in problem for problem in play.form["problems"]] == [True]
+
+
 def test_a_click_in_an_untaught_system_offers_the_gm_the_form(room):
     assert "Teach it this game system" in room.click(room.priest).message
     assert room.gm_card.buttons == ["Teach it this game system"]
@@ -393,6 +402,14 @@ def test_only_the_first_question_leads_on_to_ones_own_chart(room):
     assert "next" not in room.open().choose("save").answer
     sent_on = room.send("welcome").answer
     assert (sent_on["done"], sent_on["next"]["kind"]) == (False, "chart")
+
+
+@pytest.mark.parametrize(("version", "warnings"), [("2.4.3", 1), ("3.0.9", 1), ("3.1", 0), ("", 0)])
+def test_a_gm_is_told_once_of_a_game_system_that_is_too_old(version, warnings):
+    game = Game(system="D35E", system_version=version)
+    for _ in range(2):
+        game.send("welcome")
+    assert (len(game.cards()), game.cards("player")) == (warnings, [])
 
 
 @pytest.mark.parametrize(

@@ -156,6 +156,7 @@ def test_the_greeting_has_the_address_and_warns_if_others_can_reach_it(
     serve, arguments, address, is_unusual, is_exposed
 ):
     status, said, _ = serve(*arguments)
+    assert f"Pairing code:  {CODE}" in said
     assert (status, f"ws://{address}\n" in said, said.endswith("has stopped.\n")) == (0, True, True)
     assert ("not the usual one" in said, "not encrypted" in said) == (is_unusual, is_exposed)
 

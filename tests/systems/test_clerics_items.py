@@ -6,6 +6,7 @@ from standin import actors
 from tests.clerics import EARTH, GLORY, IMPROVED, PHYLACTERY, SUN, cleric, gear, stock
 from tests.rules.playing import power_of
 from turn_undead.english import english
+from turn_undead.systems.clerics_items import speaks_of_turning
 from turn_undead.systems.overrides import overridden
 
 ROD = stock("Rod of Restless Death", "equipment")
@@ -26,6 +27,8 @@ def figures(sheet, power="turn", **overrides):
 
 DESECRATE = stock("Desecrate Aura", "aura", active=True, **change(-3))
 UNWORN = gear("Phylactery of Undead Turning", equipped=False)
+ALTAR = gear(DESECRATE["name"], "aura", active=True, **change(-6))
+UNTRAINED = actors.item("class", "Paladin", levels=0, turnUndeadLevelFormula="@level - 3")
 OWN_CHANGE = gear("Improved Turning", "feat", **change(1))
 
 
@@ -49,6 +52,17 @@ OWN_CHANGE = gear("Improved Turning", "feat", **change(1))
         (cleric(GLORY, stock("Circlet of Persuasion", "equipment")), (7, 7, [])),
         (cleric(ROD, EARTH), (7, 2, ["Earth Domain"])),
         (cleric(level=0, sheets_level=5), (5, 2, [])),
+        (cleric(level=0, sheets_level=1), (1, 2, [])),
+        (cleric(sheets_level=5), (7, 2, [])),
+        (cleric(UNTRAINED), (7, 2, [])),
+        (cleric(OWN_CHANGE, IMPROVED, sheets_level=8), (8, 2, [])),
+        (cleric(OWN_CHANGE, sheets_level=7), (8, 2, [])),
+        (cleric(OWN_CHANGE, sheets_level=0), (8, 2, [])),
+        (cleric(gear("Curse", **change(-1)), sheets_level=6), (6, 2, [])),
+        (cleric(gear("Gift", **change("max(1, 2)"))), (9, 2, [])),
+        (cleric(DESECRATE, ALTAR, OWN_CHANGE, sheets_level=2), (8, -4, [])),
+        (cleric(DESECRATE, level=0, sheets_level=2), (5, -1, [])),
+        (cleric(gear("Charm", "loot", RELIC)), (7, 2, ["Charm"])),
         (cleric(gear("Gift", "feat", **change(3)), level=0, sheets_level=3), (3, 2, [])),
     ],
 )
@@ -85,6 +99,10 @@ def test_a_level_from_the_gm_replaces_the_classes_and_bonuses_still_add():
     assert list(map(english, power.sums(facts, power.cleric(facts)))) == [
         "Level 6: level 3, Improved Turning +1, and your ruling +2."
     ]
+
+
+def test_a_change_of_an_items_own_still_adds_to_a_level_from_the_gm():
+    assert figures(cleric(OWN_CHANGE, sheets_level=8), level=3)[0] == 4
 
 
 def test_what_other_rules_have_no_place_for_is_named():
@@ -124,9 +142,24 @@ def test_a_relic_is_named_in_any_game_and_the_feature_and_the_symbol_are_not(she
         ("Icon", "+1 to turning."),
         ("Ring", "You turn as if you were two levels higher."),
         ("Mote", "Undead have disadvantage on saves against effects that turn them."),
+        ("Icon", "Gain a +2 bonus on rebuking checks."),
+        ("Icône", "Elle aide au renvoi des morts-vivants."),
         ("Empower Turning", ""),
         ("Verbessertes Vertreiben", ""),
     ],
 )
 def test_people_speak_of_turning_in_many_ways(name, says):
     assert figures(cleric(gear(name, "feat", says)))[2] == [name]
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        {"type": "Spell", "name": "Ward", "excerpts": [RELIC]},
+        {"type": "feat", "name": "Begone", "id": "turn-undead", "excerpts": [RELIC]},
+        {"type": "feat", "name": "Divine Might", "excerpts": ["Prerequisite: turn undead."]},
+        {"type": "feat", "name": "Bouclier", "excerpts": ["Il arrête les morts-vivants."]},
+    ],
+)
+def test_a_spell_the_feature_itself_and_a_prerequisite_change_no_turning(item):
+    assert not speaks_of_turning(item)

@@ -318,6 +318,15 @@ def test_a_character_with_no_class_has_a_beginners_proficiency_and_no_hit_dice()
     assert (facts_of(novice).proficiency, facts_of(novice).hit_dice) == (2, None)
 
 
+def test_hit_dice_come_from_a_monsters_formula_and_a_characters_classes():
+    sources = [facts_of(each).source_of("hit_dice") for each in (dnd5e_monster(), dnd5e_cleric())]
+    assert [each.word for each in sources] == ["hit_point_formula", "classes"]
+
+
+def test_a_class_with_no_levels_makes_no_cleric():
+    assert facts_of(dnd5e_cleric() | {"items": [item("class", "Cleric")]}).level is None
+
+
 def test_a_live_actors_own_proficiency_counts():
     sheet = {"type": "npc", "values": {"prof": 5, "cr": 1}}
     assert dnd5e.read(sheet, {}).proficiency == 5
@@ -343,6 +352,7 @@ def test_a_typeless_actor_with_one_hit_point_and_no_dice_is_a_spell(kind, formul
     [
         ({"max": 3, "spent": 1}, Uses(2, "system.resources.legres.spent", 1)),
         ({"max": 3, "spent": 0}, Uses(3, "system.resources.legres.spent", 1)),
+        ({"max": 3, "value": 0}, Uses(0, "system.resources.legres.value", -1, most=3)),
         ({"max": 3, "value": 1}, Uses(1, "system.resources.legres.value", -1, most=3)),
         ({"max": 3}, Uses(3, "system.resources.legres.value", -1, most=3)),
         ({"max": 0, "value": 0}, None),
@@ -364,6 +374,11 @@ def counted(name, identifier="", spent=None):
         ([counted("Channel Divinity (2/rest)")], "Channel Divinity (2/rest)", 2),
         ([counted("Turn Undead"), counted("Gift", "channel-divinity", 1)], "Gift", 1),
         ([counted("Ki"), counted("Turn Undead", "homebrew", 3)], "Turn Undead", 0),
+        (
+            [counted("Turn Undead"), counted("Channel Divinity (2)", spent=1)],
+            "Channel Divinity (2)",
+            1,
+        ),
         ([counted("Oath", "channel-divinity-paladin")], "Oath", 2),
     ],
 )

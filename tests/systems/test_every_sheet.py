@@ -128,6 +128,18 @@ def test_an_export_that_names_no_system_is_known_by_its_paths_and_those_it_lacks
     ]
 
 
+@pytest.mark.parametrize("export", [[], {"system": {}}, {"items": []}])
+def test_an_actor_has_both_a_system_and_items(export):
+    with pytest.raises(ValueError, match="not an actor"):
+        read_export(export)
+
+
+def test_an_effect_adds_to_a_formula_with_its_dice():
+    effect = {"changes": [{"key": "system.a", "mode": 2, "value": "1d4"}]}
+    actor = {"system": {"a": 1}, "effects": [effect]}
+    assert sheet_of(actor, Wanted({}, {"a": "system.a"}))["values"] == {"a": "1 + 1d4"}
+
+
 def test_an_export_from_any_game_has_its_items_read():
     gnasher = {"name": "Gnasher", "system": {}, "items": [item("quirk", "Undead")]}
     assert facts_of(gnasher).undead is True
@@ -210,7 +222,7 @@ def test_each_game_gives_its_best_speed_in_feet_a_round(monster, changes, feet):
         ("1000", Bonus(1000)),
         ("10d1 - 10d100", Bonus(0, (Dice(10, 1),), (Dice(10, 100),))),
         ("round(1.4) + ceil(0.1) + abs(-1) + min(1, 2)", Bonus(4)),
-        ("2 * -(1 + 2) + +1", Bonus(-5)),
+        ("2 * -(1 + 1.5) + +1", Bonus(-4)),
         ("1".ljust(199), Bonus(1)),
     ],
 )
@@ -296,6 +308,7 @@ def test_the_book_follows_the_worlds_edition(system, settings, book, automatic):
         ("Necrófago hediondo", "ghast"),
         ("Old Ghouls of Ys", "old ghoul of ys"),
         ("ゾンビ魔道士", "zombie 魔道士"),
+        ("リッチマン", "リッチマン"),
     ],
 )
 def test_the_undead_in_a_name_are_put_into_english(name, english):

@@ -160,6 +160,7 @@ def test_a_paladins_own_levels_are_kept_unless_it_is_a_cleric_too(calling, level
         ("Squelette géant", "skeleton"),
         ("Old Giant Skeleton B", "skeleton"),
         ("ジャイアント・スケルトン", "skeleton"),
+        ("Necrófago hediondo", "ghast"),
         ("Skeleton Key", None),
         ("Araña vampiro", None),
         ("Chauve-souris vampire", None),

@@ -61,6 +61,8 @@ def test_a_column_can_be_all_there_is_of_an_ability():
         "It turns like a top.",
         "Son bouclier renvoie les flèches.",
         "The wheel turns as a warning.",
+        "Wheels turn as a warning.",
+        "Son bouclier renvoie les flèches comme un miroir.",
         "It turns as soon as a ghoul is near.",
         "Its priests turn as a cleric of level 3.",
         "They strike in turn as ghouls do.",
@@ -128,6 +130,13 @@ def test_other_turn_resistance_is_left_to_the_gm(text):
 def test_turn_defiance_helps_those_that_it_names_and_else_ghouls(text, kin):
     defiance = actors.feature("Turning Defiance", text)
     assert facts_of(actors.dnd5e_monster("Marshal") | {"items": [defiance]}).kin == kin
+
+
+def test_a_feature_of_any_name_can_help_kin_but_a_creatures_own_turning_is_not_read():
+    text = "It and any ogres within 30 feet have advantage against being turned."
+    assert with_feat(text).kin == {"ogre"}
+    assert with_feat("It has advantage against being turned.").kin == set()
+    assert with_feat(text, "Channel Divinity").traits == set()
 
 
 def test_a_d35e_monsters_notes_are_read_beside_its_biography():

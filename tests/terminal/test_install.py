@@ -164,6 +164,12 @@ def test_a_broken_translation_is_refused(terminal, modules, checkout, content, c
     assert [path.name for path in modules.iterdir()] == ["other"]
 
 
+def test_the_notice_beside_the_module_comes_before_the_checkouts(terminal, modules, checkout):
+    (checkout / "NOTICE.md").write_text("from the wheel")
+    terminal.text("install", terminal.folder)
+    assert (modules / "turn-undead/NOTICE.md").read_text() == "from the wheel"
+
+
 def test_a_translation_saved_by_notepad_is_accepted(terminal, modules, checkout):
     (checkout / "lang/de.json").write_text("{}", encoding="utf-8-sig")
     assert "Installed in" in terminal.text("install", terminal.folder)
