@@ -217,6 +217,11 @@ def test_the_places_modifier_is_saved_only_if_it_is_meant_valid_and_lands(game):
     assert game.send("modifier").question["inputs"][0]["value"] == "0"
 
 
+def test_a_blank_modifier_takes_the_places_away(game):
+    game.send("modifier").reply("save", modifier=2)
+    assert "+0" in game.send("modifier").reply("save", modifier="").message
+
+
 def test_a_field_offers_its_values_and_keeps_one_that_is_no_longer_among_them(game):
     game.configure(rule_set="becmi")
     ghoul = game.token(game.actor(actors.dnd5e_monster(), column="imp", undead=True))

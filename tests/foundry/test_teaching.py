@@ -229,6 +229,8 @@ def test_candidates_come_with_the_likeliest_first_and_leave_out_what_cannot_be_m
     marked = sheet_with({"mood": "grim", "istUntot": "no", "is.untot": True}, ("feat", "Undead"))
     assert offered("undead", marked)[:3] == [("true", True), ("Undead", True), ("grim", False)]
     assert offered("cleric", sheet_with({"class": "Thief"}, ("class", "Cleric")))[0][0] == "Cleric"
+    fliers = sheet_with({"fly": 9, "mood": "grim", "tall": True})
+    assert offered("flying", fliers) == [("9", True), ("grim", False)]
     assert offered("hit_points", sheet_with({"mood": "grim", "hp": 9})) == [("9", True)]
 
 
@@ -425,6 +427,11 @@ def test_browsers_are_told_what_can_be_taught_and_what_starts_a_turning(
 ):
     hint = describe(World(system=system, settings={"rule_set": rules})).hint
     assert (hint.can_be_taught, len(hint.features)) == (can_be_taught, features)
+
+
+def test_a_thousand_values_of_a_sheet_are_offered_from_six_levels_deep():
+    wanted = describe(World(system="unheard-of")).wanted
+    assert (wanted.plain_values, wanted.depth) == (1000, 6)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from standin import actors
 from tests.clerics import EARTH, GLORY, IMPROVED, PHYLACTERY, SUN, cleric, gear, stock
 from tests.rules.playing import power_of
 from turn_undead.english import english
+from turn_undead.rules.dice import Dice
 from turn_undead.systems.clerics_items import speaks_of_turning
 from turn_undead.systems.overrides import overridden
 
@@ -38,6 +39,7 @@ OWN_CHANGE = gear("Improved Turning", "feat", **change(1))
         (cleric(IMPROVED, PHYLACTERY, SUN, stock("Extra Turning")), (12, 2, [])),
         (cleric(PHYLACTERY, PHYLACTERY), (11, 2, [])),
         (cleric(UNWORN), (7, 2, [])),
+        (cleric(gear("Invulnerable Coat")), (11, 2, [])),
         (cleric(gear("Invulnerable Coat", melded=True)), (7, 2, [])),
         (cleric(OWN_CHANGE, sheets_level=8), (8, 2, [])),
         (cleric(gear("Relic", says=RELIC, **change("@x")), sheets_level=9), (9, 2, [])),
@@ -81,6 +83,12 @@ def test_five_ranks_in_religion_add_two(ranks, check):
     sheet = cleric()
     sheet["system"]["skills"] = {"kre": {"rank": ranks}}
     assert figures(sheet) == (7, check, [])
+
+
+def test_glory_adds_a_d6_to_the_pool_and_mastery_commands_ten_times_the_level():
+    facts = actors.facts_of(cleric(GLORY, stock("Undead Mastery")))
+    assert [boost.dice for boost in facts.boosts_to("pool", "turn")] == [(Dice(1, 6),)]
+    assert facts.added_to("command") == 10
 
 
 def test_the_rod_helps_only_to_rebuke_and_glory_only_to_turn():

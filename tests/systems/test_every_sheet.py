@@ -317,3 +317,29 @@ def test_the_undead_in_a_name_are_put_into_english(name, english):
 
 def test_english_words_come_first():
     assert words.spellings("classes", "cleric")[0] == "cleric"
+
+
+@pytest.mark.parametrize(
+    ("system", "dead_at", "opportunity_attacks", "quiet"),
+    [
+        ("dnd5e", None, True, {"concentrationCheck": False}),
+        ("D35E", -10, True, {}),
+        ("ose", 0, False, {}),
+    ],
+)
+def test_each_game_has_its_own_death_and_its_own_parting_blows(
+    system, dead_at, opportunity_attacks, quiet
+):
+    game = SYSTEMS[system]
+    assert (game.characters_die_at, game.opportunity_attacks) == (dead_at, opportunity_attacks)
+    assert game.quiet_update == quiet
+
+
+def test_magic_resistance_is_another_rule_outside_fifth_edition():
+    lich = actors.ose_monster("Lich", abilities=["Magic Resistance", "Turn Immunity"])
+    assert facts_of(lich).traits == {"turn_immunity"}
+
+
+def test_turns_of_play_do_not_crowd_out_what_a_long_text_says_of_turning():
+    text = "It bites on its turn. " * 30 + "It cannot be turned."
+    assert facts_of(actors.ose_monster("Lich", biography=text)).is_immune

@@ -33,7 +33,7 @@ def test_install_twice(terminal, modules, given):
 def test_install_loses_nothing_that_was_added_or_edited(terminal, modules):
     terminal.text("install", terminal.folder)
     ours = modules / "turn-undead"
-    (ours / ".git").mkdir()
+    (ours / ".git/refs").mkdir(parents=True)
     for name in ("lang/pl.json", ".git/HEAD", "lang/en.json"):
         (ours / name).write_text("mine")
     assert "are kept in" in terminal.text("install", terminal.folder)
@@ -41,6 +41,7 @@ def test_install_loses_nothing_that_was_added_or_edited(terminal, modules):
         (ours / name).read_text()
         for name in ("lang/pl.json", ".git/HEAD", "replaced-1/lang/en.json")
     } == {"mine"}
+    assert (ours / ".git/refs").is_dir()
     assert (ours / "lang/en.json").read_bytes() == (
         module_files.FOLDER / "lang/en.json"
     ).read_bytes()
