@@ -7,6 +7,7 @@ from standin.table import ID, id_of
 from tests.foundry.game import Game
 from tests.foundry.tab import Tab, call
 from tests.foundry.test_fleeing import column, corridor
+from tests.saved_worlds import saved_world
 
 
 def nine_in_the_open(**settings):
@@ -334,3 +335,10 @@ def test_the_card_is_written_once_for_a_move_and_not_while_they_walk():
     game.send("flee")
     steps = map(call, game.requests[earlier:])
     assert [len(step.get("posts", [])) for step in steps] == [0, 1]
+
+
+def test_a_flight_in_an_upgraded_world_gets_the_card():
+    world, _ = saved_world(2, "pool_and_saves", now=1_800_000_000)
+    game = Game(world)
+    game.upkeep()
+    assert len(flight_cards(game)) == 1

@@ -15,7 +15,7 @@ from turn_undead.rules.fleeing.grid import Body, Grid, Shape
 from turn_undead.rules.fleeing.routes import Runner, Threat, find_routes
 from turn_undead.rules.fleeing.terrain import Terrain
 from turn_undead.rules.fleeing.token_graph import TokenGraph, WalkableMap
-from turn_undead.rules.fleeing.walls import Wall, gap, is_open
+from turn_undead.rules.fleeing.walls import Wall, gap, is_open, walls_met
 from turn_undead.rules.limits import BeyondLimit
 
 
@@ -185,3 +185,141 @@ def test_a_step_is_open_unless_it_meets_a_wall_at_any_angle_or_leaves_the_map(sh
             gaps = [gap(point, *wall.ends) for wall in walls for point in ((x, y), there)]
             gaps += [gap(end, (x, y), there) for wall in walls for end in wall.ends]
             assert (there in found, min(gaps) < 2) == (False, True)
+
+
+def test_a_map_at_each_limit_is_laid_out(monkeypatch):
+    # With the spaces that its edges may cut, 499 by 499 counts as 500 by 500.
+    Terrain(SQUARES, (100, 200, 50_000, 50_100), [])
+    with pytest.raises(BeyondLimit, match="250,000 spaces"):
+        Terrain(SQUARES, (100, 200, 50_001, 50_100), [])
+    monkeypatch.setattr("turn_undead.rules.fleeing.terrain.MAX_WALLS", 2)
+    monkeypatch.setattr("turn_undead.rules.fleeing.terrain.MAX_WALL_SPACES", 10)
+    wall = Wall(100, 300, 400, 700)
+    Terrain(SQUARES, (0, 0, 900, 900), [wall, wall])
+    with pytest.raises(BeyondLimit, match="10 spaces"):
+        Terrain(SQUARES, (0, 0, 900, 900), [wall, wall._replace(y1=701)])
+
+
+def test_a_long_and_narrow_map_of_hexes_is_refused_as_their_rows_slant():
+    hexes = GRIDS["HEX_ODD_ROWS"]
+    Terrain(hexes, (0, 0, 100, 170_000), [])
+    with pytest.raises(BeyondLimit, match="too long and narrow"):
+        Terrain(hexes, (0, 0, 100, 180_000), [])
+
+
+@pytest.mark.parametrize("shape", [Shape.SQUARE, Shape.HEX_ODD_ROWS, Shape.HEX_ODD_COLUMNS])
+@pytest.mark.parametrize(("clearance", "is_inside"), [(0.5, False), (0.75, True)])
+def test_a_space_whose_centre_touches_the_edge_is_off_the_map(shape, clearance, is_inside):
+    if shape == Shape.HEX_ODD_COLUMNS:
+        clearance += 0.001  # Its centres are not at exact numbers.
+    near, far = 50 - clearance, 50 + clearance
+    for bounds in [
+        (near, -300, 300, 300),
+        (-300, near, 300, 300),
+        (-300, -300, far, 300),
+        (-300, -300, 300, far),
+    ]:
+        assert (Terrain(Grid(shape), bounds, []).number_of((0, 0)) is not None) == is_inside
+
+
+@pytest.mark.parametrize(("pixels", "is_met"), [(0.75, True), (0.8, False)])
+@pytest.mark.parametrize(("dx", "dy"), [(1, 0), (-1, 0), (0, 1), (0, -1)])
+def test_a_line_that_comes_within_three_quarters_of_a_pixel_meets_a_wall(pixels, is_met, dx, dy):
+    # A T whose stem stops short of its bar.
+    bar = [(300 - 50 * dy, 700 - 50 * dx), (300 + 50 * dy, 700 + 50 * dx)]
+    stem = [(300 + length * dx, 700 + length * dy) for length in (pixels, 50)]
+    for line, ends in [(bar, stem), (bar, stem[::-1]), (stem, bar), (stem[::-1], bar)]:
+        assert any(walls_met([Wall(*ends[0], *ends[1])], *line)) == is_met
+
+
+def test_a_token_that_only_touches_a_wall_steps_off_it_but_not_along_it():
+    wall = Wall(100, 0, 100, 500)
+    ends = [(50, 200), (150, 200), (100.75, 300)]
+    assert [is_open([wall], (100.75, 200), end) for end in ends] == [True, True, False]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_step_that_grazes_a_wall_is_shut_and_one_that_clears_it_by_three_pixels_is_open(seed):
+    chance = random.Random(seed)
+    for _ in range(60):
+        # The walls are level, upright or diagonal, and end on or beside the line of some step.
+        x, y = (50 * chance.randrange(2, 8) for _ in "xy")
+        dx, dy = chance.choice([(1, 0), (0, 1), (1, 1), (1, -1), (-1, 0), (0, -1), (2, 1), (-1, 3)])
+        nudge_x, nudge_y = chance.choice([(0.7, 0), (-0.7, 0), (0, 0.7), (0, -0.7), (3, 0), (0, 3)])
+        wall = Wall(x + nudge_x, y + nudge_y, x + 50 * dx + nudge_x, y + 50 * dy + nudge_y)
+        laid_out = Terrain(SQUARES, (0, 0, 500, 500), [wall])
+        for space in product(range(1, 4), repeat=2):
+            here = laid_out.number_of(space)
+            for step in laid_out.open_steps[0]:
+                line = laid_out.centre_of(here), laid_out.centre_of(here + step[0])
+                clearance = min(
+                    *(gap(end, *wall.ends) for end in line), *(gap(end, *line) for end in wall.ends)
+                )
+                is_left_open = step in laid_out.open_steps[laid_out.closed[here]]
+                if touches(*line, wall) or clearance <= 0.75:
+                    assert not is_left_open, (line, wall)
+                elif clearance >= 3:
+                    assert is_left_open, (line, wall)
+
+
+def test_walks_are_measured_from_the_nearest_start_to_a_margin_past_the_last_goal():
+    passage = Terrain(SQUARES, (0, 0, 2000, 100), [])
+    spaces = [passage.number_of((column, 0)) for column in range(20)]
+    walks = passage.walks_from(spaces[:2], [spaces[3], spaces[6]], margin=3)
+    assert [walks[space] for space in spaces[:11]] == [0, *range(10)]
+    assert walks[spaces[11]] == math.inf
+
+
+def test_a_token_on_a_one_way_wall_steps_off_it_among_other_walls():
+    for one_way in (1, 2):
+        walls = [(2.5, 0, 2.5, 1, one_way), (15, 0, 15, 1)]
+        assert flee(at(0, 0), at(2, 0), walls=walls, size=(20, 1))[0][-1] == (8, 0)
+
+
+@pytest.mark.parametrize(
+    ("body", "walls", "start"),
+    [
+        (Body(230, 310, 100, 100), [], (250, 350)),
+        (Body(230, 310, 200, 300), [], (300, 450)),
+        (Body(225, 325, 50, 50), [], (250, 350)),
+        (Body(240, 345, 100, 100), [(270, 0, 270, 900), (0, 370, 900, 370)], (350, 450)),
+        (Body(210, 300, 100, 100), [(255, 0, 255, 900)], (350, 350)),
+        (Body(200.5, 300, 100, 100), [(250, 0, 250, 900)], (250, 350)),
+        (Body(201.5, 300, 100, 100), [(250.5, 0, 250.5, 900)], (350, 350)),
+        (Body(220, 320, 100, 100), [(260, 0, 260, 900), (0, 360, 900, 360)], None),
+        (Body(-100, 300, 100, 100), [], None),
+        (Body(760, 300, 200, 200), [], (800, 400)),
+    ],
+)
+def test_a_token_starts_in_the_nearest_place_that_is_open_to_it_and_under_a_space_away(
+    body, walls, start
+):
+    graph = TokenGraph(WalkableMap(SQUARES, (0, 0, 900, 900), [Wall(*w) for w in walls]), body)
+    assert (graph.start and graph.centre_at(graph.start)) == start
+
+
+def test_a_token_off_the_grid_takes_its_first_step_from_where_it_really_is():
+    # The wall is clear of the step from its space's centre, but not of the one from its own.
+    walls = [(3, 0.6, 3, 1)]
+    assert flee(at(0, 0), at(2, 0), walls=walls, size=(20, 1))[0][-1] == (8, 0)
+    assert flee(at(0, 0), at(2, 0.4), walls=walls, size=(20, 1)) == [[(2, 0.4)]]
+
+
+def test_without_a_grid_the_way_to_its_first_space_is_paid_for():
+    options = {"grid": GRIDS["GRIDLESS"], "size": (20, 1)}
+    [route] = routes_of(at(0, 0), Body(160, 0, 100, 100), **options)
+    assert (route.path[-1], route.feet) == ((700, 0), pytest.approx(27))
+
+
+@pytest.mark.parametrize(("x", "begins_at"), [(2.006, 2.01), (2.015, 2), (2.4, 2)])
+def test_on_a_grid_a_route_begins_in_its_space_and_the_way_there_is_free(x, begins_at):
+    assert flee(at(0, 0), at(x, 0), feet=5, size=(20, 1)) == [[(begins_at, 0), (3, 0)]]
+
+
+def test_a_large_token_astride_a_wall_does_not_step_off_the_map_to_be_free_of_it():
+    assert flee(at(0, 0), at(2, 0, 2), walls=[(3, 0, 3, 2)], size=(4, 2)) == [[(2, 0)]]
+
+
+def test_a_large_creature_is_as_distant_as_its_nearest_space():
+    threats = (Threat(at(0, 0)), Threat(at(11, 0)))
+    assert flee(at(0, 0), at(1, 0, 2), size=(12, 2), threats=threats)[0][-1] == (5, 0)
