@@ -9,6 +9,8 @@ import { Fault, phraseFor } from "./text.mjs";
 export const TAB = foundry.utils.randomID();
 const CHANNEL = `module.${ID}`;
 const REPEAT_MS = 2500;
+/** Long enough for every other GM's tab to say that it is there. */
+export const ROLL_CALL_MS = 1500;
 
 /**
  * The other GM tabs that have been heard from.

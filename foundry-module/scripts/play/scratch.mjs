@@ -1,7 +1,7 @@
 /** @file The self-check's scratch documents. Each is marked with the tab that made it. */
 import { ID } from "../constants.mjs";
 import { SCRATCH_SCENE } from "../generated.mjs";
-import { otherTabs, TAB } from "../tabs.mjs";
+import { otherTabs, ROLL_CALL_MS, TAB } from "../tabs.mjs";
 import { settled, sleep } from "../waiting.mjs";
 import { unasked } from "./steps.mjs";
 
@@ -9,8 +9,6 @@ import { unasked } from "./steps.mjs";
 export const NAME = "Turn Undead self-check [[1d1]]";
 /** @type {any} */
 export const SCRATCH = { name: NAME, flags: { [ID]: { scratch: TAB } } };
-/** Long enough for every other GM's tab to say that it is there. */
-const ROLL_CALL_MS = 1500;
 
 /** Python knows a scratch scene by its id. @returns {Promise<any>} */
 export function createScene() {

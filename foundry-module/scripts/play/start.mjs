@@ -3,7 +3,7 @@ import { callPython, READY, readiness } from "../sidecar/python.mjs";
 import { PythonFault } from "../sidecar/replies.mjs";
 import { watch } from "../table/effects.mjs";
 import { ID } from "../constants.mjs";
-import { actingTab, isActing, listen } from "../tabs.mjs";
+import { actingTab, isActing, listen, ROLL_CALL_MS } from "../tabs.mjs";
 import { Fault, notify, reporting } from "../text.mjs";
 import { showLiveButtons } from "../ui/cards.mjs";
 import { withdraw } from "../ui/dialog.mjs";
@@ -13,8 +13,6 @@ import { removeAbandonedScratch } from "./scratch.mjs";
 import { describe, seeThrough } from "./steps.mjs";
 import { catchUp } from "./upkeep.mjs";
 
-/** Long enough for any other GM's tab to say that it has a Python to lend. */
-const ROLL_CALL_MS = 1500;
 const SLOW_MS = 1000;
 
 let isWelcoming = false;
