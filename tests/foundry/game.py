@@ -29,6 +29,8 @@ class Play:
             self.paused_at = self._steps.send(self._reply)
         except StopIteration as end:
             self.answer, self.paused_at = end.value, None
+            needs_its_user = {"picker", "throw"} & self.answer.keys()
+            assert not (needs_its_user and self.answer["done"])
         self.question = self.paused_at["form"] if isinstance(self.paused_at, dict) else None
         self._reply = None
 

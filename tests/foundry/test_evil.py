@@ -50,7 +50,8 @@ def test_a_hostile_cleric_destroys_nothing_until_the_gm_has_said_whose_side_it_i
 def test_where_the_rules_have_no_evil_powers_an_evil_cleric_is_refused(game, rules):
     game.configure(rule_set=rules)
     priest, undead = game.cleric(owner=None, disposition=-1), game.row(1)
-    assert "no power" in game.click(priest, by="gm").reply("evil").message
+    refused = game.click(priest, by="gm").reply("evil")
+    assert ("no power" in refused.message, refused.answer["cannot_act"]) == (True, True)
     assert (game.states(undead), game.rolled) == ([""], [])
 
 
@@ -78,6 +79,11 @@ def test_dispel_is_offered_first_only_if_that_user_can_see_a_friend_turned(d35e)
     assert first() == "rebuke"
     d35e.click(good, 15, 7)
     assert (first(), first(unseen=[zombie])) == ("dispel", "rebuke")
+    d35e.update(zombie, {"hidden": True})
+    assert first() == "rebuke"
+    assert d35e.click(priest, by="gm").form["buttons"][0]["value"] == "dispel"
+    d35e.update(zombie, {"hidden": False, "disposition": 0})
+    assert first() == "rebuke"
 
 
 def test_the_rebuked_cower_where_they_stand_for_ten_rounds(d35e):
@@ -115,6 +121,8 @@ def test_the_commanded_change_sides_and_owners_and_get_both_back(d35e, ending):
     priest, skeletons = d35e.cleric(EVIL), d35e.row(3, actors.d35e_monster(hit_dice=2))
     use(d35e, priest, "rebuke", 15, 7)
     assert d35e.states(skeletons) == ["commanded", "commanded", "rebuked"]
+    assert d35e.gm_card.buttons == ["Stop them cowering", "Who serves", "Roll again", "Undo"]
+    assert d35e.gm_card.stats["Power"] == "Rebuke or command"
     assert [side_and_owners(d35e, each) for each in skeletons[1:]] == [(1, {"player": 3}), (-1, {})]
     d35e.send("new_encounter")
     d35e.wait(10**6, 10**6)
@@ -211,3 +219,17 @@ def test_of_two_bolsterings_the_higher_counts(d35e):
         use(d35e, d35e.cleric(EVIL, owner=None, at=(5, row)), "bolster", d20, by="gm")
     d35e.click(good, 15, 7)
     assert "bolstered to 8 HD" in d35e.gm_card.of(zombie)
+
+
+def test_dispelling_must_equal_the_best_of_two_checks_that_turned(d35e):
+    good, other = d35e.cleric(actors.d35e_cleric()), d35e.cleric(actors.d35e_cleric(), at=(1, 3))
+    [zombie], priest = d35e.row(1, GHOUL), d35e.cleric(EVIL, None, (5, 5), disposition=-1)
+    d35e.click(good, 15, 7)
+    [effect] = d35e.effects(zombie)
+    uuid = f"{d35e.actor_uuid(zombie)}.ActiveEffect.{effect['_id']}"
+    d35e.update(uuid, {"disabled": True})
+    d35e.click(other, 18, 7)
+    d35e.update(uuid, {"disabled": False})
+    for check, flights in [(17, 2), (18, 0)]:
+        use(d35e, priest, "dispel", check, 7, by="gm")
+        assert len(d35e.effects(zombie)) == flights

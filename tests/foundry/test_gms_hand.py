@@ -117,6 +117,7 @@ def test_mark_as_undead_brings_the_creature_in_on_the_dice_already_rolled(ose, p
     ose.click(cleric, 7, pool)
     on_the_card(ose, "mark_undead", *gnasher).go_on()
     assert (ose.states(zombie + gnasher), len(ose.rolled)) == (states, 1)
+    assert on_the_card(ose, "overrule", *gnasher).question
     assert ose.gm_card.rows("left_out") == []
     ose.undo()
     assert ose.states(zombie + gnasher) == ["", ""]
@@ -173,6 +174,9 @@ def test_roll_again_gives_a_lost_spell_back_and_keeps_the_creatures_own_rolls():
     )
     on_the_card(game, "roll_again")
     assert (game.states(undead), len(game.rolled)) == (["turned"], 4)
+    game.load_dice(2)
+    on_the_card(game, "roll_again")
+    assert (game.item(priest, "Turn Undead")["system"]["lost"], game.states(undead)) == (True, [""])
 
 
 def test_where_the_cleric_rolls_nothing_there_is_no_roll_again(game):
@@ -371,7 +375,8 @@ def test_a_row_is_offered_every_other_outcome_and_then_stands_apart(game):
     asked = on_the_card(game, "overrule", ghouls[0])
     assert [each["value"] for each in asked.question["buttons"]] == ["destroyed", "resisted"]
     asked.reply("resisted")
-    assert [row["token"] for row in game.gm_card.rows("unusual")] == [id_of(ghouls[0])]
+    [row] = game.gm_card.rows("unusual")
+    assert (row["token"], row["details"][:2]) == (id_of(ghouls[0]), ["Resisted", "by your ruling"])
 
 
 def test_the_gms_picker_marks_the_unseen_and_offers_the_likeliest_hit_dice(game):

@@ -511,3 +511,62 @@ def test_new_dice_give_a_deleted_token_no_new_result(d35e, is_linked):
     assert press(d35e, "roll_again").answer["done"]
     assert d35e.gm_card.section("left_out") == ["Skeleton · already dead or destroyed"]
     assert d35e.public_card.title == "Gadriel turns undead: 1 is unmoved"
+
+
+def test_a_revision_keeps_the_places_modifier_and_the_settings_of_its_time(game):
+    game.configure(shared_duration=True)
+    cleric, ghouls = game.cleric(), game.row(3)
+    game.turn(cleric, 6, 8, 20, 20, 10)
+    game.configure(shared_duration=False)
+    game.update(game.scene, {"flags.turn-undead.modifier": {"value": 5}})
+    press(game, "overrule", ghouls[1]).reply("turned")
+    assert (game.seconds_left(ghouls[1]), len(game.rolled)) == ([600], 3)
+    assert not {"+5", "-5"} & set(game.gm_card.stats.values())
+
+
+def test_a_spell_that_a_later_casting_lost_stays_lost_whatever_becomes_of_an_earlier():
+    game = Game(system="shadowdark")
+    priest, _ = game.cleric(actors.shadowdark_priest()), game.row(1, actors.shadowdark_monster())
+    game.click(priest, 15, 20)
+    game.click(priest, 2)
+    game.load_dice(2)
+    press(game, "roll_again", number=1)
+    press(game, "undo", number=1)
+    assert game.item(priest, "Turn Undead")["system"]["lost"]
+
+
+def test_new_dice_spend_no_legendary_resistance_under_a_later_turning(game):
+    cleric, other = game.cleric(), game.cleric(at=(1, 3))
+    [lich] = game.row(1, actors.dnd5e_monster("Lich", "9d8", legendary=3))
+    game.click(cleric, 6)
+    game.turn(other, 12, 8).reply()
+    game.load_dice(12, 8)
+    refused = press(game, "roll_again", number=1).confirm(lich).reply()
+    assert refused.message.startswith("Undo turning 2")
+    assert game.system(lich)["resources"]["legres"]["spent"] == 1
+
+
+def test_one_that_is_let_in_does_not_serve_in_room_that_has_been_filled_since(d35e):
+    priest, seen = d35e.cleric(EVIL), d35e.row(1, ZOMBIE)
+    hidden = d35e.row(1, actors.d35e_monster(hit_dice=2), hidden=True)
+    use(d35e, priest, "rebuke", 15, 7)
+    later = d35e.row(2, actors.d35e_monster(hit_dice=2))
+    use(d35e, priest, "rebuke", 15, 7, chosen=later)
+    press(d35e, "include", *hidden, number=1)
+    assert d35e.states(seen + hidden + later) == ["rebuked"] * 2 + ["commanded"] * 2
+
+
+def test_a_ruling_that_just_fills_the_room_is_not_past_the_limit(d35e):
+    priest, skeletons = d35e.cleric(EVIL), d35e.row(3, actors.d35e_monster(hit_dice=2))
+    use(d35e, priest, "rebuke", 1, 7)
+    for skeleton, is_past in zip(skeletons, (False, False, True), strict=True):
+        press(d35e, "overrule", skeleton).reply("commanded")
+        assert ("past the limit" in d35e.gm_card.text) == is_past
+
+
+def test_a_revision_after_the_encounter_bars_nobody_from_the_next(game):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 10)
+    game.send("new_encounter")
+    press(game, "overrule", ghoul).reply("resisted")
+    assert game.can_pick(cleric, ghoul)

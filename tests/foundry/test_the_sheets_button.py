@@ -5,6 +5,7 @@ import pytest
 from standin import actors
 from standin.table import id_of
 from tests.foundry.game import Game
+from tests.texts import TEXTS
 
 
 @pytest.fixture
@@ -80,12 +81,14 @@ def test_luck_rolls_the_players_own_latest_casting_again(shadowdark):
         shadowdark.row(1, actors.shadowdark_monster()),
     )
     cast(shadowdark, priest, 2, 4)
+    first_card = shadowdark.public_card.id
     assert cast(shadowdark, priest, 12, 14, 10, kind="cast_again").answer == {"done": True}
+    assert shadowdark.public_card.id != first_card
     assert (shadowdark.states(undead), len(shadowdark.messages)) == (["turned"], 2)
     assert shadowdark.public_card.stats["Total"] == 14
 
 
-@pytest.mark.parametrize("latest", ["the GM's", "from the skull", "undone", "another's"])
+@pytest.mark.parametrize("latest", ["the GM's", "from the skull", "undone", "another's", "over"])
 def test_luck_changes_no_other_attempt(shadowdark, latest):
     priest, undead = (
         shadowdark.cleric(actors.shadowdark_priest()),
@@ -98,6 +101,8 @@ def test_luck_changes_no_other_attempt(shadowdark, latest):
         shadowdark.click(priest, 2)
     elif latest == "undone":
         shadowdark.undo()
+    elif latest == "over":
+        shadowdark.send("new_encounter")
     by = "player2" if latest == "another's" else "player"
     assert not cast(shadowdark, priest, 19, 21, kind="cast_again", by=by).answer["done"]
     assert shadowdark.states(undead) == [""]
@@ -165,3 +170,18 @@ def test_another_attack_with_uses_is_not_a_count_of_turnings():
     cleric, _ = game.cleric(export), game.row(1, actors.d35e_monster())
     game.click(cleric, 15, 7)
     assert game.item(cleric, "Smite")["system"]["uses"]["value"] == 1
+
+
+def test_luck_is_not_trusted_without_the_setting_and_only_a_gm_is_told_why_it_fails(shadowdark):
+    priest, _ = (
+        shadowdark.cleric(actors.shadowdark_priest()),
+        shadowdark.row(1, actors.shadowdark_monster()),
+    )
+    cast(shadowdark, priest, 2, 4)
+    shadowdark.configure(sheet_feature=False)
+    assert cast(shadowdark, priest, 20, 22, kind="cast_again").answer["cannot_act"]
+    shadowdark.configure(sheet_feature=True)
+    shadowdark.undo()
+    for user, key in [("gm", "attempt_over"), ("player", "cannot_cast_again")]:
+        refused = cast(shadowdark, priest, 20, 22, kind="cast_again", by=user)
+        assert refused.message == TEXTS["Refusal"][key]

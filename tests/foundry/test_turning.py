@@ -348,3 +348,73 @@ def test_one_that_is_defeated_in_the_tracker_counts_as_dead_on_that_scene_alone(
     [combatant] = game.world.children(combat, "Combatant")
     combatant["defeated"] = True
     assert game.can_pick(cleric, ghoul) == (where != "here")
+
+
+@pytest.mark.parametrize(("count", "is_folded"), [(4, False), (5, True)])
+def test_more_than_four_of_a_kind_fold_into_one_row(game, count, is_folded):
+    game.configure(rule_set="5e-2014", reveal_names=True)
+    cleric, ghouls = game.cleric(), game.row(count)
+    [wight] = game.row(1, actors.dnd5e_monster("Wight"))
+    game.click(cleric, *[1] * (count + 1))
+    group, single = game.public_card.sections[0]["rows"]
+    assert (group["label"], group["folded"]) == (f"Ghoul ×{count}", is_folded)
+    assert [each["token"] for each in group["members"]] == list(map(id_of, ghouls))
+    assert (single["token"], single["label"], "members" in single) == (id_of(wight), "Wight", False)
+
+
+@pytest.mark.parametrize(
+    ("save", "kinds", "is_folded"), [(20, 12, False), (20, 13, True), (1, 13, False)]
+)
+def test_a_long_list_of_those_to_whom_nothing_happened_is_folded(game, save, kinds, is_folded):
+    game.configure(rule_set="5e-2014", reveal_names=True)
+    cleric = game.cleric()
+    for kind in range(kinds):
+        game.monsters(1, actors.dnd5e_monster(f"Ghoul of {chr(65 + kind)}"))
+    game.click(cleric, *[save] * kinds)
+    assert [each["folded"] for each in game.public_card.sections] == [is_folded]
+
+
+def test_two_creatures_share_a_fact_and_one_keeps_its_own(game):
+    cleric, _ = game.cleric(), game.row(3)
+    game.turn(cleric, 6, 8, 8, 20, 10, 10)
+    turned, resisted = game.gm_card.sections
+    assert turned["shared"] == ["2 HD", "save 8 (d20: 8, +0)", "10 min"]
+    assert resisted["rows"][0]["details"] == ["2 HD", "save 20 (d20: 20, +0)"]
+
+
+def test_the_hook_is_told_of_each_thing_that_happened(game):
+    game.configure(rule_set="5e-2024")
+    cleric = game.cleric(actors.dnd5e_cleric(level=5, uses=2))
+    [wight], [ghoul] = game.row(1, actors.dnd5e_monster("Wight", hp=30)), game.row(1)
+    game.click(cleric, 1, 1, 12)
+    [told] = game.turned
+    happened = [("turn", wight), ("damage", wight), ("destroy", ghoul), ("spend", cleric)]
+    assert told["effects"] == [{"kind": kind, "token": id_of(token)} for kind, token in happened]
+
+
+def test_an_attempt_goes_on_by_the_rules_that_its_dice_were_rolled_under(game):
+    cleric, ghouls = game.cleric(), game.row(1)
+    offer = game.click(cleric, 6, 8, 10)
+    game.configure(rule_set="5e-2014")
+    offer.confirm()
+    assert (game.gm_card.stats["Pool (HD)"], game.seconds_left(*ghouls)) == (6, [600])
+
+
+def test_a_pick_that_just_fits_is_suggested_again(game):
+    cleric, ghouls = game.cleric(), game.row(4)
+    ticked = list(map(id_of, ghouls[1:]))
+    game.click(cleric, 6).again(kind="keep_ticks", pick=ticked).run()
+    assert game.click(cleric).picker["suggested"] == ticked
+
+
+def test_a_flight_in_rounds_that_is_kept_from_before_is_shown_in_rounds():
+    game = Game(system="shadowdark")
+    priest, [thrall] = (
+        game.cleric(actors.shadowdark_priest()),
+        game.row(1, actors.shadowdark_monster()),
+    )
+    game.click(priest, 15, 10)
+    assert "5 rounds" in game.gm_card.of(thrall)
+    game.world.time -= 2 * 360
+    game.click(priest, 15, 10)
+    assert "7 rounds, from before" in game.gm_card.of(thrall)

@@ -80,7 +80,8 @@ def test_the_gm_settles_a_missing_holy_symbol(game, button, asked_again):
     cleric, ghouls = game.cleric(actors.dnd5e_cleric(symbol=False)), game.row(1)
     assert "without a holy symbol" in game.click(cleric).reply("no_symbol").message
     assert game.cards() == []
-    game.click(cleric, 6, 8, 10).reply(button).confirm(*ghouls)
+    assert game.click(cleric, 6, 8, 10).reply(button).confirm().answer == {"done": True}
+    assert game.states(ghouls) == ["turned"]
     assert bool(game.click(cleric).question) == asked_again
 
 
@@ -256,7 +257,9 @@ def test_only_the_2014_rules_spare_one_that_neither_sees_nor_hears(
 def test_a_player_who_goes_ahead_with_nobody_in_sight_pays_for_it(game):
     game.configure(rule_set="5e-2014")
     cleric = game.cleric(actors.dnd5e_cleric(uses=2))
-    assert game.click(cleric).choose("go_ahead").answer == {"done": True}
+    asked = game.click(cleric)
+    assert not asked.answer["done"]
+    assert asked.choose("go_ahead").answer == {"done": True}
     assert game.item(cleric, "Channel Divinity")["system"]["uses"]["spent"] == 1
 
 
@@ -346,3 +349,76 @@ def test_a_pick_that_the_pool_cannot_pay_for_is_not_suggested_again(game):
     again = game.click(cleric, 6).confirm(*ghouls)
     assert again.picker["suggested"] == list(map(id_of, ghouls[:3]))
     assert again.confirm(*ghouls[1:]).answer == {"done": True}
+
+
+def test_a_form_with_one_wrong_field_saves_none_of_the_others(game):
+    cleric, [first], [second] = game.cleric(), game.row(1, SPIRIT), game.row(1, SPIRIT)
+    before = game.snapshot()
+    typed = {f"hit_dice__{id_of(first)}": 2, f"hit_dice__{id_of(second)}": "lots"}
+    asked = game.click(cleric).reply(**typed)
+    assert [each["value"] for each in asked.question["inputs"]] == ["2", "lots"]
+    assert game.snapshot() == before
+
+
+def test_holding_back_after_a_question_leaves_no_attempt_waiting(game):
+    cleric = game.cleric(actors.dnd5e_cleric(symbol=False))
+    asked = game.click(cleric, by="gm").reply("once")
+    assert asked.answer["attempt"] == game.attempts("open")[0]["id"]
+    asked.choose("hold_back")
+    assert game.attempts("open") == []
+
+
+def test_one_that_lacks_a_number_can_be_given_it_from_the_card(game):
+    cleric, _, [spirit] = game.cleric(), game.row(1), game.row(1, SPIRIT)
+    game.monsters(1, at=(3, 3), flags={"turn-undead": {"overrides": {"immune": True}}})
+    game.click(cleric, 6, 8, 10).reply().confirm()
+    first, second = game.gm_card.rows("left_out")
+    assert [(each["action"], each["tokens"]) for each in first["buttons"]] == [
+        ("facts", [id_of(spirit)])
+    ]
+    assert "buttons" not in second
+
+
+@pytest.mark.parametrize(("disposition", "is_listed"), [(-1, True), (0, False)])
+def test_one_of_no_known_type_is_listed_only_if_it_is_hostile(game, disposition, is_listed):
+    cleric, _ = game.cleric(), game.row(1)
+    game.row(1, actors.dnd5e_monster("Thing", kind=""), disposition=disposition)
+    game.turn(cleric, 6, 8, 10)
+    assert bool(game.gm_card.rows("left_out")) == is_listed
+
+
+@pytest.mark.parametrize(
+    ("nearer", "aim"),
+    [({"hidden": True}, ""), ({}, "unseen"), ({"disposition": 0}, ""), ({}, "chosen")],
+)
+def test_of_a_linked_creatures_tokens_the_one_that_the_cleric_faces_counts(game, nearer, aim):
+    cleric, ghoul = game.cleric(), game.actor(actors.dnd5e_monster())
+    near = game.token(ghoul, (2, 2), actorLink=True, **nearer)
+    far = game.token(ghoul, (5, 2), actorLink=True)
+    aimed = {"unseen": {"unseen": [near]}, "chosen": {"chosen": [far]}}.get(aim, {})
+    assert [row["token"] for row in game.click(cleric, 6, **aimed).picker["rows"]] == [id_of(far)]
+
+
+def test_the_range_setting_is_in_the_scenes_own_units(game):
+    game.world.documents[game.scene]["grid"] |= {"distance": 1.5, "units": "m"}
+    game.configure(range=9)
+    cleric, ghoul = game.cleric(at=(1, 1)), game.actor(actors.dnd5e_monster())
+    near, far = game.token(ghoul, at=(7, 1)), game.token(ghoul, at=(8, 1))
+    assert [game.can_pick(cleric, token) for token in (near, far)] == [True, False]
+
+
+@pytest.mark.parametrize(("waited", "told"), [(0, "10 min"), (539, "2 min"), (599.5, "1 min")])
+def test_the_wait_after_a_failure_is_that_of_the_latest_and_is_rounded_up(game, waited, told):
+    game.configure(rule_set="basic-fantasy")
+    cleric, _ = game.cleric(), game.row(1)
+    for seconds in (600, waited):
+        game.click(cleric, 1, 7)
+        game.wait(seconds)
+    assert f"cannot try again for {told}" in game.click(cleric).message
+
+
+def test_an_attempt_is_over_if_the_rules_lose_its_power_before_any_roll(game):
+    priest, _ = game.cleric(evil=True), game.row(1, SPIRIT)
+    asked = game.click(priest, fields={"power": "rebuke"})
+    game.configure(rule_set="5e-2014")
+    assert asked.reply(hit_dice=2).message == TEXTS["Refusal"]["attempt_over"]

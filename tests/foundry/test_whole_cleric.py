@@ -208,7 +208,9 @@ def test_the_gm_says_who_serves_and_is_told_when_that_passes_the_limit(game):
     assert (game.rolled, uses_of(game, priest)) == ([], 5)
 
     rival = game.cleric(EVIL, owner="player2", at=(5, 5), disposition=0)
-    command(game, wights[0]).reply(cleric=id_of(rival))
+    asked = command(game, wights[0])
+    assert asked.question["inputs"][0]["value"] == id_of(priest)
+    asked.reply(cleric=id_of(rival))
     assert game.sheet(wights[0])["ownership"] == {"player": 0, "player2": 3}
     game.set_hit_points(rival, -10)
     game.upkeep()
@@ -227,6 +229,8 @@ def test_commanding_by_hand_needs_a_gm_a_master_and_a_write_that_lands(game):
     game.refusals = [True]
     assert "did not save" in command(game, wight).message
     assert (game.states([wight]), game.world.documents[wight]["disposition"]) == ([""], -1)
+    game.refusals = [False, True]
+    assert "did not save" in command(game, wight, *game.row(1, WIGHT)).message
 
 
 @pytest.mark.parametrize(
@@ -287,3 +291,22 @@ def test_an_undead_priest_who_is_selected_alone_serves_and_with_another_commands
     [wight] = game.row(1, WIGHT)
     assert command(game, lich, wight).message == "Serving Lich: Wight."
     assert command(game, lich).message == "Serving Morgrave: Lich."
+
+
+def test_servants_by_hand_keep_the_numbers_that_their_player_knows_them_by(game):
+    priest, wights = game.cleric(EVIL), game.row(2, WIGHT)
+    command(game, wights[1])
+    use(game, priest, "rebuke", 15, 7)
+    assert game.public_card.section("rebuked") == ["Creature 2 · 10 rounds"]
+
+
+@pytest.mark.parametrize(
+    ("items", "creatures", "is_folded"), [(2, 4, False), (3, 4, True), (1, 5, True)]
+)
+def test_what_is_not_applied_takes_one_line_on_a_long_card(game, items, creatures, is_folded):
+    relics = [clerics.gear(f"Relic {n}", says="It adds 1 to turning checks.") for n in range(items)]
+    cleric, _ = game.cleric(clerics.cleric(*relics)), game.row(creatures, WIGHT)
+    game.click(cleric, 1, 2)
+    not_applied, results, *_ = game.gm_card.sections
+    assert not_applied.get("folded", False) == ("Relic 0" in not_applied["title"]) == is_folded
+    assert results["folded"] == (creatures > 4)
