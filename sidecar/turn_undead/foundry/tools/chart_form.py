@@ -1,8 +1,6 @@
 """The form for a GM's own chart. What is typed into it is the keys of a chart file."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
 
 from turn_undead.foundry.protocol.forms import choices, form
 from turn_undead.foundry.protocol.message import Slot
@@ -13,12 +11,13 @@ from turn_undead.foundry.record.sheets import read_sheet
 from turn_undead.foundry.record.stored import id_for
 from turn_undead.foundry.record.upgrade.pasted_chart import is_read_as_it_was_saved
 from turn_undead.foundry.tools.chart_table import WAYS_ROUND, ChartTable, FormValues, line_groups
+from turn_undead.foundry.tools.chart_values import FIELDS, MARK_KEYS, keys_from, values_from
 from turn_undead.rules.catalogue import OWN_CHART, books, catalogue
 from turn_undead.rules.charts import chart as chart_file
-from turn_undead.rules.charts.chart import AGAINS, COUNTINGS, DOINGS, Chart, chart_from, read_keys
-from turn_undead.rules.charts.columns import can_be_turned, column_called
-from turn_undead.rules.charts.draft import read_draft, write_draft
-from turn_undead.rules.charts.grid import ChartGrid, examine
+from turn_undead.rules.charts.chart import DOINGS, Chart, chart_from, read_keys
+from turn_undead.rules.charts.columns import can_be_turned
+from turn_undead.rules.charts.draft import write_draft
+from turn_undead.rules.charts.grid import ChartGrid
 from turn_undead.rules.charts.likely_roll import (
     is_likely_rolled_under,
     likely_roll,
@@ -29,34 +28,12 @@ from turn_undead.rules.charts.problems import ChartProblem
 from turn_undead.rules.dice import parse_dice
 from turn_undead.rules.phrases import Text, say
 
-_YES_OR_NO = {"true": True, "false": False}
-_FIELDS: dict[str, tuple[str, ...]] = {
-    "roll": (),
-    "roll_under": ("", "false", "true"),
-    "affects": (),
-    "counting": COUNTINGS,
-    "each_column": ("false", "true"),
-    "one_column": ("false", "true"),
-    "lasts": (),
-    "lasts_in": ("rounds", "minutes", "turns"),
-    "again": AGAINS,
-    "failure_ends_all": ("false", "true"),
-    "damage_ends_it": ("", "true", "false"),
-    "range": (),
-    "round_seconds": (),
-    "paladin_levels_lower": (),
-    "evil_commands": ("false", "true"),
-}
-"""The form's fields, each with its choices if it has any."""
-_MARK_KEYS = ("does", "affects", "extra")
-_BLANK = {"affects": "2d6"}
-
 
 def edit(call: Call) -> Step:
     answer = call.event.answer
     if answer is None:
         saved = call.request.chart
-        shown = _ChartForm(call, _opened(saved)).show()
+        shown = _ChartForm(call, values_from(saved)).show()
         if saved and needs_a_look(saved):
             shown["notes"].append(say("Form.check_chart"))
         return showing(shown)
@@ -114,7 +91,7 @@ def _replace(call: Call, button: str, typed: FormValues) -> Form:
     kept = {name: value for name, value in typed.items() if name != "waiting"}
     if not text:
         return _ChartForm(call, kept).show()
-    opened = _ChartForm(call, _opened(text))
+    opened = _ChartForm(call, values_from(text))
     if opened.table is None:
         return _ChartForm(call, kept).show(say("Form.no_chart_in_file"))
     paste = typed.get("grid", "").split()
@@ -132,30 +109,6 @@ def _mistake_in_file(text: str) -> Text | None:
     except ChartProblem as problem:
         return problem.phrase
     return None
-
-
-def _opened(text: str) -> dict[str, str]:
-    """The form's values for a chart file, mistakes and all. Any other text is a paste."""
-    try:
-        keys = read_keys(text)
-    except ChartProblem:
-        return _BLANK | {"grid": text}
-    if not keys:
-        return dict(_BLANK)
-    typed: dict[str, str] = {key: str(keys[key]) for key in ("name", "grid") if key in keys}
-    typed["roll_under"] = "false"
-    typed |= {key: str(keys[key]).lower().strip() for key in _FIELDS if key in keys}
-    length, unit = chart_file.length_and_unit(typed.get("lasts", ""))
-    typed |= {"lasts": "" if length == "encounter" else length, "lasts_in": unit or "rounds"}
-    with suppress(ChartProblem):
-        grid, _ = examine(read_draft(typed.get("grid", "")))
-        for sign, section in chart_file.mark_sections(keys, grid).items():
-            given = {"does": chart_file.usual_doing(sign)} | section
-            typed |= {f"{key} {sign}": str(value).lower() for key, value in given.items()}
-        for name, section in chart_file.sections(keys, "columns").items():
-            if (number := column_called(grid.columns, name)) is not None:
-                typed[f"column {grid.columns[number].name}"] = str(section.get("affects", ""))
-    return typed
 
 
 class _ChartForm:
@@ -181,7 +134,7 @@ class _ChartForm:
         """The chart's name, and a file with the corrected table alone. Raises ChartProblem."""
         chart = self._chart(self._value("name"))
         assert self.table
-        keys = self._keys(chart.grid) | {"grid": write_draft(self.table.draft)}
+        keys = keys_from(self.typed, chart.grid) | {"grid": write_draft(self.table.draft)}
         text = chart_file.write_chart({"name": chart.name} | keys)
         if chart_file.read_chart(text) != chart._replace(grid=chart.grid._replace(passed_over=())):
             raise ChartProblem("not_kept")
@@ -194,7 +147,7 @@ class _ChartForm:
         if self.table.doubts:
             raise self.table.doubts[0].problem
         named = {"name": name} if name else {}
-        chart = chart_from(named | self._keys(self.table.grid), self.table.grid)
+        chart = chart_from(named | keys_from(self.typed, self.table.grid), self.table.grid)
         for box, problem in self._queries(chart.grid):
             if box["value"] != "true":
                 raise problem
@@ -203,33 +156,9 @@ class _ChartForm:
     def _value(self, name: str) -> str:
         return self.typed.get(name, "").strip()
 
-    def _keys(self, grid: ChartGrid) -> dict[str, Any]:
-        """The chart's keys but for its name and grid. A blank roll goes by the grid's numbers."""
-        keys: dict[str, Any] = {
-            "roll": str(likely_roll(grid)),
-            "roll_under": is_likely_rolled_under(grid),
-        }
-        for key, offered in _FIELDS.items():
-            if value := self._value(key):
-                keys[key] = _YES_OR_NO.get(value, value) if offered else value
-        unit = keys.pop("lasts_in", "rounds")
-        if keys.get("lasts", "")[-1:].isdecimal():
-            keys["lasts"] += f" {unit}"
-        keys["marks"] = {}
-        for sign in sorted(grid.signs()):
-            section = {key: self._value(f"{key} {sign}") for key in _MARK_KEYS}
-            section = {key: value for key, value in section.items() if value}
-            is_as_usual = sign in ("T", "D") and section == {"does": chart_file.usual_doing(sign)}
-            if section and not is_as_usual:
-                keys["marks"][sign] = section
-        if keys.get("each_column"):
-            amounts = {each.name: self._value(f"column {each.name}") for each in grid.columns}
-            keys["columns"] = {name: {"affects": dice} for name, dice in amounts.items() if dice}
-        return keys
-
     def _queries(self, grid: ChartGrid) -> Iterator[tuple[Input, ChartProblem]]:
         """What looks like a mistake but may be meant, each with a box to tick if it is."""
-        keys = self._keys(grid)
+        keys = keys_from(self.typed, grid)
         roll_under = keys["roll_under"] is True
         if odd_cells := setbacks(grid, roll_under):
             label = say("Field.keep_cells", number=len(odd_cells))
@@ -304,7 +233,7 @@ class _ChartForm:
 
     def _input(self, key: str) -> Input:
         made = Input(name=key, label=say(f"ChartField.{key}"), value=self.typed.get(key, ""))
-        if offered := _FIELDS.get(key):
+        if offered := FIELDS.get(key):
             made["choices"] = [
                 Choice(value=value, label=say(f"ChartChoice.{key}_{value.replace(' ', '_')}"))
                 for value in offered
@@ -314,7 +243,7 @@ class _ChartForm:
         return made
 
     def _procedure(self) -> list[FieldRow]:
-        inputs = {key: self._input(key) for key in _FIELDS}
+        inputs = {key: self._input(key) for key in FIELDS}
         rows = [FieldRow(label=each["label"], inputs=[each]) for each in inputs.values()]
         if self.table:
             grid = self.table.grid
@@ -328,12 +257,12 @@ class _ChartForm:
         return rows
 
     def _marks(self, grid: ChartGrid) -> FieldGroup:
-        headings: list[Text] = [say(f"ChartField.{key}") for key in _MARK_KEYS]
+        headings: list[Text] = [say(f"ChartField.{key}") for key in MARK_KEYS]
         rows = []
         for sign in sorted(grid.signs(), key=lambda sign: (sign not in ("T", "D"), sign)):
             does, *amounts = (
                 self._box(f"{key} {sign}", label)
-                for key, label in zip(_MARK_KEYS, headings, strict=True)
+                for key, label in zip(MARK_KEYS, headings, strict=True)
             )
             does["choices"] = choices(*DOINGS)
             if sign in ("T", "D"):
