@@ -105,7 +105,7 @@ def _mistake_in_file(text: str) -> Text | None:
     """A file that has no `grid` key is only a paste, whose doubts the table shows."""
     try:
         if "grid" in text.lower():
-            chart_from(read_keys(text))
+            chart_file.read_chart(text)
     except ChartProblem as problem:
         return problem.phrase
     return None
@@ -187,7 +187,8 @@ class _ChartForm:
             sheets = (read_sheet(self.call, actor.sheet) for actor in self.call.request.actors)
             shown["table"], shown["captions"] = self.table.show(filter(can_be_turned, sheets))
             groups = [self._marks(self.table.grid), *groups, self._columns(self.table.grid)]
-        shown["groups"] = [*line_groups(self.typed, self.table), *filter(_has_rows, groups)]
+        lines = line_groups(self.typed, self.table)
+        shown["groups"] = [each for each in lines + groups if each["rows"]]
         try:
             # A name can wait until the chart is saved.
             self._chart("?")
@@ -199,9 +200,7 @@ class _ChartForm:
     def _inputs(self) -> list[Input]:
         starts = [Choice(value=name, label=catalogue()[name].title) for name in books()]
         starts.insert(0, Choice(value="", label="—"))
-        paste = self._input("grid")
-        paste["look"] = "lines"
-        paste["hint"] = say("Ask.grid")
+        paste = self._input("grid") | {"look": "lines", "hint": say("Ask.grid")}
         inputs = [
             Input(name="start", label=say("Field.start"), value="", choices=starts),
             Input(name="file", label=say("Field.file"), value="", look="file"),
@@ -232,7 +231,7 @@ class _ChartForm:
         return made
 
     def _input(self, key: str) -> Input:
-        made = Input(name=key, label=say(f"ChartField.{key}"), value=self.typed.get(key, ""))
+        made = self._box(key, say(f"ChartField.{key}"))
         if offered := FIELDS.get(key):
             made["choices"] = [
                 Choice(value=value, label=say(f"ChartChoice.{key}_{value.replace(' ', '_')}"))
@@ -260,10 +259,7 @@ class _ChartForm:
         headings: list[Text] = [say(f"ChartField.{key}") for key in MARK_KEYS]
         rows = []
         for sign in sorted(grid.signs(), key=lambda sign: (sign not in ("T", "D"), sign)):
-            does, *amounts = (
-                self._box(f"{key} {sign}", label)
-                for key, label in zip(MARK_KEYS, headings, strict=True)
-            )
+            does, *amounts = map(self._box, (f"{key} {sign}" for key in MARK_KEYS), headings)
             does["choices"] = choices(*DOINGS)
             if sign in ("T", "D"):
                 does["value"] = does["value"] or chart_file.usual_doing(sign)
@@ -282,7 +278,3 @@ class _ChartForm:
 
     def _box(self, name: str, label: Text) -> Input:
         return Input(name=name, label=label, value=self.typed.get(name, ""))
-
-
-def _has_rows(group: FieldGroup) -> bool:
-    return bool(group["rows"])

@@ -37,9 +37,8 @@ class ChartTable:
             [self._cell(cell, side, head) for cell, head in zip(cells, self._heads, strict=True)]
             for cells, side in zip(self.as_read.cells, self._sides, strict=True)
         ]
-        self._columns = [at for at, head in enumerate(self._heads) if _is_ticked(head["counts"])]
-        self._rows = [at for at, side in enumerate(self._sides) if _is_ticked(side["counts"])]
-        """Like `_columns`, the places in `as_read` of those that count."""
+        self._columns = _ticked(self._heads)
+        self._rows = _ticked(self._sides)
 
         heads = [self._heads[column] for column in self._columns]
         self.draft = self.as_read._replace(
@@ -57,9 +56,7 @@ class ChartTable:
         return Input(name=name, label=label, value=self._typed.get(name, as_read))
 
     def _tick(self, identity: object) -> Input:
-        tick = self._input("counts", identity, "true")
-        tick["look"] = "tick"
-        return tick
+        return self._input("counts", identity, "true") | {"look": "tick"}
 
     def _inputs_above(self, identity: tuple[Heading, int]) -> dict[str, Input]:
         heading, _ = identity
@@ -74,9 +71,8 @@ class ChartTable:
         return {"levels": self._input("levels", identity, levels), "counts": self._tick(identity)}
 
     def _cell(self, as_read: str, side: Mapping[str, Input], head: Mapping[str, Input]) -> Input:
-        made = self._input(
-            "cell", (side["levels"]["name"], head["names"]["name"], as_read), as_read
-        )
+        identity = side["levels"]["name"], head["names"]["name"], as_read
+        made = self._input("cell", identity, as_read)
         column = head["names"]["value"] or head["hit_dice"]["value"]
         made["label"] = say("ChartTable.cell", row=side["levels"]["value"], column=column)
         return made
@@ -124,7 +120,8 @@ def line_groups(typed: FormValues, table: ChartTable | None) -> list[FieldGroup]
     """What was made of each line of the paste. Those passed over are in view, if they are few."""
     # With no table, the GM may have passed over the only rows, and must be able to take that back.
     lines = table.as_read.lines if table else list(_rulings(typed).items())
-    rows: dict[bool, list[FieldRow]] = {False: [], True: []}
+    passed_over: list[FieldRow] = []
+    read: list[FieldRow] = []
     for text, role in dict(lines).items():
         name = _line_name(text)
         ruled = typed.get(name, "")
@@ -134,14 +131,14 @@ def line_groups(typed: FormValues, table: ChartTable | None) -> list[FieldGroup]
             for each in ROLES
         ]
         choice = Input(name=name, label=text, value=ruled, choices=choices)
-        rows[role != "passed_over"].append(FieldRow(label=text, inputs=[choice]))
-    titles = {False: say("Section.lines_passed_over"), True: say("Section.lines_read")}
-    return [
-        FieldGroup(
-            title=titles[counts], headings=[], rows=own, folded=counts or len(own) > MAX_LISTED
+        (passed_over if role == "passed_over" else read).append(
+            FieldRow(label=text, inputs=[choice])
         )
-        for counts, own in rows.items()
-        if own
+    are_many = len(passed_over) > MAX_LISTED
+    titles = say("Section.lines_passed_over"), say("Section.lines_read")
+    return [
+        FieldGroup(title=titles[0], headings=[], rows=passed_over, folded=are_many),
+        FieldGroup(title=titles[1], headings=[], rows=read, folded=True),
     ]
 
 
@@ -161,8 +158,9 @@ def _identities(headings: Sequence[Named]) -> list[tuple[Named, int]]:
     return [(heading, headings[:at].count(heading)) for at, heading in enumerate(headings)]
 
 
-def _is_ticked(tick: Input) -> bool:
-    return tick["value"] == "true"
+def _ticked(lines: Sequence[Mapping[str, Input]]) -> list[int]:
+    """The places in the table, as it was read, of the rows or columns that count."""
+    return [at for at, inputs in enumerate(lines) if inputs["counts"]["value"] == "true"]
 
 
 def _text(typed_in: Input) -> str:

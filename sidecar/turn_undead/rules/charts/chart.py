@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from turn_undead import words
 from turn_undead.rules.charts.cells import plain
@@ -29,7 +29,8 @@ COUNTINGS = ("hit dice", "creatures")
 AGAINS = ("always", "until it fails", "never")
 REQUIRED = ("name", "roll", "affects", "grid")
 _UNITS: dict[str, Unit] = {"round": "rounds", "minute": "minutes", "turn": "turns"}
-Read = TypeVar("Read")
+Readers = Mapping[str, Callable[[Any], Any]]
+"""By key, what reads its value. Each raises ValueError."""
 Does = Literal["destroys", "turns", "nothing"]
 DOINGS: tuple[Does, ...] = get_args(Does)
 
@@ -160,7 +161,7 @@ def _refuse_unknown(section: Mapping[str, Any], known: list[str]) -> None:
             raise ChartProblem("unknown_key", key=key[:MAX_NAME], keys=", ".join(known))
 
 
-def _read(key: str, value: Any, read: Callable[[Any], Read]) -> Read:
+def _read(key: str, value: Any, read: Callable[[Any], Any]) -> Any:
     try:
         return read(value)
     except ChartProblem:
@@ -171,10 +172,14 @@ def _read(key: str, value: Any, read: Callable[[Any], Read]) -> Read:
         raise ChartProblem("value", field=field, key=key, allowed=allowed) from None
 
 
-def _text(value: Any) -> str:
-    if type(value) not in (str, int):
+def _of_type(value: Any, *types: type) -> Any:
+    if type(value) not in types:
         raise ValueError
-    return " ".join(str(value).split())
+    return value
+
+
+def _text(value: Any) -> str:
+    return " ".join(str(_of_type(value, str, int)).split())
 
 
 def _name(value: Any) -> str:
@@ -193,16 +198,8 @@ def _roll(value: Any) -> Dice:
     return _amount(value)
 
 
-def _grid(value: Any) -> ChartGrid:
-    if not isinstance(value, str):
-        raise ValueError
-    return read_grid(value)
-
-
-def _yes_or_no(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError
-    return value
+def _yes_or_no(value: Any) -> Any:
+    return _of_type(value, bool)
 
 
 def _one_of(choices: tuple[str, ...]) -> Callable[[Any], str]:
@@ -210,12 +207,8 @@ def _one_of(choices: tuple[str, ...]) -> Callable[[Any], str]:
 
 
 def _between(lowest: int, highest: int) -> Callable[[Any], int]:
-    def whole_number(value: Any) -> int:
-        if not lowest <= int(_text(value)) <= highest:
-            raise ValueError
-        return int(_text(value))
-
-    return whole_number
+    allowed = range(lowest, highest + 1)
+    return lambda value: allowed[allowed.index(int(_text(value)))]
 
 
 def _lasts(value: Any) -> Span | None:
@@ -234,9 +227,9 @@ def length_and_unit(lasts: str) -> tuple[str, Unit | None]:
     return (found[1], _UNITS[found[2].lower()]) if found else (lasts, None)
 
 
-_READERS: dict[str, Callable[[Any], Any]] = {
+_READERS: Readers = {
     "name": _name,
-    "grid": _grid,
+    "grid": lambda value: read_grid(_of_type(value, str)),
     "roll": _roll,
     "roll_under": _yes_or_no,
     "affects": _amount,
@@ -252,11 +245,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "one_column": _yes_or_no,
     "evil_commands": _yes_or_no,
 }
-_SECTION_READERS: dict[str, Callable[[Any], Any]] = {
-    "does": _one_of(DOINGS),
-    "affects": _amount,
-    "extra": _amount,
-}
+_COLUMN_READERS: Readers = {"affects": _amount}
+_MARK_READERS: Readers = {"does": _one_of(DOINGS), "affects": _amount, "extra": _amount}
 
 
 def sections(keys: Mapping[str, Any], kind: str) -> dict[str, dict[str, Any]]:
@@ -275,14 +265,14 @@ def mark_sections(keys: Mapping[str, Any], grid: ChartGrid) -> dict[str, dict[st
     return folded | {sign: section for sign, section in written.items() if sign in signs}
 
 
-def _read_section(section: Mapping[str, Any], known: list[str]) -> dict[str, Any]:
-    _refuse_unknown(section, known)
-    return {key: _read(key, value, _SECTION_READERS[key]) for key, value in section.items()}
+def _read_section(section: Mapping[str, Any], readers: Readers) -> dict[str, Any]:
+    _refuse_unknown(section, list(readers))
+    return {key: _read(key, value, readers[key]) for key, value in section.items()}
 
 
 def _marks(keys: Mapping[str, Any], grid: ChartGrid) -> dict[str, Mark]:
     marks = {
-        sign: Mark(usual_doing(sign))._replace(**_read_section(section, list(Mark._fields)))
+        sign: Mark(usual_doing(sign))._replace(**_read_section(section, _MARK_READERS))
         for sign, section in mark_sections(keys, grid).items()
     }
     unexplained = grid.signs() - {"T", "D", *marks}
@@ -301,6 +291,6 @@ def _amounts(keys: Mapping[str, Any], chart: Chart) -> dict[int, Dice]:
             raise ChartProblem("no_such_column", column=name[:MAX_NAME])
         if not chart.each_column:
             raise ChartProblem("needs_each_column", column=name[:MAX_NAME])
-        if dice := _read_section(section, ["affects"]).get("affects"):
+        if dice := _read_section(section, _COLUMN_READERS).get("affects"):
             amounts[number] = dice
     return amounts

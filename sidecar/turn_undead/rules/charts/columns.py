@@ -22,12 +22,9 @@ def can_be_turned(facts: Facts) -> bool | None:
 
 def place(columns: Sequence[Column], facts: Facts) -> Placement | str:
     """By the first step that applies. Otherwise, the fact that the GM must give."""
-    if facts.column:
-        ruled = _described(columns, facts.column)
-        return Placement(ruled.column, "ruling") if ruled else "column"
-    if facts.turned_as:
-        stated = _described(columns, facts.turned_as)
-        return Placement(stated.column, "sheet") if stated else "column"
+    if description := facts.column or facts.turned_as:
+        stated = _described(columns, description)
+        return stated._replace(reason="ruling" if facts.column else "sheet") if stated else "column"
     own_names = (facts.english_name, words.without_numbering(facts.english_name))
     for number, column in enumerate(columns):
         if any(name in own_names for name in column.names):

@@ -241,13 +241,11 @@ class ChartTurning(Power):
         The first creature is always reached. Gives how many of each column were, and what is left.
         """
         reached = [0] * len(beaten)
-        is_first = True
         for index, column in enumerate(beaten):
             for creature in column.creatures if column.is_paid_for else ():
                 price = 1 if self.chart.counts_creatures else creature.hit_dice.number
-                if price > amount and not is_first:
+                if price > amount and any(reached):
                     return reached, max(amount, 0)
-                is_first = False
                 amount -= price
                 reached[index] += 1
         return reached, max(amount, 0)
@@ -375,8 +373,7 @@ class ChartTurning(Power):
         return [*details, *idle]
 
     def needed(self, cleric: Cleric, creature: Creature) -> Text:
-        cell = self.cell(cleric.level, creature)
-        return self._cell_in_words(OFF_CHART if cell is None else cell)
+        return self._cell_in_words(self.cell(cleric.level, creature))
 
     def explain_cell(self, result: Result) -> Text:
         return self._cell_in_words(result.needed)
@@ -385,7 +382,7 @@ class ChartTurning(Power):
         match cell:
             case int(roll):
                 return say("Needed.under" if self.chart.roll_under else "Needed.roll", roll=roll)
-            case "off_chart":
+            case None | "off_chart":
                 return say("Needed.off_chart")
             case _ if self.chart.mark(cell).does == "nothing":
                 return say("Needed.never")
