@@ -388,7 +388,7 @@ def test_a_mistake_in_a_file_is_named_and_a_saved_chart_opens_without_remark(ose
     assert "“rol” is not a key" in ose.send("chart").choose("file", file=text).form["problems"][0]
     notes = ose.send("chart").form["notes"]
     save(ose)
-    assert ose.send("chart").form["notes"] == notes
+    assert ose.send("chart").form["notes"] == notes == []
 
 
 def test_roll_again_keeps_the_chart_that_the_attempt_was_made_under(ose):
@@ -434,3 +434,50 @@ def test_the_form_says_that_a_column_of_remarks_was_passed_over(ose):
     assert table(play)[0] == ["Skeleton"]
     assert play.form["captions"] == ["Passed over in the chart: Notes"]
     assert change(play, {}, "save").answer["done"]
+
+
+def test_choosing_no_book_changes_nothing(ose):
+    play = paste(ose, GRID).choose("start", start="")
+    assert (values(play)["grid"], play.form["problems"]) == (GRID, [])
+
+
+@pytest.mark.parametrize(("footnotes", "are_folded"), [(6, False), (7, True)])
+def test_what_needs_a_look_is_in_view_and_the_rest_is_folded(ose, footnotes, are_folded):
+    notes = "".join(f"\n* Note {number}." for number in range(footnotes))
+    groups = paste(ose, GRID + notes, each_column="true").form["groups"]
+    assert [(len(each["rows"]), each["folded"]) for each in groups] == [
+        (footnotes, are_folded),
+        (4, True),  # the lines that were read
+        (2, False),  # the marks
+        (15, False),  # how it is played
+        (3, True),  # each column's amount
+    ]
+
+
+def test_t_and_d_come_before_other_marks_and_a_query_stands_under_the_roll(ose):
+    _, marks, procedure = paste(ose, "Level,a,b,c\n1,A,T,13", roll="2d6").form["groups"]
+    assert [row["label"] for row in marks["rows"]] == ["T", "A"]
+    roll, query, *_ = procedure["rows"]
+    assert ("1d20" in roll["hint"], query["label"][:14]) == (True, "Keep this roll")
+
+
+def test_two_columns_with_one_heading_are_corrected_apart(ose):
+    play = paste(ose, "Level,Skeleton,Ghoul,Ghoul\n1,7,9,11")
+    [second] = [each for each in inputs(play) if "doubt" in each]
+    assert table(change(play, {second["name"]: "Wight"}))[0] == ["Skeleton", "Ghoul", "Wight"]
+
+
+@pytest.mark.parametrize("tick", [0, 1], ids=["column", "row"])
+def test_a_table_with_nothing_in_use_is_not_saved(ose, tick):
+    play = paste(ose, "Level,Skeleton\n1,7")
+    ticks = [each["name"] for each in inputs(play) if each.get("look") == "tick"]
+    assert "No chart was found" in change(play, {ticks[tick]: "false"}, "save").form["problems"][0]
+
+
+@pytest.mark.parametrize(
+    ("names", "listed"), [("fedcbaa", "a b c d e f"), ("gfedcBa", "a B c d e 2 others")]
+)
+def test_up_to_six_names_are_listed_under_a_column(names, listed):
+    undead = [Facts(name, column="Skeleton") for name in names]
+    rows, _ = ChartTable({"grid": "Level,Skeleton\n1,7"}).show(undead)
+    assert " ".join(map(english, rows[-1][1]["words"])) == listed

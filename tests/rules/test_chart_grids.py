@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests import shared
 from turn_undead.english import english
+from turn_undead.rules.charts.draft import read_draft, write_draft
 from turn_undead.rules.charts.grid import read_grid
 from turn_undead.rules.charts.problems import ChartProblem
 
@@ -84,6 +85,8 @@ def test_numbers_on_both_sides_go_by_the_corner():
         ("level,a,b\n1,1,2\n2,2,3\n4,3,4", "Level 3 is missing"),
         ("level,a,b\n1,7,2\nz,9,3", "“z” is not a level"),
         ("level,a,b\n2,1,7", "Level 1 is missing"),
+        ("level,a/2,1-3\n1,7,9", "“a” and “1-3” share"),
+        ("level,a/1-3,2\n1,7,9", "“a” and “2” share"),
         ("level,a,,c\n1,7,9,11", "Heading 2"),
         ("x" * 20_001, "limit of 20000"),
         ("level " + " ".join(f"k{'x' * n}" for n in range(41)) + "\n1" + " 7" * 41, "up to 40"),
@@ -109,3 +112,31 @@ def test_a_damaged_grid_is_refused_or_has_a_cell_for_every_level(text, at, lengt
         assert english(problem.phrase)  # noqa: PT017 - either ending is right
     else:
         assert all(grid.cell(level, len(grid.columns) - 1) is not None for level in (1, 100))
+
+
+def sized(kinds=1, levels=1, lines=0, characters=0, heading=4, runs_across=False):
+    names = [f"k{'x' * number}".ljust(heading, "z") for number in range(kinds)]
+    table = [["Level", *names], *([str(level + 1), *"T" * kinds] for level in range(levels))]
+    rows = list(map(",".join, zip(*table, strict=True) if runs_across else table))
+    return "\n".join(rows + ["and more"] * (lines - len(rows))).ljust(characters)
+
+
+@pytest.mark.parametrize("runs_across", [False, True])
+@pytest.mark.parametrize(
+    ("what", "most"),
+    [("kinds", 40), ("levels", 100), ("lines", 300), ("characters", 20_000), ("heading", 100)],
+)
+def test_a_chart_can_be_at_each_limit_and_not_past_it(what, most, runs_across):
+    assert read_grid(sized(runs_across=runs_across, **{what: most})).cell(100, 0) == "T"
+    with pytest.raises(ChartProblem):
+        read_grid(sized(runs_across=runs_across, **{what: most + 1}))
+
+
+def test_a_clean_grid_that_would_be_too_long_if_aligned_still_reads_back():
+    text = sized(kinds=40, levels=100)
+    assert read_grid(write_draft(read_draft(text))) == read_grid(text)
+
+
+def test_a_line_with_no_cells_is_no_chart_even_if_the_gm_calls_it_a_row():
+    with pytest.raises(ChartProblem, match="no_grid"):
+        read_draft("Turning", {"Turning": "row"})

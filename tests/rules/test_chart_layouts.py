@@ -1,6 +1,7 @@
 """One chart in every layout: it is read as it was meant, or its doubts are named."""
 
 import random
+from itertools import count
 
 import pytest
 
@@ -119,8 +120,17 @@ WIGHTS = ([("Skeleton", 1, 1), ("Barrow wight", 3, 3)], [(1, [9, 15]), (2, ["T",
         "Skeleton/1  Barrow wight/3\n1 9 15\n2+ T 12",
         "Undead 1 2+\n1 Skeleton 9 T\n3 Barrow wight 15 12",
         "Level,Skeleton,Barrow wight\n,1 HD,3 HD\n1,9,15\n2+,T,12",
+        'Level,"Skeleton, HD 1", "Barrow wight, HD 3",,\n1,9,15,,\n2+,T,12,,',
+        "|Level|Skeleton/1|Barrow wight/3|\n1|9|15\n|2+|T|12|",
+        'Level,"Skeleton/1","Barrow wight/3\n1,9,15\n2+,T,12',
+        "Level,Skeleton/1\n1,9\n2+,T\nLevel,Barrow wight/3\n1,15\n2+,12",
+        "1,2+\nSkeleton,1,9,T\nBarrow wight,3,15,12",
+        "Undead Level 1 Level 2+\nSkeleton/1 9 T\nBarrow wight/3 15 12",
+        "Skeleton/1  Barrow wight/3\n1st level 9 15\n2nd+ level T 12",
+        "Level  Skeleton  Barrow wight\n(1 HD) (3 HD)\n1 9 15\n2+ T 12",
+        "Level\tSkeleton\n(1 HD)\tBarrow\nwight\n(3 HD)\n1\t9\t15\n2+\tT\t12",
     ],
-    ids=range(15),
+    ids=count(),
 )
 def test_headings_in_pieces_are_joined(text):
     grid = read_grid(text)
@@ -142,6 +152,9 @@ def test_headings_in_pieces_are_joined(text):
         ("½ HD", (), "1"),
         ("2* HD undead", (), "2*"),
         ("Ghoul 2", ("ghoul",), "2"),
+        ("Mummya", ("mummy",), ""),
+        ("Wightz", ("wightz",), ""),
+        ("Wight²", ("wight",), ""),
         ("Rank 2", ("rank 2",), ""),
         ("Wight/3†", ("wight",), "3"),
         ("Wight/3-4*", ("wight",), "3-4"),
@@ -182,6 +195,19 @@ def test_the_prose_of_a_page_is_passed_over():
         ("Level,Skeleton,Zombie\n1,9,12\n2,T,9", "Later,lots,more", "row"),
         ("Level,Skeleton,Zombie\n1,9,12\n2,T,9", "* Later,lots,more", "passed_over"),
         ("Level,Skeleton,Zombie\n1,9,12\n2,T,9", "Later,lots", "passed_over"),
+        ("Level,a\n1,9\n2,T", "Later,lots", "passed_over"),
+        ("Level,a\n1,9\n2,T", "Later,lots,more", "row"),
+        ("Level,a,b\n1,9,12\n2,T,9", "Later,lots,,more", "passed_over"),
+        ("Level,a,b,c\n1,7,9,11\n2,T,7,9", "Later,,lots,more", "row"),
+        ("Level,a,b,c\n1,7,9,11\n2,T,7,9", "Page,47", "passed_over"),
+        ("Level,a,b,c,d\n1,7,9,11,-\n2,T,7,9,11", "Later,T,7", "row"),
+        ("Level,a,b,c,d\n1,7,9,11,-\n2,T,7,9,11", "Later,lots,more", "passed_over"),
+        ("Level a b\n1 9 12\n2 T 9", "Later 7 lots", "row"),
+        ("Level a b\n1 9 12\n2 T 9", "Later 7 lots more", "passed_over"),
+        ("Level a b\n1 9 12\n2 T 9", "Later T D lots", "row"),
+        ("Level a b\n1 9 12\n2 T 9", "Later t 7 lots", "row"),
+        ("Level a b\n1 9 12\n2 T 9", "Later t d lots", "passed_over"),
+        (",,Level,a,b\n,,1,9,12\n,,2,T,9", "* Or:,,T,T,D", "passed_over"),
     ],
 )
 def test_a_line_that_is_laid_out_as_a_row_is_one_whatever_its_cells(table, line, role):
@@ -241,6 +267,7 @@ def test_odd_headings_are_found(text, columns):
         ("1 2-3 4+", True),
         ("2 2* 3", True),
         ("1 2 9", True),
+        ("1-3 4-6 7+", True),
         ("1 3 4", False),
         ("1 2 9 20", False),
         ("7 7 7", False),
@@ -324,3 +351,126 @@ def test_a_column_that_may_be_part_of_the_chart_is_kept(heading, cells, are_rema
     rows = [f"{level},7,9,{cell}" for level, cell in enumerate(cells.split(";"), start=1)]
     draft = read_draft("\n".join([f"Level,Skeleton,Zombie,{heading}", *rows]))
     assert draft.remarks == ([heading] if are_remarks else [])
+
+
+ROWS = "1,7,9,11\n2,T,7,9"
+
+
+@pytest.mark.parametrize(
+    ("text", "roles"),
+    [
+        # The first row.
+        ("Level,a\n1,lots\n2,7", "hrr"),
+        ("Level,a,b\n1,lots,more\n2,T,7", "hrr"),
+        ("Level,1,2,3,4\n1,lots\n02-Mar,T,7,9,11", "hrr"),
+        ("0 is for acolytes only\nLevel Skeleton Zombie\n1 7 9", "phr"),
+        ("Level a b\n1\n2 T 7", "hpr"),
+        ("Type,1,2\nHD,1,2-3\n1st,7,9\n2nd,T,7", "hhrr"),
+        # Numbers on lines of their own, which are too few to be a chart.
+        ("Level,a\n1,7\n11\n12\n13\n14\n15", "hrppppp"),
+        ("Level,a\n1,7\n2,T\n3,T\n4,D\n5,D\n11\n12\n13\n14\n15\n16", "hrrrrrpppppp"),
+        # Whether commas or spaces part the cells.
+        ("Level,a,b\n1,7,9\nPage 47\nTable 9", "hrpp"),
+        ("Level a b\n1 7 9\n2 T 7\n3 T T\nSee pages 4,7", "hrrrp"),
+        # The lines of headings.
+        ('""\nLevel,a\n1,7', "phr"),
+        (f"Level,Skeleton,Ghoul,Lich\nEdition,second\n{ROWS}", "hprr"),
+        (f"Turning,Undead kinds,Undead kinds,Undead kinds\nLevel,a,b,c\n{ROWS}", "phrr"),
+        ("Our,own,chart\nLevel,a,b,c,d\n1,7,9,11,-", "phr"),
+        ("Our,chart\nLevel,Skeleton\n1,7", "phr"),
+        ("Level,Skeleton\nsee below\n1,7", "hpr"),
+        ("Level Skeleton Zombie\n1 HD 2 HD\n1 7 9", "hhr"),
+        ("Level Skeleton Zombie\n47 HD, 48 HD, 49 HD, 50 HD\n1 7 9", "hpr"),
+        ("Our own\nLevel Imp Crawler\n1 7 9", "phr"),
+        ("Level Imp Crawler\nsee below too\n1 7 9", "hpr"),
+        ("Our\nLevel,Skeleton\n1,7,9,11,-,-", "phr"),
+        # A line of headings that has line breaks in it.
+        (f"Level,Skeleton\n1 HD,Zombie\n2 HD,Ghoul\n{ROWS}", "hhhrr"),
+        (f"Title\nLevel,Skeleton\n1 HD,Zombie\n2 HD,Ghoul\n{ROWS}", "phhhrr"),
+        (f"Skeleton,Zombie,Ghoul\nEdition,second\n{ROWS}", "hprr"),
+        (f"Edition,second\nSkeleton,Zombie,Ghoul\n{ROWS}", "phrr"),
+        (f"Edition\nLevel,Skeleton,Zombie,Ghoul\n{ROWS}", "phrr"),
+        # A row's name on the line above it, or its hit dice on the line below.
+        ("Undead 1 2+\nSkeleton 7 T\nBog wight or ghoul\n3 HD 9 7", "hrhr"),
+        ("Undead 1 2+\nSkeleton 7 T\nThe wight is much worse.\n3 HD 9 7", "hrpr"),
+        ("Undead 1 2+\nSkeleton 7 T\n* Ghoul\n3 HD 9 7", "hrpr"),
+        ("Undead 1 2+\nSkeleton 7 T\nOverleaf\n3 HD 9 7", "hrpr"),
+        ("Undead 1 2+\nSkeleton 7 T\nGhoul\nWight 9 7", "hrpr"),
+        ("Level a b\n1 7 9\nGhoul\n2 T 7", "hrpr"),
+    ],
+)
+def test_each_line_is_taken_for_headings_or_a_row_or_is_passed_over(text, roles):
+    assert "".join(role[0] for _, role in read_draft(text).lines) == roles
+
+
+@pytest.mark.parametrize(
+    ("text", "table"),
+    [
+        ("1,7,9\n2,T,7", "1|7|9 2|T|7"),
+        ("Level,a,b\n1,7,9,11,-\n2,T,7", "1|7|9…11…- 2|T|7"),
+        ("Level a b\n1 - 9\n2 - 7\n3 T T 7 9", "1|-|9 2|-|7 3|T|T…7…9"),
+        ("Level,a,b\n1,7,9\n2,T,7\n3,-,4,T,T", "1|7|9 2|T|7 3|-|4…T…T"),
+        ("Level,Title,Skeleton\n1,Acolyte,7\n2,Adept,T", "1|Acolyte|7 2|Adept|T"),
+        ("Undead,1,2+\nSkeleton,lots,7\nZombie,lots,9", "1|lots|lots 2+|7|9"),
+        ("Undead,Bonus,1,2+\nSkeleton,1,9,T\nZombie,1,12,9", "Bonus|1|1 1|9|12 2+|T|9"),
+        ("Undead,Example,1,2,3\nBones,Skeleton,7,T\nFlesh,Zombie,9,7", "1|7|9 2|T|7 3||"),
+    ],
+)
+def test_each_cell_stays_in_its_row_and_column(text, table):
+    draft = read_draft(text)
+    rows = ["|".join([levels, *row]) for levels, row in zip(draft.levels, draft.cells, strict=True)]
+    assert [row.replace(" ", "") for row in rows] == table.split()
+
+
+@pytest.mark.parametrize(
+    ("left", "between", "right", "are_halves"),
+    [
+        ("1 2", "", "1 2", True),
+        ("1 2 3", "", "1 2 3", True),
+        ("1 2 3", "Level Type", "1 2 3", True),
+        ("1 2 3", "Level Type Undead", "1 2 3", False),
+        ("1 2", "", "1", False),
+        ("1 2 3", "", "1 3 2", False),
+    ],
+)
+def test_only_the_same_rows_again_are_a_second_half(left, between, right, are_halves):
+    lines = ["Level,Skeleton", *(f"{level},7" for level in left.split())]
+    lines += [f"{label},2" for label in between.split()]
+    lines += ["Level,Ghoul", *(f"{level},9" for level in right.split())]
+    assert len(read_draft("\n".join(lines)).headings) == (2 if are_halves else 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "levels_run"),
+    [
+        (",Imp,Crawler\n1,7,9\nlater,T,7", "down"),
+        (",Imp,Crawler\n1,7,9\nlater,T,7\nlast,T,T", None),
+        (",Acolyte,Adept\n,1,2\nImp,7,T\nCrawler,9,7", "across"),
+        (",Acolyte,Adept\n,1st,2nd\n1,7,T\n2,9,7", "across"),
+        (",1st,2nd\n1,7,T\n2,9,7", "across"),
+        (",1,2\n1st,7,9\n2nd,T,7", "down"),
+    ],
+)
+def test_the_levels_run_along_the_side_that_alone_looks_like_levels(text, levels_run):
+    assert read_draft(text).levels_run == levels_run
+
+
+@pytest.mark.parametrize(
+    ("headings", "names"),
+    [
+        ("Level Skeleton", ["Skeleton"]),
+        ("Skeleton", ["Skeleton"]),
+        ("Level  Skeleton Zombie", ["Skeleton", "Zombie"]),
+        ("Level Skeleton (Others)", ["Skeleton", "Others"]),
+        ("Level Skeleton (Imp) Zombie", ["Skeleton, Imp", "Zombie"]),
+    ],
+)
+def test_headings_with_only_spaces_are_cut_into_as_many_as_there_are_cells(headings, names):
+    draft = read_draft(f"{headings}\n1{' 9' * len(names)}\n2{' 7' * len(names)}")
+    assert [each.names for each in draft.headings] == names
+
+
+def test_a_ruled_line_under_each_row_is_no_cell():
+    lines = ["Level Skeleton", *(f"{level} 7" for level in range(1, 6))]
+    ruled = f"\n{'-' * 20}\n".join(["", *lines, ""])
+    assert read_grid(ruled) == read_grid("\n".join(lines))

@@ -14,8 +14,9 @@ from turn_undead.rules.catalogue import books, own_rules
 from turn_undead.rules.charts.chart import chart_from, read_chart, read_keys, write_chart
 from turn_undead.rules.charts.columns import place
 from turn_undead.rules.charts.grid import read_grid
-from turn_undead.rules.charts.likely_roll import is_likely_rolled_under, likely_roll
+from turn_undead.rules.charts.likely_roll import is_likely_rolled_under, likely_roll, out_of_reach
 from turn_undead.rules.charts.problems import ChartProblem
+from turn_undead.rules.dice import TWO_D6
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import parse_hit_dice
 from turn_undead.rules.options import Options
@@ -117,6 +118,7 @@ def test_becmi_and_hyperborea_are_playable_as_a_gms_own():
         ({"name": "Squelette"}, 0, "name"),
         ({"name": "Dragon Skeleton"}, 4, "outgrown"),
         ({"name": "Ghoul Zombie", "hit_dice": "1"}, 2, "part_of_name"),
+        ({"name": "Ghoul Priest", "hit_dice": "2"}, 2, "part_of_name"),
         ({"name": "Ghoulish Thing", "hit_dice": "1"}, 0, "hit_dice"),
         ({"name": "Thing", "hit_dice": "4+1"}, 3, "hit_dice"),
     ],
@@ -325,10 +327,19 @@ def test_a_chart_that_goes_by_hit_dice_alone_gives_its_reach_and_names_no_column
         ("10 19 40", "1d20", False),
         ("41 20 21", "1d100", False),
         ("T D -", "1d20", False),
+        ("1 2 3 4 5 6", "1d6", False),
+        ("7 7 7 9", "2d6", False),
+        ("9 8 7", "2d6", True),
+        ("9 7 9", "2d6", False),
+        # Among six numbers or more, one that is over 4 above the rest is a stray.
+        ("3 5 7 9 11 15", "1d20", False),
+        ("3 5 7 9 11 16", "2d6", False),
+        ("5 7 9 11 16", "1d20", False),
+        ("2 3 4 5 11 13", "1d20", False),
     ],
 )
 def test_the_numbers_suggest_the_roll(row, roll, is_under):
-    headings = " ".join("abcde"[: len(row.split())])
+    headings = " ".join("abcdef"[: len(row.split())])
     grid = read_grid(f"level {headings}\n1 {row}")
     assert (str(likely_roll(grid)), is_likely_rolled_under(grid)) == (roll, is_under)
 
@@ -338,6 +349,8 @@ def test_a_value_may_be_at_its_limit():
         name="x" * 80, range=100_000, round_seconds=1, paladin_levels_lower=0
     ).turning.chart
     assert (read.range, read.round_seconds, read.paladin_levels_lower) == (100_000, 1, 0)
+    read = chart(name="x", range=1, round_seconds=86_400).turning.chart
+    assert (read.range, read.round_seconds) == (1, 86_400)
 
 
 @pytest.mark.parametrize("name", books())
@@ -353,6 +366,8 @@ def test_a_chart_is_written_as_it_was_read(name):
         ({"name": "x" * 81}, "(name): use"),
         ({"roll": "7"}, "(roll): use dice"),
         ({"roll_under": "yes"}, "(roll_under): use"),
+        ({"paladin_levels_lower": -1}, "(paladin_levels_lower): use"),
+        ({"round_seconds": 0}, "(round_seconds): use"),
         ({"range": 0}, "(range): use"),
         ({"range": 100_001}, "(range): use"),
         ({"marks": {"D*": {"does": "burns"}}}, "(does): use"),
@@ -399,3 +414,44 @@ def test_the_odds_of_generated_charts_agree_with_enumeration(
     rules = chart(f"level a/1 b/2 c/3-4\n1 {' '.join(row)}", roll="1d4", marks={"D*": mark}, **keys)
     creatures = undead(rules, *(f"Thing {each}" for each in hit_dice))
     assert_odds_are_exact(power_of(rules, power), Cleric(2, bonus=bonus), creatures)
+
+
+def test_a_ruling_that_gives_a_columns_whole_name_means_that_column():
+    turning = chart("level,Bog zombie,Zombie\n1,7,9").turning
+    assert turning.place(Facts("Thing", column="Bog zombie (3 HD)")) == (0, "ruling")
+
+
+def test_a_column_that_has_no_name_gets_its_own_amount_by_its_hit_dice():
+    rules = chart("level 1 2-3\n1 T T", each_column=True, columns={"2-3": {"affects": "1d2"}})
+    _, asked = play(rules, Cleric(1), undead(rules, "Thing 1", "Thing 3"), [1, 7, 2])
+    assert asked[1] == ["2d6", "1d2"]
+
+
+@pytest.mark.parametrize(
+    ("row", "over", "under"), [("0 1 13 14", 14, 0), ("2 7 9 12", None, None), ("1 7 9 13", 13, 1)]
+)
+def test_the_hardest_number_that_the_dice_cannot_roll_is_found(row, over, under):
+    grid = read_grid(f"level,a,b,c,d\n1st,{row.replace(' ', ',')}")
+    assert [out_of_reach(grid, TWO_D6, is_under) for is_under in (False, True)] == [over, under]
+
+
+def test_a_chart_file_keeps_letters_of_any_script():
+    keys = {"name": "Grüft 💀", "grid": "Stufe,Skelett\n1,7\n"}
+    assert read_keys(write_chart(keys)) == keys
+
+
+@pytest.mark.parametrize(
+    ("sign", "most", "problem"),
+    [(".", 120, "many_dots"), ("7", 100, "long_number"), (" ", 24_999, "too_long")],
+)
+def test_a_chart_file_can_be_at_each_limit_and_not_past_it(sign, most, problem):
+    assert read_keys("#" + sign * most) == {}
+    with pytest.raises(ChartProblem, match=problem):
+        read_keys("#" + sign * (most + 1))
+
+
+def test_a_chart_with_only_the_required_keys_is_played_in_the_plainest_way():
+    read = chart().turning.chart
+    switches = ("roll_under", "each_column", "one_column", "failure_ends_all", "evil_commands")
+    assert [key for key in switches if getattr(read, key)] == []
+    assert (read.counting, read.again, read.lasts) == ("hit dice", "always", None)
