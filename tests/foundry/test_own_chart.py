@@ -445,6 +445,7 @@ def test_choosing_no_book_changes_nothing(ose):
 def test_what_needs_a_look_is_in_view_and_the_rest_is_folded(ose, footnotes, are_folded):
     notes = "".join(f"\n* Note {number}." for number in range(footnotes))
     groups = paste(ose, GRID + notes, each_column="true").form["groups"]
+    assert groups[0]["title"] == "Lines that were passed over"
     assert [(len(each["rows"]), each["folded"]) for each in groups] == [
         (footnotes, are_folded),
         (4, True),  # the lines that were read
@@ -468,10 +469,10 @@ def test_two_columns_with_one_heading_are_corrected_apart(ose):
 
 
 @pytest.mark.parametrize("tick", [0, 1], ids=["column", "row"])
-def test_a_table_with_nothing_in_use_is_not_saved(ose, tick):
+def test_a_table_with_nothing_in_use_is_no_chart(ose, tick):
     play = paste(ose, "Level,Skeleton\n1,7")
     ticks = [each["name"] for each in inputs(play) if each.get("look") == "tick"]
-    assert "No chart was found" in change(play, {ticks[tick]: "false"}, "save").form["problems"][0]
+    assert "No chart was found" in change(play, {ticks[tick]: "false"}).form["problems"][0]
 
 
 @pytest.mark.parametrize(
@@ -481,3 +482,10 @@ def test_up_to_six_names_are_listed_under_a_column(names, listed):
     undead = [Facts(name, column="Skeleton") for name in names]
     rows, _ = ChartTable({"grid": "Level,Skeleton\n1,7"}).show(undead)
     assert " ".join(map(english, rows[-1][1]["words"])) == listed
+
+
+@pytest.mark.parametrize(("number", "ending"), [(30, "Thing 30."), (31, "2 others.")])
+def test_up_to_thirty_names_are_listed_as_in_no_column(number, ending):
+    undead = [Facts(f"Thing {each + 1:02}") for each in range(number)]
+    _, [caption] = ChartTable({"grid": "Level,Skeleton\n1,7"}).show(undead)
+    assert english(caption).endswith(ending)

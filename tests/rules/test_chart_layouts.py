@@ -314,7 +314,7 @@ def test_any_words_before_the_levels_are_the_corner(corner, levels):
     assert gist(read_grid(f"{corner} {levels}\nSkeleton/1 9 T\nBarrow wight/3 15 12")) == WIGHTS
 
 
-@pytest.mark.parametrize("headings", ["Undead 1 2 3", "Level Skeleton 2 3"])
+@pytest.mark.parametrize("headings", ["Foe 1 2 3", "Level Skeleton 2 3"])
 def test_a_heading_too_many_is_not_lost_in_the_corner(headings):
     with pytest.raises(ChartProblem):
         read_grid(f"{headings}\n1 7 9\n2 T 7")
@@ -370,8 +370,8 @@ ROWS = "1,7,9,11\n2,T,7,9"
         ("Level,a\n1,7\n11\n12\n13\n14\n15", "hrppppp"),
         ("Level,a\n1,7\n2,T\n3,T\n4,D\n5,D\n11\n12\n13\n14\n15\n16", "hrrrrrpppppp"),
         # Whether commas or spaces part the cells.
-        ("Level,a,b\n1,7,9\nPage 47\nTable 9", "hrpp"),
-        ("Level a b\n1 7 9\n2 T 7\n3 T T\nSee pages 4,7", "hrrrp"),
+        ("Level,Imp,Lich\n1,7,9\nPage 47\nTable 9", "hrpp"),
+        ("Level Imp Lich\n1 7 9\n2 T 7\n3 T T\nSee pages 4,7", "hrrrp"),
         # The lines of headings.
         ('""\nLevel,a\n1,7', "phr"),
         (f"Level,Skeleton,Ghoul,Lich\nEdition,second\n{ROWS}", "hprr"),
@@ -384,6 +384,8 @@ ROWS = "1,7,9,11\n2,T,7,9"
         ("Our own\nLevel Imp Crawler\n1 7 9", "phr"),
         ("Level Imp Crawler\nsee below too\n1 7 9", "hpr"),
         ("Our\nLevel,Skeleton\n1,7,9,11,-,-", "phr"),
+        ("Level,a,b,c\n" + "see below\n" * 5 + "1,7,9,11", "hpppppr"),
+        ("Level,a,b,c\n" + "see below\n" * 6 + "1,7,9,11", "pppppphr"),
         # A line of headings that has line breaks in it.
         (f"Level,Skeleton\n1 HD,Zombie\n2 HD,Ghoul\n{ROWS}", "hhhrr"),
         (f"Title\nLevel,Skeleton\n1 HD,Zombie\n2 HD,Ghoul\n{ROWS}", "phhhrr"),
@@ -413,6 +415,7 @@ def test_each_line_is_taken_for_headings_or_a_row_or_is_passed_over(text, roles)
         ("Level,Title,Skeleton\n1,Acolyte,7\n2,Adept,T", "1|Acolyte|7 2|Adept|T"),
         ("Undead,1,2+\nSkeleton,lots,7\nZombie,lots,9", "1|lots|lots 2+|7|9"),
         ("Undead,Bonus,1,2+\nSkeleton,1,9,T\nZombie,1,12,9", "Bonus|1|1 1|9|12 2+|T|9"),
+        ("Undead,Kind,HD,1,2\nImp,Bone,1,7,T\nGhoul,Rot\nLich,Dust,9,-,9", "1|7||- 2|T||9"),
         ("Undead,Example,1,2,3\nBones,Skeleton,7,T\nFlesh,Zombie,9,7", "1|7|9 2|T|7 3||"),
     ],
 )

@@ -191,6 +191,7 @@ def test_what_cannot_be_placed_is_asked_and_what_is_too_strong_is_unaffected():
         ("Type 1,Type 2,Type 3", {"turned_as": "2"}, (1, "sheet")),
         ("Type 1/2,Type 2/3,Type 3", {"turned_as": "2"}, (0, "sheet")),
         ("a/1,b,c/3", {"hit_dice": parse_hit_dice(4)}, (None, "hit_dice")),
+        ("a/1,b,c/3", {}, "hit_dice"),
         ("a/1,b,c/3+", {"hit_dice": parse_hit_dice(2)}, "column"),
     ],
 )

@@ -120,7 +120,7 @@ def line_groups(typed: FormValues, table: ChartTable | None) -> list[FieldGroup]
     """What was made of each line of the paste. Those passed over are in view, if they are few."""
     # With no table, the GM may have passed over the only rows, and must be able to take that back.
     lines = table.as_read.lines if table else list(_rulings(typed).items())
-    passed_over: list[FieldRow] = []
+    unread: list[FieldRow] = []
     read: list[FieldRow] = []
     for text, role in dict(lines).items():
         name = _line_name(text)
@@ -131,14 +131,11 @@ def line_groups(typed: FormValues, table: ChartTable | None) -> list[FieldGroup]
             for each in ROLES
         ]
         choice = Input(name=name, label=text, value=ruled, choices=choices)
-        (passed_over if role == "passed_over" else read).append(
-            FieldRow(label=text, inputs=[choice])
-        )
-    are_many = len(passed_over) > MAX_LISTED
-    titles = say("Section.lines_passed_over"), say("Section.lines_read")
+        (unread if role == "passed_over" else read).append(FieldRow(label=text, inputs=[choice]))
+    many = len(unread) > MAX_LISTED
     return [
-        FieldGroup(title=titles[0], headings=[], rows=passed_over, folded=are_many),
-        FieldGroup(title=titles[1], headings=[], rows=read, folded=True),
+        FieldGroup(title=say("Section.lines_passed_over"), headings=[], rows=unread, folded=many),
+        FieldGroup(title=say("Section.lines_read"), headings=[], rows=read, folded=True),
     ]
 
 
