@@ -3,7 +3,7 @@
 from turn_undead.foundry.protocol.replies import Step, finished
 from turn_undead.foundry.protocol.requests import Combat, Request
 from turn_undead.foundry.record import stages
-from turn_undead.foundry.record.attempt import Applied, Attempt, Open, Writing
+from turn_undead.foundry.record.attempt import Applied, Attempt, Open
 from turn_undead.foundry.record.call import Call, Refusal
 from turn_undead.foundry.record.stored import Lapse
 from turn_undead.rules.encounter import Fight, fight_of, is_running
@@ -57,7 +57,7 @@ def follow_combats(call: Call) -> None:
     request = call.request
     for attempt in call.record.attempts.values():
         encounter = attempt.encounter
-        if not attempt.is_going_on or isinstance(attempt.stage, Writing):
+        if not attempt.is_going_on:
             continue
         combat = combat_of_attempt(request, attempt, ended_too=True)
         if combat and (encounter.combat or _began_in_time(request, combat, encounter.lapse)):

@@ -1,6 +1,7 @@
 """Bringing those that fled from an attempt back to where it found them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 
 from turn_undead.foundry.protocol.message import Slot
 from turn_undead.foundry.protocol.scene_data import OPEN, SHUT, Token
@@ -69,11 +70,11 @@ def forget(call: Call, attempt: str, written: Sequence[Change], is_undone: bool)
     for token, history in call.record.tracks.items():
         if attempt not in history.trails or token not in forgotten:
             continue
-        later = list(history.trails.values())[list(history.trails).index(attempt) + 1 :]
-        fled = history.trails.pop(attempt)
-        if later and later[0].start == fled.end:
-            later[0].start = fled.start
-            later[0].doors += fled.doors
+        for (id, fled), (_, later) in pairwise(history.trails.items()):
+            if id == attempt and later.start == fled.end:
+                later.start = fled.start
+                later.doors += fled.doors
+        del history.trails[attempt]
         if token in returned:
             history.moved_in = None
     for group in list(call.record.sendings.values()):

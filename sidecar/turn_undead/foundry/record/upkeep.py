@@ -103,8 +103,8 @@ def _correct(call: Call, card: PostedCard) -> None:
         call.deletions.append(card.id)
     elif card.state == "applied" and attempt and attempt.stage.kind == "undone":
         # A tab that was frozen can post its result after others have finished and undone it.
-        is_being_rewritten = any(post["id"] == card.id for post in call.posts)
-        call.posts += [] if is_being_rewritten else undone_posts(call, attempt, card.id)
+        if card.id not in [post["id"] for post in call.posts]:
+            call.posts += undone_posts(call, attempt, card.id)
 
 
 def repost_waiting_cards(call: Call) -> None:

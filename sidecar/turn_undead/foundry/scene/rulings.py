@@ -35,8 +35,8 @@ def remember(call: Call, scene: Scene, tokens: Sequence[Token], values: Mapping[
         write_overrides(call, uuid, values)
     for token in typical.values():
         own = scene.sheet_of(token).get("token_overrides", {})
-        if any(own.get(name) is not None for name in values):
-            write_overrides(call, token.uuid, dict.fromkeys(values))
+        if outdated := [name for name in values if own.get(name) is not None]:
+            write_overrides(call, token.uuid, dict.fromkeys(outdated))
 
 
 def shown_value(value: object) -> Text:
