@@ -428,3 +428,13 @@ def test_rounds_are_counted_from_whoever_is_acting_or_else_the_creatures_next_tu
 ):
     combatants = [Combatant(uuid=str(place), creature=each) for place, each in enumerate(order)]
     assert anchors_in(Combat(id="a", combatants=combatants), turn, "g") == list(map(str, anchors))
+
+
+def test_an_encounter_that_the_gm_has_ended_frees_its_numbers_and_joins_no_combat(game):
+    cleric, ghouls = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 20)
+    game.send("new_encounter")
+    game.combat(cleric, *ghouls)
+    game.upkeep()
+    [attempt] = game.attempts("applied")
+    assert (game.record["numberings"], attempt["encounter"].get("combat")) == ({}, None)

@@ -69,6 +69,7 @@ def test_the_waiting_pool_can_be_picked_from_its_card():
 def test_undo_takes_back_each_kind_of_change():
     game, cast = opened("dnd5e")
     ghouls = cast["ghouls"]
+    messages = {message["_id"] for message in game.messages}
     assert "Undo turning 2" in game.undo(1).message
     game.undo(2)
     assert (game.states(ghouls)[:3], game.seconds_left(ghouls[1])) == (
@@ -80,6 +81,7 @@ def test_undo_takes_back_each_kind_of_change():
     assert game.system(cast["lich"])["resources"]["legres"]["spent"] == 0
     assert not any(each["defeated"] for each in game.world.children(cast["combat"], "Combatant"))
     assert [card.title for card in game.cards("player")] == ["This turning was taken back"] * 2
+    assert {message["_id"] for message in game.messages} <= messages
 
 
 @pytest.mark.parametrize("ending", ["lapse", "new_encounter", "undo"])

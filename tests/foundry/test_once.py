@@ -1,5 +1,7 @@
 """One click is applied at most once, and a die is rolled once, whatever interrupts them."""
 
+import copy
+
 import pytest
 
 from standin import actors
@@ -443,3 +445,14 @@ def test_an_undo_that_is_stuck_keeps_only_what_still_stands(game):
     game.undo()
     [offered] = game.send("history").question["inputs"][0]["choices"]
     assert offered["hint"] == "It changed Ghoul (1)."
+
+
+def test_a_result_that_reaches_the_chat_after_its_undo_is_rewritten(game):
+    cleric, _ = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 10)
+    late = copy.deepcopy(game.messages[-1])
+    game.undo()
+    game.update(f"ChatMessage.{late['_id']}", {"flags": late["flags"]})
+    assert "Undo" in game.gm_card.buttons
+    game.upkeep()
+    assert game.gm_card.title == "Turning 1 was taken back"

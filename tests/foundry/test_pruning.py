@@ -6,6 +6,8 @@ import pytest
 
 from standin import actors
 from standin.table import id_of
+from tests.foundry.game import Game
+from tests.foundry.test_evil import EVIL, use
 from turn_undead.foundry.record import sheets, upkeep
 
 
@@ -110,7 +112,22 @@ def test_ten_moves_are_kept_and_a_trail_outlasts_its_flight(game):
     assert len(game.record["sendings"]) == 10
     game.wait(600)
     game.undo()
-    assert game.place_of(ghoul) == (2, 2)
+    assert (game.place_of(ghoul), game.record["tracks"]) == ((2, 2), {})
+
+
+def test_a_move_is_remembered_for_as_long_as_anything_flees(monkeypatch):
+    monkeypatch.setattr(upkeep, "MAX_UNDOABLE", 1)
+    game = Game(system="D35E", system_version="3.1")
+    cleric, [zombie] = (
+        game.cleric(actors.d35e_cleric()),
+        game.row(1, actors.d35e_monster(hit_dice=3)),
+    )
+    game.click(cleric, 15, 7)
+    [skeleton] = game.row(1, actors.d35e_monster())
+    use(game, game.cleric(EVIL, at=(1, 3)), "rebuke", 15, 7, chosen=[skeleton])
+    game.combat(zombie)
+    assert game.send("flee").answer["done"]
+    assert "already" in game.send("flee").message
 
 
 def test_a_second_copy_of_the_gms_card_is_deleted(game):
@@ -129,3 +146,14 @@ def test_only_the_latest_sheets_are_remembered(game, monkeypatch):
         game.row(1, actors.dnd5e_monster(name))
     game.send("facts", tokens=["none"])
     assert [facts.name for facts in sheets._RECENT_FACTS.values()] == ["Wight", "Lich"]
+
+
+def test_a_turning_stores_nothing_again_of_those_that_its_encounter_cannot_change(game):
+    cleric, ghouls = game.cleric(), game.row(2)
+    game.turn(cleric, 6, 8, 10, pick=ghouls[:1])
+    game.send("drop", attempt=game.click(cleric, 6).answer["attempt"])
+    earlier = game.record["attempts"]
+    game.wait(60)
+    game.turn(cleric, 6, 20, pick=ghouls[1:])
+    assert len(game.record["attempts"]) == 3
+    assert earlier.items() <= game.record["attempts"].items()

@@ -242,3 +242,19 @@ def test_a_character_is_named_with_or_without_an_owner_or_a_plate(game):
     game.configure(rule_set="bx")
     game.click(cleric, by="gm")
     assert game.public_card.title.startswith("Gadriel turns")
+
+
+def test_only_the_clerics_dice_are_shown_even_if_a_tab_reports_the_faces_of_all(game):
+    def roll_in_the_open(throw):
+        return roll(throw | {"dice": [die | {"public": True} for die in throw["dice"]]})
+
+    roll, game.roll = game.roll, roll_in_the_open
+    cleric, _ = game.cleric(), game.row(1)
+    game.turn(cleric, 6, 8, 10)
+    assert sum(bool(message["rolls"]) for message in game.messages) == 1
+
+
+def test_a_disguised_creature_is_no_secret_once_it_has_been_seen_to_flee(game):
+    cleric, count = game.cleric(), game.row(1, disposition=0)
+    game.turn(cleric, 6, 8, 10, by="gm", chosen=count)
+    assert offered(game.click(cleric, chosen=count)) == list(map(id_of, count))

@@ -309,3 +309,12 @@ def test_a_cleric_who_can_command_no_more_has_no_limit_to_show(game, change):
         game.configure(rule_set="forgotten")
     [section] = game.send("servants").form["sections"]
     assert "room for" not in str(section)
+
+
+def test_a_servant_whose_effect_is_over_but_still_on_is_not_taken_for_a_stranger(game):
+    priest, [skeleton] = game.cleric(EVIL), game.row(1, actors.d35e_monster(), disposition=0)
+    use(game, priest, "rebuke", 15, 7, by="gm", chosen=[skeleton])
+    game.set_hit_points(priest, -10)
+    for _ in range(2):
+        game.send("upkeep")
+    assert side_and_owners(game, skeleton) == (0, {})

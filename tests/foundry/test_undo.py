@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from standin import actors
-from standin.table import GADRIEL_DICE, id_of
+from standin.table import GADRIEL_DICE, SPACE, id_of
 from tests.foundry.game import Game
 from tests.foundry.test_evil import EVIL, use
 from tests.foundry.test_fleeing import column, corridor
@@ -297,12 +297,55 @@ def test_temporary_hit_points_that_have_been_lost_since_are_no_death(game):
     assert game.system(wight)["attributes"]["hp"]["temp"] == 18
 
 
-def test_a_flight_that_has_simply_run_out_is_not_named(game):
-    cleric, _ = game.cleric(), game.row(1)
-    game.turn(cleric, 6, 8, 10)
+@pytest.mark.parametrize("turnings", [1, 2])
+def test_a_flight_that_has_simply_run_out_is_not_named(game, turnings):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    for _ in range(turnings):
+        game.turn(cleric, 6, 8, 10, pick=[ghoul])
     game.wait(600)
     game.undo()
     assert game.gm_card.notes == []
+
+
+def test_a_flight_that_a_sear_ended_comes_back_though_the_creature_has_been_healed(game):
+    game.configure(rule_set="5e-2024")
+    cleric = game.cleric(actors.dnd5e_cleric(level=5))
+    [wight] = game.row(1, actors.dnd5e_monster("Wight", hp=82))
+    game.click(cleric, 1, 10)
+    first = game.lastings(wight)
+    game.click(cleric, 1, 10, chosen=[wight])
+    game.set_hit_points(wight, 65)
+    game.undo()
+    assert (game.lastings(wight), game.hit_points(wight)) == (first, 75)
+
+
+def test_a_use_does_not_come_back_after_a_rest_that_left_the_count_blank(game):
+    game.configure(rule_set="5e-2014")
+    cleric, _ = game.cleric(actors.dnd5e_cleric(uses=3)), game.row(1)
+    for _ in range(2):
+        spend(game, cleric, None)
+        game.click(cleric, 20)
+    game.undo(1)
+    assert game.item(cleric, "Channel Divinity")["system"]["uses"]["spent"] == 1
+
+
+def test_a_count_of_uses_left_that_has_been_blanked_is_left_alone_and_named():
+    game = Game(system="D35E", system_version="3.1")
+    cleric, _ = game.cleric(actors.d35e_cleric()), game.row(1, actors.d35e_monster())
+    game.click(cleric, 15, 7)
+    game.update(game.actor_uuid(cleric), {"system.attributes.turnUndeadUses": None})
+    game.undo()
+    assert game.system(cleric)["attributes"]["turnUndeadUses"] is None
+    assert "Gadriel" in game.gm_card.notes[0]
+
+
+def test_hit_points_that_were_blank_are_not_said_to_be_missed(game):
+    cleric, [ghoul] = game.cleric(), game.row(1)
+    game.set_hit_points(ghoul, None)
+    game.turn(cleric, 6, 1)
+    game.set_hit_points(ghoul, 5)
+    game.undo()
+    assert game.gm_card.notes == ["Changed or deleted since, and left alone: Ghoul (1)."]
 
 
 @pytest.mark.parametrize(
@@ -357,3 +400,15 @@ def test_undo_returns_one_that_fled_from_two_turnings_a_step_at_a_time_with_its_
     assert column(game, ghoul) == 8
     game.send("flee")
     assert column(game, ghoul) == 14
+
+
+def test_a_move_is_not_handed_on_across_one_that_the_gm_made_by_hand():
+    game, _, [ghoul], _ = corridor(in_combat=False, dice=(6, 8, 30))
+    game.turn(game.cleric(at=(0, 2)), 6, 8, 10, pick=[ghoul])
+    game.send("flee")
+    game.update(ghoul, {"x": 10 * SPACE})
+    game.wait(600)
+    game.send("flee")
+    game.undo(2)
+    game.undo(1)
+    assert column(game, ghoul) == 10
