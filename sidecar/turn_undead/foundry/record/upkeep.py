@@ -103,7 +103,8 @@ def _correct(call: Call, card: PostedCard) -> None:
         call.deletions.append(card.id)
     elif card.state == "applied" and attempt and attempt.stage.kind == "undone":
         # A tab that was frozen can post its result after others have finished and undone it.
-        if card.id not in [post["id"] for post in call.posts]:
+        is_being_rewritten = card.id in [post["id"] for post in call.posts]
+        if not is_being_rewritten:
             call.posts += undone_posts(call, attempt, card.id)
 
 
