@@ -219,6 +219,7 @@ def test_candidates_come_with_the_likeliest_first_and_leave_out_what_cannot_be_m
         ("elves", False),
         ("Bite", False),
     ]
+    assert candidates("undead", monster)[0].choice.path == "system.isUndead"
     items = [("gear", "Rope"), ("feat", "Turn Undead"), ("Class", "Thief")]
     assert offered("cleric", sheet_with({"class": "Cleric"}, *items)) == [
         ("Cleric", True),

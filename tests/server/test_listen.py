@@ -107,18 +107,18 @@ def test_a_wrong_code_closes_the_socket_whether_or_not_it_was_paired(frames):
     assert talking_to_a_sidecar(talk) == 4401
 
 
-def test_only_the_oldest_unpaired_socket_gives_way_and_the_others_time_out(monkeypatch):
+def test_only_the_oldest_unpaired_socket_gives_way_and_at_once(monkeypatch):
     monkeypatch.setattr(listen, "MAX_UNPAIRED", 2)
-    monkeypatch.setattr(listen, "PAIRING_SECONDS", 1)
+    monkeypatch.setattr(listen, "PAIRING_SECONDS", 60)
 
     async def talk(port):
         async with socket_to(port) as oldest, socket_to(port) as idle, socket_to(port) as gm:
             await ask(gm, HELLO)
             async with socket_to(port) as last:
-                codes = [await close_code(each) for each in (oldest, idle, last)]
-            return codes, "result" in await ask(gm, frame("describe", {"system": "ose"}))
+                are_served = ["result" in await ask(each, HELLO) for each in (idle, last)]
+            return await close_code(oldest), are_served
 
-    assert talking_to_a_sidecar(talk) == ([4429, 4408, 4408], True)
+    assert talking_to_a_sidecar(talk) == (4429, [True, True])
 
 
 @pytest.fixture
