@@ -238,14 +238,11 @@ def test_a_request_is_limited_to_8_mib_and_600_000_values(filler, limit, beyond,
     [
         ({"first": 1, "second": 2}, "first: "),
         ({"x" * 500: 1}, "x" * 100 + ": "),
-        ({"event": TURN["event"] | {"choices": dict.fromkeys(range(1000))}}, "event.choices.0: "),
-        (
-            {"event": TURN["event"] | {"choices": dict.fromkeys(range(1001))}},
-            "1,001 fields are wrong",
-        ),
+        ({"first": 1, "second": 2, "third": 3}, "3 fields are wrong"),
     ],
 )
-def test_an_error_names_the_first_wrong_field_briefly_or_else_counts_them(wrong, start):
+def test_an_error_names_the_first_wrong_field_briefly_or_counts_too_many(wrong, start, monkeypatch):
+    monkeypatch.setattr(service, "MAX_PROBLEMS", 2)
     reply = paired().reply_to(frame("play", TURN | wrong))
     assert json.loads(reply)["error"]["message"].startswith(start)
 
