@@ -360,7 +360,7 @@ def test_a_door_is_offered_far_down_a_diagonal_passage_whatever_other_doors_ther
 
 def test_a_large_creature_opens_each_door_that_any_part_of_it_meets():
     doors = [(5, row, 5, row + 1, 0, "shut", name) for row, name in enumerate("abc")]
-    doors.append((0, 3, 20, 3, 0, "shut", "beside it"))
+    doors += [(0, 3, 20, 3, 0, "shut", "beside it"), (2, 0, 2, 3, 0, "shut", "behind it")]
     options = {"walls": doors, "size": (20, 3), "feet": 10}
     assert routes_of(at(0, 1), at(2, 0, spaces=3), **options)[0].a_door_would_help
     [route] = routes_of(at(0, 1), at(2, 0, spaces=3), opens_doors=True, **options)
@@ -371,3 +371,11 @@ def test_it_has_not_got_away_while_one_of_two_clerics_can_see_it():
     threats = (Threat(at(0, 0)), Threat(at(9, 0)))
     [route] = routes_of(at(0, 0), at(19, 0), walls=[(5, 0, 5, 1)], size=(20, 1), threats=threats)
     assert (route.cornered, route.got_away) == (True, False)
+
+
+def test_a_slow_companion_does_not_shorten_the_run_of_a_fast_one():
+    occupants = [Occupant(id, at(column, 0), -1) for id, column in (("slow", 1), ("fast", 2))]
+    threats = (Threat(at(0, 0)),)
+    runners = [Runner("slow", 5, threats), Runner("fast", 120, threats)]
+    routes = find_routes(SQUARES, (0, 0, 9000, 100), [], occupants, runners)
+    assert [routes[id].path[-1] for id in ("slow", "fast")] == [(200, 0), (2600, 0)]

@@ -6,11 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.rules.maps import at, flee
+from tests.rules.maps import SQUARES, at, flee
 from turn_undead.rules.fleeing import search
+from turn_undead.rules.fleeing.distances import DistanceField, DistanceMap
 from turn_undead.rules.fleeing.look_ahead import best_prospects
 from turn_undead.rules.fleeing.routes import Threat
 from turn_undead.rules.fleeing.terrain import Terrain
+from turn_undead.rules.fleeing.token_graph import TokenGraph, WalkableMap
 from turn_undead.rules.limits import BeyondLimit
 
 
@@ -67,6 +69,21 @@ def test_an_earlier_end_is_given_up_once_it_cannot_lead_as_far():
     distances = distance_map(lambda here: max(here - 1000, 0), lambda here: [(here + 1, 1)])
     # The two ends and twenty steps from the second. The first is tried for one step, twice.
     assert best_prospects(distances, [0, 1000], budget=20) == (1000, 2 + 20 + 1 + 2)
+
+
+def test_an_earlier_end_that_leads_as_far_by_a_longer_way_is_chosen():
+    # Both ends lead to 3, the first by way of 2.
+    steps = {0: [(2, 1)], 1: [(3, 1)], 2: [(3, 1)], 3: []}
+    distances = distance_map(lambda here: int(here == 3), steps.get)
+    # All four positions are seen, and then the first end's three again.
+    assert best_prospects(distances, [0, 1], budget=9) == (0, 4 + 3)
+
+
+def test_a_search_among_several_clerics_allows_for_each_but_goes_by_the_nearest():
+    graph = TokenGraph(WalkableMap(SQUARES, (0, 0, 500, 500), []), at(1, 1))
+    fields = [DistanceField(abs, 1, rounding=1, greatest=9), DistanceField(abs, 5, greatest=20)]
+    distances = DistanceMap(graph, fields)
+    assert (distances.gain_per_cost, distances.rounding, distances.greatest) == (5, 1, 9)
 
 
 @pytest.mark.parametrize(("dead_end", "chosen"), [(597, 1000), (598, 0)])

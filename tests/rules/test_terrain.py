@@ -90,7 +90,10 @@ def test_no_wall_meets_a_large_tokens_centre_or_spaces_or_ends_up_inside_it(seed
 @pytest.mark.parametrize(("width", "hexes"), [(40, 1), (100, 1), (200, 7), (300, 7), (400, 19)])
 def test_a_token_on_hexes_covers_whole_rings_and_moves_a_hex_at_a_time(grid, width, hexes):
     body = body_at(grid.centre_of((6, 5)), size=width)
+    ground = WalkableMap(grid, (0, 0, 2500, 2500), [])
+    graph = TokenGraph(ground, body)
     assert len(grid.spaces_under(body)) == hexes
+    assert graph.spaces_at(graph.start) == ground.spaces_under(body)
     [route] = routes_of(body_at(grid.centre_of((2, 2))), body, grid=grid, size=(25, 25))
     lengths = [math.dist(*step) for step in pairwise(route.path)]
     assert lengths == pytest.approx([100] * 6, abs=1.5)
@@ -288,6 +291,9 @@ def test_a_token_on_a_one_way_wall_steps_off_it_among_other_walls():
         (Body(201.5, 300, 100, 100), [(250.5, 0, 250.5, 900)], (350, 350)),
         (Body(220, 320, 100, 100), [(260, 0, 260, 900), (0, 360, 900, 360)], None),
         (Body(-100, 300, 100, 100), [], None),
+        (Body(900, 300, 100, 100), [], None),
+        (Body(201, 300, 100, 100), [(250, 0, 250, 900)], (350, 350)),
+        (Body(400, 100, 100, 600), [], (450, 400)),
         (Body(760, 300, 200, 200), [], (800, 400)),
     ],
 )
@@ -311,9 +317,9 @@ def test_without_a_grid_the_way_to_its_first_space_is_paid_for():
     assert (route.path[-1], route.feet) == ((700, 0), pytest.approx(27))
 
 
-@pytest.mark.parametrize(("x", "begins_at"), [(2.006, 2.01), (2.015, 2), (2.4, 2)])
+@pytest.mark.parametrize(("x", "begins_at"), [(200.6, 2.01), (201, 2), (240, 2)])
 def test_on_a_grid_a_route_begins_in_its_space_and_the_way_there_is_free(x, begins_at):
-    assert flee(at(0, 0), at(x, 0), feet=5, size=(20, 1)) == [[(begins_at, 0), (3, 0)]]
+    assert flee(at(0, 0), Body(x, 0, 100, 100), feet=5, size=(20, 1)) == [[(begins_at, 0), (3, 0)]]
 
 
 def test_a_large_token_astride_a_wall_does_not_step_off_the_map_to_be_free_of_it():
@@ -322,4 +328,18 @@ def test_a_large_token_astride_a_wall_does_not_step_off_the_map_to_be_free_of_it
 
 def test_a_large_creature_is_as_distant_as_its_nearest_space():
     threats = (Threat(at(0, 0)), Threat(at(11, 0)))
-    assert flee(at(0, 0), at(1, 0, 2), size=(12, 2), threats=threats)[0][-1] == (5, 0)
+    assert flee(at(0, 0), Body(100, 0, 200, 100), size=(12, 1), threats=threats)[0][-1] == (5, 0)
+
+
+@pytest.mark.parametrize("width", [100, 300])
+def test_a_token_one_hex_deep_moves_as_one_hex_although_it_lies_between_two(width):
+    grid = GRIDS["HEX_ODD_ROWS"]
+    body = Body(495 - width / 2, 0, width, 100)
+    graph = TokenGraph(WalkableMap(grid, (0, 0, 900, 900), []), body)
+    assert (len(graph.footprint), graph.centre_at(graph.start)) == (1, (450, 50))
+
+
+@pytest.mark.parametrize(("one_way", "stopped"), [(1, (0, 1)), (2, (0, -1))])
+def test_a_one_way_wall_stops_even_the_shortest_step_from_one_side_only(one_way, stopped):
+    wall = Wall(0, 0, 1, 0, one_way)
+    assert [heading for heading in [(0, 1), (0, -1)] if wall.stops(heading)] == [stopped]

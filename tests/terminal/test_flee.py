@@ -84,6 +84,7 @@ def test_the_speed_is_in_the_scenes_units(terminal, flee):
         ({"scene": CORRIDOR | {"width": 90_000, "height": 90_000}}, "limit of 250,000 spaces"),
         ({"scene": CORRIDOR | {"walls": [{"c": [0, 0, 1]}]}}, "scene.json: walls.0.c"),
         ({"scene": CORRIDOR | {"walls": [{"c": [0] * 5}]}}, "scene.json: walls.0.c: "),
+        ({"scene": CORRIDOR | {"grid": {"size": 9}}}, "scene.json: grid.size: "),
         ({"speed": "nan"}, "use a number from 0 to 1000"),
     ],
 )

@@ -71,9 +71,9 @@ class Body(NamedTuple):
 
     def is_on_top_of(self, other: "Body") -> bool:
         """Whether the centre of either is within the other, and the other is no ship or floor."""
-        across, down = (abs(a - b) for a, b in zip(self.centre, other.centre, strict=True))
-        overlaps_across = 2 * across < max(self.width, other.width)
-        overlaps_down = 2 * down < max(self.height, other.height)
+        (x1, y1), (x2, y2) = self.centre, other.centre
+        overlaps_across = 2 * abs(x1 - x2) < max(self.width, other.width)
+        overlaps_down = 2 * abs(y1 - y2) < max(self.height, other.height)
         is_aboard = other.width > 4 * self.width
         is_level = self.elevation == other.elevation
         return overlaps_across and overlaps_down and is_level and not is_aboard

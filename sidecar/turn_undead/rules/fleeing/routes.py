@@ -256,7 +256,8 @@ class _GroupPlanner:
         ground = WalkableMap(self._grid, self._bounds, standing)
         threats = {threat.body for runner in self._runners for threat in runner.threats}
         for body in (*threats, *(self._occupants[runner.id].body for runner in self._runners)):
-            ground.let_step_off(body)
+            if (space := ground.space_at(body.centre)) is not None:
+                ground.terrain.let_step_off(space)
         return ground
 
     def _graph_of(self, id: str, layout: Layout) -> TokenGraph:
@@ -276,7 +277,8 @@ class _GroupPlanner:
         ground = self._ground(layout)
         self._work.spend(ground.terrain.size // 4)
         if self._grid.spaces_across(body) > MAX_TOKEN_SPACES:
-            origins = ground.spaces_under(Body(*body.centre, 1, 1))
+            centre = ground.space_at(body.centre)
+            origins = [] if centre is None else [centre]
         else:
             graph = TokenGraph(ground, body)
             origins = [] if graph.start is None else graph.spaces_at(graph.start)

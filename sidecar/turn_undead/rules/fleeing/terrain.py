@@ -62,11 +62,8 @@ class Terrain:
         column = space[0] - self._u0
         row = space[1] - self._v0
         number = column + row * self._columns
-        is_numbered = 0 <= column < self._columns and 0 <= row < self._rows
+        is_numbered = 0 < column < self._columns and 0 < row < self._rows
         return number if is_numbered and self._inside[number] else None
-
-    def is_inside(self, number: int) -> bool:
-        return bool(self._inside[number])
 
     def centre_of(self, number: int) -> Point:
         row, column = divmod(number, self._columns)

@@ -33,11 +33,8 @@ class WalkableMap:
             self._shifted[x, y] = Terrain(self.grid, self._bounds, walls)
         return self._shifted[x, y]
 
-    def let_step_off(self, body: Body) -> None:
-        """Open the steps by which a token of one space can leave the wall that it stands on."""
-        space = self.terrain.number_of(self.grid.spaces_around(body.centre)[0])
-        if space is not None:
-            self.terrain.let_step_off(space)
+    def space_at(self, point: Point) -> int | None:
+        return self.terrain.number_of(self.grid.spaces_around(point)[0])
 
     def spaces_under(self, body: Body) -> list[int]:
         numbers = map(self.terrain.number_of, self.grid.spaces_under(body))
@@ -103,13 +100,12 @@ class TokenGraph:
 
     def _steps_off(self, position: int, offset: int) -> bool:
         """Whether a step frees a token that has been set down with a wall running through it."""
-        terrain = self.ground.terrain
         there = position + offset
-        is_on_the_map = all(map(terrain.is_inside, self.spaces_at(there)))
-        is_clear = terrain.is_clear(self.centre_at(position), self.centre_at(there))
-        return is_on_the_map and is_clear and self._fits(there)
+        is_clear = self.ground.terrain.is_clear(self.centre_at(position), self.centre_at(there))
+        return is_clear and self._fits(there)
 
     def _fits(self, position: int) -> bool:
+        """Whether neither a wall nor the edge of the map runs between the token's spaces."""
         terrain = self.ground.terrain
         own = set(self.spaces_at(position))
         return not any(

@@ -37,10 +37,10 @@ class Wall(NamedTuple):
 
 def walls_met(walls: Iterable[Wall], start: Point, end: Point) -> Iterator[Wall]:
     """The walls that a line touches. Each is tried, which is too slow for a whole map's steps."""
-    left = min(start[0], end[0]) - 1
-    right = max(start[0], end[0]) + 1
-    top = min(start[1], end[1]) - 1
-    bottom = max(start[1], end[1]) + 1
+    left = min(start[0], end[0]) - TOUCH
+    right = max(start[0], end[0]) + TOUCH
+    top = min(start[1], end[1]) - TOUCH
+    bottom = max(start[1], end[1]) + TOUCH
     for wall in walls:
         x0, y0, x1, y1 = wall[:4]
         is_beside = (x0 < left and x1 < left) or (x0 > right and x1 > right)
@@ -71,8 +71,9 @@ def gap(point: Point, start: Point, end: Point) -> float:
 
 
 def _touches(a: Point, b: Point, c: Point, d: Point) -> bool:
-    def side(p: Point, q: Point, r: Point) -> float:
-        return (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
+    def turns_right(p: Point, q: Point, r: Point) -> bool:
+        return (q[0] - p[0]) * (r[1] - p[1]) > (q[1] - p[1]) * (r[0] - p[0])
 
-    crosses = side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+    parts_c_from_d = turns_right(a, b, c) != turns_right(a, b, d)
+    crosses = parts_c_from_d and turns_right(c, d, a) != turns_right(c, d, b)
     return crosses or min(gap(a, c, d), gap(b, c, d), gap(c, a, b), gap(d, a, b)) <= TOUCH
