@@ -150,3 +150,12 @@ def test_each_rehearsal_is_sure_of_its_outcome_and_asks_for_no_physical_dice(out
     assert (game.messages, game.turned) == ([], [])
     game.send("upkeep", scene=id_of(scene))
     assert (game.record["attempts"], "count" in game.parts.get("head", {})) == ({}, False)
+
+
+def test_only_a_refusal_of_one_who_is_no_cleric_lets_the_sheets_own_feature_go_ahead(game):
+    cleric, fighter = game.cleric(), game.cleric(actors.dnd5e_cleric(level=0, other_levels=3))
+    answers = [game.click(each).answer for each in (cleric, fighter)]
+    assert [(each["done"], "cannot_act" in each) for each in answers] == [
+        (False, False),
+        (False, True),
+    ]

@@ -32,7 +32,7 @@ def opened() -> Open:
     return Open(kind="open")
 
 
-def asking(question: str, secret: bool = False) -> Asking:
+def asking(question: str, secret: bool) -> Asking:
     return Asking(awaits="asking", question=question, secret=secret)
 
 
