@@ -471,3 +471,12 @@ def test_of_two_flights_the_faster_and_warier_counts_and_the_card_names_the_late
         game.wall((7, 2), (7, 3)), game.wall((6, 2), (7, 2)), game.wall((6, 3), (7, 3))
     game.send("flee")
     assert (column(game, ghoul), game.gm_card.title) == (ends_at, "Fleeing from Brand")
+
+
+def test_a_sheet_with_no_speed_counts_as_thirty_feet():
+    monster = actors.dnd5e_monster()
+    monster["system"]["attributes"].pop("movement", None)
+    game, _, [ghoul], _ = corridor(monster)
+    game.world.documents[game.scene]["grid"] |= {"distance": 1}
+    game.send("flee")
+    assert column(game, ghoul) == 2 + 30

@@ -379,3 +379,23 @@ def test_a_slow_companion_does_not_shorten_the_run_of_a_fast_one():
     runners = [Runner("slow", 5, threats), Runner("fast", 120, threats)]
     routes = find_routes(SQUARES, (0, 0, 9000, 100), [], occupants, runners)
     assert [routes[id].path[-1] for id in ("slow", "fast")] == [(200, 0), (2600, 0)]
+
+
+FOOT_BY_FOOT = Grid(distance=1)
+
+
+@pytest.mark.parametrize(("feet", "got_away"), [(30, False), (31, True)])
+def test_getting_away_takes_over_thirty_feet(feet, got_away):
+    options = {"walls": [(5, 0, 5, 1)], "size": (feet + 1, 1), "grid": FOOT_BY_FOOT}
+    assert routes_of(at(0, 0), at(feet, 0), **options)[0].got_away == got_away
+
+
+@pytest.mark.parametrize(
+    ("start", "depth", "goes_round"), [(21, 10, True), (20, 10, False), (25, 11, False)]
+)
+def test_going_round_comes_ten_feet_nearer_at_most_and_stays_over_ten_feet_off(
+    start, depth, goes_round
+):
+    walls = [(start + 1, 0, start + 1, 1), (start + 1.2 - depth, 1, 40, 1)]
+    [route] = routes_of(at(0, 0), at(start, 0), walls=walls, size=(40, 2), grid=FOOT_BY_FOOT)
+    assert route.cornered != goes_round
