@@ -40,6 +40,7 @@ def run(options: Namespace) -> None:
     creatures, barred = encounter.eligible(encounter.rules)
     roller = Roller(encounter, options.seed)
     verdict = _play(encounter, power, creatures, roller)
+    _check_the_price(encounter, power, creatures)
 
     results = {result.creature.id: result for result in verdict.results}
     report = {
@@ -71,7 +72,6 @@ def _play(
     encounter: LoadedEncounter, power: Power, creatures: Sequence[Creature], roller: Roller
 ) -> Verdict:
     cleric = encounter.cleric(encounter.rules)
-    _check_the_price(encounter, power, creatures)
     so_far = SoFar(legendary={creature.id: True for creature in creatures})
     while True:
         match power.resolve(cleric, creatures, so_far, encounter.file.options):
@@ -91,12 +91,9 @@ def _check_the_price(
     encounter: LoadedEncounter, power: Power, creatures: Sequence[Creature]
 ) -> None:
     """Named targets must fit in a pool that the file gives."""
-    roll = power.pool(encounter.cleric(encounter.rules))
     pool = encounter.file.rolls.pool
     picks_by_name = encounter.file.targets is not None and power.area.choice == "pick"
-    if roll is None or pool is None or not picks_by_name:
-        return
-    if picks.cost(creatures) > encounter.checked("pool", pool, roll.dice):
+    if picks_by_name and pool is not None and picks.cost(creatures) > pool:
         encounter.refuse("targets", f"they cost {picks.cost(creatures)} HD, but the pool is {pool}")
 
 
@@ -108,9 +105,8 @@ def _row(
     if result and result.spent_legendary:
         traits.append("legendary_resistance")
     placement = result.creature.placement if result else None
-    column = placement.column if placement else None
     without_a_result = "ineligible" if reason else PASSED_OVER
-    columns = dict(enumerate(power.column_names()))
+    columns: dict[int | None, str] = dict(enumerate(power.column_names()))
     return {
         "name": entry.name,
         "outcome": result.outcome if result else without_a_result,
@@ -118,7 +114,7 @@ def _row(
         "rounds": result and result.rounds,
         "damage": result and result.damage,
         "hit_dice": entry.facts.hit_dice and entry.facts.hit_dice.number,
-        "column": None if column is None else columns.get(column),
+        "column": columns.get(placement.column) if placement else None,
         "save": result and result.total,
         "needed": result and result.needed,
         "reason": reason,
