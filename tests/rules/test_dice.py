@@ -7,7 +7,7 @@ import pytest
 from tests.rules.enumeration import totals_of
 from turn_undead.rules.dice import Dice, parse_dice, plain_numbers
 from turn_undead.rules.hit_dice import parse_hit_dice
-from turn_undead.rules.odds import ways_of
+from turn_undead.rules.odds import grouped, ways_of
 
 WIDE = "".join(chr(ord(letter) + 0xFEE0) for letter in "2W8-1")
 
@@ -56,3 +56,7 @@ def test_dice_show_every_total_that_their_faces_make_and_no_other(dice):
 @pytest.mark.parametrize(("keep", "total"), [("", 11), ("kh", 8), ("kl", 4)])
 def test_the_total_is_of_the_dice_that_are_kept(keep, total):
     assert Dice(2, 20, keep, plus=1).total_of([3, 7]) == total
+
+
+def test_totals_with_the_same_effect_are_counted_together():
+    assert grouped(ways_of(Dice(2, 6)), lambda total: total >= 7) == {2: 15, 7: 21}

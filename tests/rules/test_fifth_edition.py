@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -7,6 +8,8 @@ from turn_undead.rules.boosts import Boost
 from turn_undead.rules.dice import Save
 from turn_undead.rules.effects import after_damage
 from turn_undead.rules.facts import Facts
+from turn_undead.rules.hit_dice import HitDice
+from turn_undead.rules.saves import at_level
 from turn_undead.rules.verdict import Cleric, Creature, LegendaryNeeded
 
 BOTH = ["5e-2014", "5e-2024"]
@@ -127,3 +130,32 @@ def test_the_gm_is_told_of_the_die_that_was_kept_and_of_a_rating_that_mattered(
 )
 def test_searing_needs_hit_points(level, facts, missing):
     assert power_of("5e-2024").missing(Cleric(level), Facts("", **facts)) == missing
+
+
+PROFICIENCY = dict(enumerate([2] * 4 + [3] * 4 + [4] * 4 + [5] * 4 + [6] * 4, start=1))
+
+
+@pytest.mark.parametrize("other_levels", [0, 1, 6])
+def test_proficiency_at_another_level_follows_the_books_table(other_levels):
+    for before, after in product(range(1, 15), repeat=2):
+        every = before + other_levels
+        facts = Facts(
+            "",
+            character=True,
+            level=before,
+            hit_dice=HitDice(every),
+            proficiency=PROFICIENCY[every],
+        )
+        assert at_level(facts, after).proficiency == PROFICIENCY[after + other_levels]
+
+
+@pytest.mark.parametrize(("character", "hit_dice"), [(False, 9), (True, 1), (True, None)])
+def test_only_a_characters_further_hit_dice_are_other_classes(character, hit_dice):
+    hit_dice = hit_dice and HitDice(hit_dice)
+    facts = Facts("", character=character, level=3, hit_dice=hit_dice, proficiency=2)
+    assert [at_level(facts, level).proficiency for level in (4, 5)] == [2, 3]
+
+
+def test_sear_undead_may_have_20_dice():
+    facts = Facts("", level=5, dc=13, abilities={"wisdom": 20})
+    assert power_of("5e-2024").cleric(facts).ability_modifier == 20

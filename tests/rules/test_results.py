@@ -1,5 +1,7 @@
 """Damage, the GM's rulings, durations, and what players are shown of a verdict."""
 
+from fractions import Fraction
+
 import pytest
 
 from tests.rules.playing import RULE_SETS, initials, play, power_of
@@ -8,8 +10,11 @@ from turn_undead.rules.dice import Dice
 from turn_undead.rules.effects import Span
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import HitDice
+from turn_undead.rules.limits import BeyondLimit
+from turn_undead.rules.odds import Budget
 from turn_undead.rules.options import Options
 from turn_undead.rules.powers import with_durations
+from turn_undead.rules.sets.fifth_2014 import Fifth2014
 from turn_undead.rules.verdict import Cleric, Creature, Result, SoFar, Verdict
 
 GHOUL = Creature("a", HitDice(2), hit_points=9)
@@ -124,3 +129,34 @@ def test_one_who_has_no_power_is_offered_only_the_first_of_their_side():
 
 def test_only_save_and_potency_are_house_rules():
     assert [name for name, rules in RULE_SETS.items() if rules.house_rule] == ["save", "potency"]
+
+
+def test_only_a_rebuke_can_command():
+    limits = {power.name: power.command_limit(Cleric(3)) for power in RULE_SETS["save"].powers}
+    assert limits == {"turn": 0, "rebuke": 6, "dispel": 0}
+
+
+def test_a_creature_with_no_numbers_is_as_weak_as_can_be():
+    blank = power_of("5e-2014").creature("a", Facts(""), Options())
+    assert (blank.hit_dice.number, blank.hit_points, blank.lacks_hit_dice) == (1, 0, True)
+
+
+def test_a_power_inherits_the_odds_only_if_it_inherits_the_deciding():
+    class Renamed(Fifth2014):
+        name = "renamed"
+
+    class Harmless(Fifth2014):
+        def decide(self, cleric, creatures, so_far, options):
+            return Verdict([Result(each, "resisted") for each in creatures])
+
+    class HarmlessWithOdds(Harmless):
+        decide = Harmless.decide
+
+        def odds(self, *question):
+            return "its own"
+
+    question = Cleric(2, 13), [GHOUL], Options(), None, Budget()
+    assert Renamed().odds(*question).expected("turned") == Fraction(12, 20)
+    assert HarmlessWithOdds().odds(*question) == "its own"
+    with pytest.raises(BeyondLimit, match="no exact odds"):
+        Harmless().odds(*question)

@@ -242,6 +242,7 @@ def test_names_stay_text(terminal, command):
         ),
         ("undead = []\n" + CLERIC, "undead: List should have at least 1 item"),
         (CLERIC, "double brackets"),
+        ("rolls = 3\n" + CLERIC + GHOUL, "rolls: Input should be a valid dictionary"),
         ("cleric = 3\n" + GHOUL, "give one [cleric] section"),
         ("Rules = 'bx'\nrules = 'bx'\n" + CLERIC + GHOUL, "toml: a key is given twice"),
         (

@@ -41,12 +41,12 @@ def parse_hit_dice(written: str | float) -> HitDice:
 
 def _count_dice(text: str) -> int | None:
     if _BELOW_ONE.fullmatch(text.removesuffix("hd")):
-        return 0
+        return 1
     if _FORMULA.fullmatch(text):
         return sum(int(number or 1) for number in re.findall(r"(\d*)d", text))
     if match := _COUNT.fullmatch(text):
         count = int(match["count"])
-        extra = int(match["extra"] or 0)
         # "7-9" is a range of hit dice, not seven dice less nine points.
-        return None if -extra > count > 1 else count
+        is_a_range = match["extra"] and -int(match["extra"]) > count > 1
+        return None if is_a_range else count
     return None

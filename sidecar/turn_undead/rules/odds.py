@@ -65,10 +65,11 @@ class Odds(NamedTuple):
 @lru_cache(maxsize=64)
 def ways_of(dice: Dice) -> Mapping[int, int]:
     """In how many ways the dice give each total."""
-    if not dice.keep:
-        return dict(zip(dice.totals, _add_dice([1], dice), strict=True))
-    highest = [face**dice.number - (face - 1) ** dice.number for face in dice.totals]
-    return dict(zip(dice.totals, highest if dice.keep == "kh" else reversed(highest), strict=True))
+    if dice.keep:
+        ways = [face**dice.number - (face - 1) ** dice.number for face in dice.totals]
+    else:
+        ways = _add_dice([1], dice)
+    return dict(enumerate(reversed(ways) if dice.keep == "kl" else ways, start=dice.totals[0]))
 
 
 def grouped(ways: Mapping[int, int], effect: Callable[[int], object]) -> Counter[int]:

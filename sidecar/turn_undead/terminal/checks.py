@@ -48,17 +48,16 @@ def potency(options: Namespace) -> None:
         )
     except ValueError as error:
         raise BadInput(f"--highest: {error}") from None
-    affected = [rolled.affects(score) for score in options.against]
     if options.json:
+        affected = [rolled.affects(score) for score in options.against]
         print_json({"natural": natural, **rolled._asdict(), "affected": affected})
         return
     print_lines(
         f"Dice {natural}, total {rolled.total}: tier {rolled.tier}, potency {rolled.potency}"
     )
-    results = zip(options.against, affected, strict=True)
     rows = [
-        [number, score, "affected" if hit else "resisted"]
-        for number, (score, hit) in enumerate(results, start=1)
+        [number, score, "affected" if rolled.affects(score) else "resisted"]
+        for number, score in enumerate(options.against, start=1)
     ]
     print_table(["Target", "Score", "Result"], rows)
 
