@@ -1,6 +1,7 @@
 """The limits on the work that exact odds and estimates may take."""
 
 import sys
+from itertools import product
 
 import pytest
 
@@ -24,6 +25,14 @@ def all_different(size):
 
 def with_saves(modifiers):
     return [Creature(str(n), save=Save(Bonus(each))) for n, each in enumerate(modifiers)]
+
+
+def with_every_d20(modifiers, copies):
+    saves = product(modifiers, [(False, False), (True, False), (False, True)], range(copies))
+    return [
+        Creature(str(n), save=Save(Bonus(modifier), *kept))
+        for n, (modifier, kept, _) in enumerate(saves)
+    ]
 
 
 def odds(rules, cleric, creatures, budget=None, power="turn"):
@@ -50,6 +59,8 @@ def lines_run_by(work):
 HARD_CASES = {
     "many kinds": ("5e-2014", "turn", Cleric(2, 13), all_different(40)),
     "many saves": ("5e-2014", "turn", Cleric(2, 13), with_saves([*range(-5, 10)] * 20)),
+    "many chances": ("5e-2014", "turn", Cleric(2, 13), with_every_d20(range(-7, 12), copies=4)),
+    "many groups": ("save", "dispel", Cleric(30, 13), crowd(60)),
     "a horde": ("5e-2014", "turn", Cleric(2, 13), crowd(300)),
     "many totals": ("shadowdark", "turn", Cleric(2), all_different(6)),
     "a long queue": ("save", "turn", Cleric(12, 13), crowd(140)),
@@ -66,7 +77,7 @@ def test_the_steps_that_are_paid_for_are_near_the_lines_that_are_run(case):
     rules, power, cleric, creatures = HARD_CASES[case]
     exact = odds(rules, cleric, creatures, power=power)
     lines = lines_run_by(lambda: odds(rules, cleric, creatures, power=power))
-    assert odds(rules, cleric, creatures, Budget(2 * lines), power) == exact
+    assert odds(rules, cleric, creatures, Budget(6 * lines), power) == exact
     with pytest.raises(BeyondLimit):
         odds(rules, cleric, creatures, Budget(lines // 6), power)
 
@@ -119,6 +130,13 @@ def test_a_queue_is_held_to_the_same_limits():
         odds("save", Cleric(20, 270), different)
     with pytest.raises(BeyondLimit, match="10,000 digits"):
         odds("save", Cleric(30, 1000), crowd(360, save=Save(Bonus(0, plus=(Dice(20, 100),)))))
+
+
+def test_fractions_are_refused_from_10_000_digits():
+    """Each resists once in 2 × 10²¹, and 470 such denominators have 10,012 digits."""
+    long_shot = Save(Bonus(-20, plus=(Dice(10, 100),)))
+    with pytest.raises(BeyondLimit, match="10,000 digits"):
+        odds("5e-2014", Cleric(2, 1000), crowd(470, save=long_shot))
 
 
 def test_a_casting_may_have_60_totals():

@@ -1,6 +1,7 @@
 """The `d20` rules, and evil clerics under every rule set that has them."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
@@ -10,13 +11,15 @@ from tests.rules.enumeration import assert_odds_are_exact
 from tests.rules.playing import RULE_SETS, initials, keys_of, play, power_of
 from turn_undead.rules.boosts import Boost
 from turn_undead.rules.catalogue import is_evil, powers_for
+from turn_undead.rules.dice import Dice
 from turn_undead.rules.eligibility import find_eligible
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import HitDice
+from turn_undead.rules.odds import Budget
 from turn_undead.rules.options import Options
 from turn_undead.rules.presence import Presence
 from turn_undead.rules.turn_resistance import turn_resistance
-from turn_undead.rules.verdict import Cleric, Creature, Result
+from turn_undead.rules.verdict import Cleric, Creature, Result, SoFar
 from turn_undead.systems.features import named
 from turn_undead.systems.overrides import overridden
 
@@ -193,6 +196,7 @@ def test_a_save_against_dispelling_gives_no_immunity():
 def test_bolstering_has_no_pool_and_helps_only_the_weaker():
     verdict, asked = play("d20", cleric(4), group(4, 5), [13], power="bolster")
     assert (initials(verdict), verdict.reach, asked) == ("b-", "5", [["1d20"]])
+    assert (verdict.pool, verdict.unspent, verdict.results[0].counts_as) == (None, None, 5)
     assert power_of("d20", "bolster").notes(verdict) == []
     assert play("d20", cleric(1), [], [1], power="bolster")[0].reach == "0"
 
@@ -281,3 +285,16 @@ def test_the_odds_of_evil_powers_agree_with_enumeration(rules, level, power):
     priest = Cleric(level, dc=17, commanding=2 * level - 2)
     creatures = group(2, 1) if rules == "save" else group(2, 1, 1, 3, 5)
     assert_odds_are_exact(power_of(rules, power), priest, creatures)
+
+
+def test_a_roll_of_the_pool_stands_when_the_cleric_gains_dice_of_another_size():
+    plain = D20.pool_rolls(cleric(3))
+    helped = D20.pool_rolls(cleric(3, boosts=(Boost("pool", dice=(Dice(1, 4),)),)))
+    assert [roll.key for roll in plain] == ["pool"]
+    assert [str(roll.dice) for roll in SoFar({"pool": 7}).missing(*helped)] == ["1d4"]
+
+
+def test_the_odds_take_a_pool_as_rolled():
+    """A 5 and level 4 buy two of 4 hit dice, if the check is 10 or more."""
+    odds = D20.odds(cleric(4), group(4, 4, 4), Options(), 5, Budget())
+    assert odds.counts["turned"] == {0: Fraction(9, 20), 2: Fraction(11, 20)}

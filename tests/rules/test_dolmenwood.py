@@ -76,3 +76,12 @@ def test_the_roll_that_turns_level_five(level, bonus, needed):
 def test_the_gap_is_explained_where_it_counted(level, said):
     results = play("dolmenwood", Cleric(level), undead(1, 2), [7, 2])[0].results
     assert [keys_of(TURNING.explain(Cleric(level), each)) for each in results] == [said, ["level"]]
+
+
+def test_with_nobody_there_the_total_has_no_gap():
+    assert play("dolmenwood", Cleric(9, bonus=1), [], [7, 2])[0].total == 8
+
+
+def test_the_odds_take_the_2d4_as_rolled():
+    odds = TURNING.odds(Cleric(3), undead(1, 1, 1, 1), Options(), 3, Budget())
+    assert odds.counts["turned"] == {0: Fraction(11, 36), 3: Fraction(25, 36)}

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from tests.rules.playing import RULE_SETS
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.odds import Budget
 from turn_undead.rules.options import Options
 from turn_undead.rules.verdict import Cleric, Creature
@@ -54,12 +53,6 @@ def test_one_save_at_dc_13(save, stated):
 def test_gadriel_and_ten_ghouls(rules, pool, limited, stated):
     found = odds(rules, Cleric(3, 13), GHOULS, pool, pool_limits_turning=limited)
     assert [str(found.expected(outcome)) for outcome in OUTCOMES] == stated.split()
-
-
-def test_odds_past_the_limit_are_refused():
-    save = Save(Bonus(0, (Dice(10, 100),), (Dice(10, 100),)))
-    with pytest.raises(BeyondLimit, match="10,000 digits"):
-        odds("5e-2014", Cleric(2, 13), [Creature(str(n), save=save) for n in range(2000)])
 
 
 @cache

@@ -160,3 +160,8 @@ def test_a_power_inherits_the_odds_only_if_it_inherits_the_deciding():
     assert HarmlessWithOdds().odds(*question) == "its own"
     with pytest.raises(BeyondLimit, match="no exact odds"):
         Harmless().odds(*question)
+
+
+@pytest.mark.parametrize(("roll", "total", "added"), [(9, 12, 3), (None, None, 0)])
+def test_what_was_added_is_the_total_less_the_roll(roll, total, added):
+    assert power_of("d20").added(Verdict([], roll=roll, total=total)) == added

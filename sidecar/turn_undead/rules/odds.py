@@ -5,17 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, product
 from math import lcm, prod
-from operator import sub
-from typing import NamedTuple, TypeVar
+from operator import getitem, sub
+from typing import Any, NamedTuple, TypeVar
 
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.verdict import Chances, Creature
 
-Total = TypeVar("Total")
+Key = TypeVar("Key")
 SAVE_OUTCOMES: tuple[Outcome, ...] = ("destroyed", "turned", "resisted")
 MAX_DIGITS = 10_000
 """The most digits in a denominator: 2,000 saves with advantage and Bane need 6,400."""
@@ -72,13 +72,18 @@ def ways_of(dice: Dice) -> Mapping[int, int]:
     return dict(enumerate(reversed(ways) if dice.keep == "kl" else ways, start=dice.totals[0]))
 
 
+def ways_by(effect: Callable[..., Key], *rolls: Mapping[Any, int]) -> Counter[Key]:
+    """In how many ways independent rolls have each effect. `effect` takes one total of each."""
+    together: Counter[Key] = Counter()
+    for totals in product(*rolls):
+        together[effect(*totals)] += prod(map(getitem, rolls, totals))
+    return together
+
+
 def grouped(ways: Mapping[int, int], effect: Callable[[int], object]) -> Counter[int]:
     """The ways by total, with one total standing for all those that have the same effect."""
     first: dict[object, int] = {}
-    together: Counter[int] = Counter()
-    for total, count in ways.items():
-        together[first.setdefault(effect(total), total)] += count
-    return together
+    return ways_by(lambda total: first.setdefault(effect(total), total), ways)
 
 
 def _add_dice(ways: list[int], dice: Dice) -> list[int]:
@@ -105,9 +110,7 @@ def bonus_ways(bonus: Bonus, ways: Sequence[int] = (1,), lowest: int = 0) -> dic
 @lru_cache(maxsize=2 * MAX_KINDS)
 def _running_ways(save: Save) -> tuple[int, list[int]]:
     """The lowest total, and for each total from there the ways to roll less."""
-    d20: Counter[int] = Counter()
-    for face, ways in ways_of(save.d20).items():
-        d20[save.bounded(face)] += ways
+    d20 = ways_by(save.bounded, ways_of(save.d20))
     totals = bonus_ways(save.bonus, list(d20.values()), lowest=min(d20))
     return min(totals), list(accumulate(totals.values(), initial=0))
 
@@ -140,8 +143,8 @@ def save_chances(creature: Creature, judge: Callable[[Creature, int], Outcome]) 
 
 def odds_of_saves(
     creatures: Sequence[Creature],
-    totals: Counter[Total],
-    chances_of: Callable[[Total, Creature], Chances],
+    totals: Counter[Key],
+    chances_of: Callable[[Key, Creature], Chances],
     budget: Budget,
 ) -> Odds:
     """The odds where every creature is a target, and saves for itself. Raises BeyondLimit.
@@ -219,7 +222,7 @@ def _count_ways(groups: Mapping[Fraction, int], budget: Budget) -> dict[int, int
 
 
 def counts_in_a_queue(
-    queue: Sequence[Chances], lengths: Mapping[int, int], budget: Budget
+    queue: Sequence[Chances], lengths: Counter[int], budget: Budget
 ) -> dict[Outcome, dict[int, Fraction]]:
     """How many meet each outcome, if the first n of a queue are targets in `lengths[n]` ways."""
     counts = {}
@@ -227,15 +230,15 @@ def counts_in_a_queue(
         chances = [each[outcome] for each in queue]
         _denominator(Counter(chances))
         # From the back: the count among those from here on, given that the queue reaches this far.
-        ways = [lengths.get(len(queue), 0)]
+        ways = [lengths[len(queue)]]
         scale = 1
         for place in reversed(range(len(queue))):
             chance = chances[place]
             budget.spend(len(ways), scale, chance.denominator)
             ways = _times(ways, chance.denominator - chance.numerator, chance.numerator)
             scale *= chance.denominator
-            ways[0] += lengths.get(place, 0) * scale
-        counts[outcome] = _as_chances(ways, scale * sum(lengths.values()), budget)
+            ways[0] += lengths[place] * scale
+        counts[outcome] = _as_chances(ways, scale * lengths.total(), budget)
     return counts
 
 

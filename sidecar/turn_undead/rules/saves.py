@@ -64,14 +64,14 @@ def total_of(save: Save, rolled: Sequence[int]) -> int:
 def make_saves(
     creatures: Sequence[Creature], so_far: SoFar, judge: Judge
 ) -> list[Result] | RollsNeeded | LegendaryNeeded:
-    rolls = [rolls_for(creature.save, "save", creature.id) for creature in creatures]
-    if missing := so_far.missing(*(roll for own in rolls for roll in own)):
+    rolls = {each.id: rolls_for(each.save, "save", each.id) for each in creatures}
+    if missing := so_far.missing(*(roll for own in rolls.values() for roll in own)):
         return RollsNeeded(missing)
 
     results = []
     undecided = []
-    for creature, own in zip(creatures, rolls, strict=True):
-        result = _result_of_save(creature, [so_far[roll] for roll in own], judge)
+    for creature in creatures:
+        result = _result_of_save(creature, [so_far[roll] for roll in rolls[creature.id]], judge)
         can_overturn = result.outcome != "resisted" and creature.legendary_uses
         if can_overturn and creature.id not in so_far.legendary:
             undecided.append(result)

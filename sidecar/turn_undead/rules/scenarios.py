@@ -10,9 +10,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import lcm
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
-from turn_undead.rules.odds import Budget, Odds
+from turn_undead.rules.odds import Budget, Odds, ways_by
 from turn_undead.rules.outcomes import PASSED_OVER, UNMOVED, Outcome
 from turn_undead.rules.verdict import Chances, Creature
 
@@ -130,10 +131,7 @@ def _how_many(
                 more = branch.outcomes.count(outcome)
                 after[branch.room_left, number + more] += ways * branch.ways
         states = after
-    numbers: Counter[int] = Counter()
-    for (_, number), ways in states.items():
-        numbers[number] += ways
-    return numbers
+    return ways_by(itemgetter(1), states)
 
 
 def _shares(chance: Fraction, ways: Counter[Key], budget: Budget) -> list[tuple[Key, Fraction]]:

@@ -145,5 +145,5 @@ def _remarks(row: dict[str, Any]) -> str:
     verb = "flees for" if kind and kind.moves else "for"
     for unit in ("minutes", "rounds"):
         if length := row[unit]:
-            remarks.insert(0, f"{verb} {length} {unit if length > 1 else unit[:-1]}")
+            remarks.insert(0, f"{verb} {length} {unit[:-1] if length == 1 else unit}")
     return ", ".join(remarks)

@@ -1,9 +1,9 @@
 """The `basic-fantasy` rules, from the 4th edition of Chris Gonnerman's game."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 
 from turn_undead.rules.charts.chart import Chart
 from turn_undead.rules.charts.grid import read_grid
@@ -12,7 +12,7 @@ from turn_undead.rules.dice import D20, TWO_D6, Dice
 from turn_undead.rules.effects import MINUTES_A_TURN, FlightRule, Span
 from turn_undead.rules.evil import Dispel, Rebuke
 from turn_undead.rules.facts import Facts
-from turn_undead.rules.odds import Budget, grouped, ways_of
+from turn_undead.rules.odds import Budget, grouped, ways_by, ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
@@ -161,8 +161,7 @@ def _by_damage(
 
 
 def _after_damage(group: Group, damage: int) -> Group:
-    after: Counter[Outcomes] = Counter()
-    for outcomes, ways in group.ways.items():
-        pairs = zip(group.creatures, outcomes, strict=True)
-        after[tuple(_outcome(creature, outcome, damage) for creature, outcome in pairs)] += ways
-    return Group(group.creatures, after)
+    def after(outcomes: Outcomes) -> Outcomes:
+        return tuple(map(partial(_outcome, damage=damage), group.creatures, outcomes))
+
+    return Group(group.creatures, ways_by(after, group.ways))

@@ -9,7 +9,7 @@ from turn_undead.rules.dice import D20, TWO_D6, Bonus, Dice, Save
 from turn_undead.rules.effects import FlightRule, Span
 from turn_undead.rules.evil import Dispel, Rebuke
 from turn_undead.rules.facts import Facts
-from turn_undead.rules.odds import Budget, bonus_ways
+from turn_undead.rules.odds import Budget, bonus_ways, ways_by, ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
@@ -160,13 +160,12 @@ class D20Turning(Power):
         dice = Bonus(plus=tuple(roll.dice for roll in self.pool_rolls(cleric)))
         pools = bonus_ways(dice) if pool is None else {pool: 1}
         budget.spend(3 * len(CHECK.dice.totals) * len(pools) * len(creatures))
-        ways_by_outcomes: Counter[Outcomes] = Counter()
-        for d20 in CHECK.dice.totals:
-            for rolled, ways in pools.items():
-                check = check_total(cleric, d20)
-                outcomes, _ = self._spend(cleric, creatures, check, pool_total(cleric, rolled))
-                ways_by_outcomes[outcomes] += ways
-        return [Scenario(Fraction(1), [Group(creatures, ways_by_outcomes)])]
+
+        def outcomes(d20: int, rolled: int) -> Outcomes:
+            check = check_total(cleric, d20)
+            return self._spend(cleric, creatures, check, pool_total(cleric, rolled))[0]
+
+        return [Scenario(Fraction(1), [Group(creatures, ways_by(outcomes, ways_of(D20), pools))])]
 
     def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:
         return without_hints_at_hit_dice(super().as_seen(verdict, is_public))

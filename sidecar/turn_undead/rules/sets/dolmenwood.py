@@ -1,12 +1,11 @@
 """The `dolmenwood` rules: 2d6, moved by the gap in levels, against the weakest undead present."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from turn_undead.rules.dice import TWO_D6, Dice
 from turn_undead.rules.effects import MINUTES_A_TURN, FlightRule, Span
-from turn_undead.rules.odds import Budget, ways_of
+from turn_undead.rules.odds import Budget, ways_by, ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import PASSED_OVER, UNMOVED, Outcome
 from turn_undead.rules.phrases import Text, say
@@ -118,11 +117,11 @@ class Dolmenwood(Power):
     ) -> list[Scenario]:
         taking_part = lowest_level(creatures)
         numbers = ways_of(HOW_MANY.dice) if pool is None else {pool: 1}
-        ways: Counter[Outcomes] = Counter()
-        for rolled, rolled_ways in ways_of(TURNING.dice).items():
-            total = total_of(cleric, taking_part, rolled)
-            for how_many, number_ways in numbers.items():
-                ways[outcomes_of(total, how_many, len(taking_part))] += rolled_ways * number_ways
+
+        def outcomes(rolled: int, how_many: int) -> Outcomes:
+            return outcomes_of(total_of(cleric, taking_part, rolled), how_many, len(taking_part))
+
+        ways = ways_by(outcomes, ways_of(TURNING.dice), numbers)
         return [Scenario(Fraction(1), [Group(taking_part, ways)])]
 
     def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:

@@ -18,6 +18,7 @@ from turn_undead.rules.odds import (
     counts_in_a_queue,
     pay_for_saves,
     save_chances,
+    ways_by,
     ways_of,
 )
 from turn_undead.rules.options import Options
@@ -155,10 +156,7 @@ class PoolAndSaves(Saves):
         pools = ways_of(self.pool(cleric).dice) if pool is None else {pool: 1}
         queue = most_creatures(creatures, max(pools))
         prices = list(accumulate(creature.hit_dice.number for creature in queue))
-        lengths: Counter[int] = Counter()
-        for total, ways in pools.items():
-            lengths[bisect_right(prices, total)] += ways
-        return queue, lengths
+        return queue, ways_by(partial(bisect_right, prices), pools)
 
     def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:
         seen = super().as_seen(verdict, is_public)

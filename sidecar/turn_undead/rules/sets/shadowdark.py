@@ -1,6 +1,5 @@
 """The `shadowdark` rules: the priest's spell, opposed by each creature's Charisma."""
 
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
@@ -15,6 +14,7 @@ from turn_undead.rules.odds import (
     bonus_ways,
     odds_of_saves,
     save_chances,
+    ways_by,
     ways_of,
 )
 from turn_undead.rules.options import Options
@@ -110,13 +110,11 @@ class Shadowdark(Saves):
         pool: int | None,
         budget: Budget,
     ) -> Odds:
-        # A casting that fails is counted under None.
-        totals: Counter[int | None] = Counter()
-        bonuses = bonus_ways(cleric.casting.bonus)
-        for natural, ways in ways_of(cleric.casting.d20).items():
-            for bonus, more_ways in bonuses.items():
-                total = natural + bonus
-                totals[total if is_cast(natural, total) else None] += ways * more_ways
+        def total_if_cast(natural: int, bonus: int) -> int | None:
+            return natural + bonus if is_cast(natural, natural + bonus) else None
+
+        casting = cleric.casting
+        totals = ways_by(total_if_cast, ways_of(casting.d20), bonus_ways(casting.bonus))
         if len(totals) > MAX_TOTALS:
             raise BeyondLimit(
                 f"exact odds are limited to a casting check with {MAX_TOTALS} possible totals"
