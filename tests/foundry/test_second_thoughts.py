@@ -570,3 +570,13 @@ def test_a_revision_after_the_encounter_bars_nobody_from_the_next(game):
     game.send("new_encounter")
     press(game, "overrule", ghoul).reply("resisted")
     assert game.can_pick(cleric, ghoul)
+
+
+def test_hit_points_that_the_gm_has_typed_are_what_a_ruling_sears(game):
+    game.configure(rule_set="5e-2024")
+    cleric = game.cleric(actors.dnd5e_cleric(level=5, uses=2))
+    typed = {"turn-undead": {"overrides": {"hit_points": 40}}}
+    [wight] = game.row(1, actors.dnd5e_monster("Wight", hp=5), flags=typed)
+    game.click(cleric, 20, 12)
+    press(game, "overrule", wight).reply("turned")
+    assert (game.hit_points(wight), game.states([wight])[0].split()[0]) == (28, "turned")

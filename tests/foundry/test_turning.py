@@ -26,6 +26,8 @@ def test_gadriel_and_ten_ghouls(game):
     ] == [id_of(ghouls[5])]
     [card] = game.cards("player")
     assert card.title == "Gadriel turns undead: 1 is destroyed, 5 flee, and 2 resist"
+    assert card.flag["pulse"]
+    assert game.gm_card.buttons[:2] == ["Send them fleeing", "Stop them fleeing"]
     assert card.stats == {"Pool (HD)": 17, "DC": 13, "HD unspent": 1}
     assert card.section("turned") == [
         f"Creature {n} · {m} min" for n, m in enumerate((21, 18, 6, 36, 25), 1)
@@ -142,11 +144,13 @@ def test_a_creature_turned_again_shows_the_flight_that_it_keeps(game, dice, stat
     cleric, [ghoul] = game.cleric(), game.row(1)
     game.turn(cleric, 6, 8, 30)
     game.wait(60)
+    [earlier] = game.effects(ghoul)
     play = game.click(cleric, 6, *dice)
     assert play.picker["suggested"] == []
     play.confirm(ghoul)
     assert (game.states([ghoul]), game.seconds_left(ghoul)) == ([state], seconds)
     assert game.public_card.section("turned") == ([row] if row else [])
+    assert (game.effects(ghoul)[0]["_id"] == earlier["_id"]) == (state == "turned")
 
 
 def test_a_disabled_turned_effect_is_not_fleeing(game):
@@ -418,3 +422,41 @@ def test_a_flight_in_rounds_that_is_kept_from_before_is_shown_in_rounds():
     game.world.time -= 2 * 360
     game.click(priest, 15, 10)
     assert "7 rounds, from before" in game.gm_card.of(thrall)
+
+
+def test_the_numbers_in_a_players_picker_hold_when_it_is_opened_again(game):
+    cleric, [far] = game.cleric(), game.monsters(1, at=(9, 2))
+    game.click(cleric, 6)
+    [near] = game.monsters(1, at=(2, 2))
+    labels = {row["token"]: row["label"] for row in game.click(cleric).picker["rows"]}
+    assert labels == {id_of(far): "Creature 1", id_of(near): "Creature 2"}
+
+
+def test_one_that_is_unmasked_is_numbered_after_those_that_players_knew_of(game):
+    game.configure(rule_set="5e-2014")
+    cleric, [disguised], [ghoul] = game.cleric(), game.row(1, disposition=0), game.row(1)
+    game.click(cleric, 1, 20, by="gm", chosen=[disguised, ghoul])
+    assert game.public_card.section("resisted") == ["Creature 1"]
+    assert game.public_card.rows("turned")[0]["label"] == "Creature 2"
+
+
+def test_d35e_has_its_own_tick_for_the_dead_and_its_flights_end_within_ten_feet():
+    game = Game(system="D35E", system_version="3.1")
+    cleric = game.cleric(actors.d35e_cleric())
+    [skeleton] = game.row(1, actors.d35e_monster())
+    [zombie] = game.row(1, actors.d35e_monster("Zombie", 3))
+    game.click(cleric, 15, 7)
+    assert game.system(skeleton)["attributes"]["conditions"]["dead"] is True
+    assert game.lastings(zombie)[0]["approach"] == 10
+
+
+def test_searing_ends_another_clerics_flight_only_if_damage_ends_that(game):
+    old_school, modern = game.cleric(), game.cleric(actors.dnd5e_cleric(level=5), at=(1, 3))
+    [wight] = game.row(1, actors.dnd5e_monster("Wight", hp=90))
+    game.configure(damage_ends_flight=False)
+    game.turn(old_school, 6, 8, 30)
+    game.configure(rule_set="5e-2024")
+    game.click(modern, 1, 12)
+    assert sorted(game.seconds_left(wight)) == [60, 1800]
+    game.click(game.cleric(actors.dnd5e_cleric(level=5), at=(1, 4)), 1, 12)
+    assert sorted(game.seconds_left(wight)) == [60, 1800]

@@ -60,12 +60,12 @@ class Token(Message):
 
         A token's id would not do, because copied scenes share ids.
         """
-        return self.base if self.actor == self.base else self.uuid
+        return self.base if self.is_linked else self.uuid
 
     @property
     def corner(self) -> tuple[int, int]:
         """The token's top left corner, in whole pixels."""
-        return round(self.x), round(self.y)
+        return self.body.corner
 
     @cached_property
     def body(self) -> Body:
