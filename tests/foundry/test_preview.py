@@ -137,13 +137,11 @@ def test_the_preview_names_a_helping_trait_and_a_level_that_is_lacking(game):
     assert ["Brand" in each for each in preview(game, fighter)["problems"]] == [True]
 
 
-def test_namesakes_with_the_same_chances_share_a_row(game):
-    cleric = game.cleric()
-    game.row(3)
-    game.row(1, actors.dnd5e_monster("Wight"))
-    shown = preview(game, cleric, rules="5e-2014")["sections"][0]["rows"]
-    assert sorted((row["count"], "×" in row["label"]) for row in shown) == [(1, False), (3, True)]
-    assert "3" in max(shown, key=lambda row: row["count"])["label"]
+def test_namesakes_with_the_same_chances_share_a_row_and_one_that_differs_keeps_its_number(game):
+    cleric, ghouls = game.cleric(), game.row(3)
+    game.turn(cleric, 6, 8, 10, pick=ghouls[:1])
+    shown = {row["count"]: row["label"] for row in preview(game, cleric)["sections"][0]["rows"]}
+    assert shown == {1: "Ghoul (1)", 2: "Ghoul ×2"}
 
 
 def test_the_preview_is_the_gms_so_a_friend_that_is_chosen_is_in_reach(game):

@@ -12,6 +12,7 @@ from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.odds import Budget
 from turn_undead.rules.options import Options
+from turn_undead.rules.scenarios import Group, Scenario, odds_of_scenarios
 from turn_undead.rules.verdict import Cleric, Creature
 
 
@@ -92,6 +93,17 @@ def test_bonus_dice_are_paid_for_once_for_all_who_have_them(rules, power):
     odds(rules, Cleric(1, 13), creatures, Budget(60_000), power)
     with pytest.raises(BeyondLimit):
         odds(rules, Cleric(1, 13), creatures, Budget(20_000), power)
+
+
+def test_a_group_is_paid_for_before_any_of_it_is_worked_out():
+    """Each of 256 lists of outcomes has eight creatures to convert."""
+    group = Group(crowd(8), dict.fromkeys(product(["turned", "resisted"], repeat=8), 1))
+
+    def convert(room, creature, outcome):
+        pytest.fail("the work was begun")
+
+    with pytest.raises(BeyondLimit):
+        odds_of_scenarios([Scenario(1, [group])], group.creatures, [], Budget(256 * 8), convert)
 
 
 def test_a_budget_can_be_spent_to_the_last_step():

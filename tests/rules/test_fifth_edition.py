@@ -159,3 +159,8 @@ def test_only_a_characters_further_hit_dice_are_other_classes(character, hit_dic
 def test_sear_undead_may_have_20_dice():
     facts = Facts("", level=5, dc=13, abilities={"wisdom": 20})
     assert power_of("5e-2024").cleric(facts).ability_modifier == 20
+
+
+def test_turn_the_unholy_reaches_fiends_and_undead_alone():
+    kinds = [Facts("", undead=True), Facts("", undead=False, fiend=True), Facts("", undead=False)]
+    assert list(map(power_of("5e-2014", "unholy").can_affect, kinds)) == [True, True, False]

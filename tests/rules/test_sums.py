@@ -13,7 +13,7 @@ from turn_undead.systems.overrides import overridden
 
 CLERIC_7 = Boost("class", 7, "Cleric")
 FEAT = Boost("level", 1, "Feat")
-GLORY = (Boost("check", 2, "Glory"), Boost("pool", 0, "Glory", (Dice(1, 6),)))
+GLORY = (Boost("check", 2, "Glory"), Boost("pool", source="Glory", dice=(Dice(1, 6),)))
 
 
 def sums(boosts, rules="d20", power="turn", place=0, **given):
