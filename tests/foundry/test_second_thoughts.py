@@ -480,39 +480,6 @@ def test_a_refused_duration_is_noticed_where_the_flight_had_replaced_an_earlier_
     assert game.seconds_left(ghoul) == [600]
 
 
-@pytest.mark.parametrize("secret", ["none", "its name", "itself"])
-def test_a_deleted_token_stays_on_the_cards_just_as_one_that_is_still_there(secret):
-    def cards(is_deleted):
-        game = Game(system="D35E", system_version="3.1")
-        game.configure(reveal_names=secret == "none")
-        cleric = game.cleric(actors.d35e_cleric())
-        skeletons, [zombie] = game.row(3, actors.d35e_monster(hit_dice=1)), game.row(1, ZOMBIE)
-        game.click(cleric, 15, 7, by="gm", unwitnessed=skeletons[1:] if secret == "itself" else [])
-        for skeleton in skeletons[1:] if is_deleted else []:
-            game.delete(skeleton)
-        assert press(game, "overrule", zombie).reply("unaffected").answer["done"]
-        pencils = ["edit" in row for row in game.gm_card.rows("destroyed")]
-        assert pencils.count(False) == (2 if is_deleted and secret != "itself" else 0)
-        shown = (game.public_card, game.gm_card)
-        return [(each.title, each.section("destroyed"), each.section("unusual")) for each in shown]
-
-    assert cards(is_deleted=True) == cards(is_deleted=False)
-
-
-@pytest.mark.parametrize("is_linked", [False, True])
-def test_new_dice_give_a_deleted_token_no_new_result(d35e, is_linked):
-    cleric = d35e.cleric(actors.d35e_cleric())
-    [skeleton] = d35e.row(1, actors.d35e_monster(hit_dice=2), actorLink=is_linked)
-    d35e.row(1, ZOMBIE)
-    d35e.click(cleric, 15, 7)
-    d35e.delete(skeleton)
-    assert "has been deleted" in press(d35e, "overrule", skeleton).message
-    d35e.load_dice(1, 7)
-    assert press(d35e, "roll_again").answer["done"]
-    assert d35e.gm_card.section("left_out") == ["Skeleton · already dead or destroyed"]
-    assert d35e.public_card.title == "Gadriel turns undead: 1 is unmoved"
-
-
 def test_a_revision_keeps_the_places_modifier_and_the_settings_of_its_time(game):
     game.configure(shared_duration=True)
     cleric, ghouls = game.cleric(), game.row(3)

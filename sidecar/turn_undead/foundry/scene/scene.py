@@ -27,7 +27,7 @@ class Scene:
         self.modifier = whole(self.data.modifier, MAX_MODIFIER) or 0
         self._sheets: dict[int, Sheet] = {}
         self.tokens = {token.id: token for token in self.data.tokens}
-        self.deleted: set[str] = set()
+        self._deleted: set[str] = set()
         """The ids of the tokens that `recall` has put in."""
 
         by_sheet = [read_sheet(call, text) for text in self.data.sheets]
@@ -47,14 +47,15 @@ class Scene:
             self.facts[id] = overridden(self.facts[id], answers[id], "answer")
 
     def recall(self, id: str, portrait: Portrait) -> None:
-        """Put in a token that has been deleted. It counts as dead, and is not among `data`'s."""
-        creature = portrait.creature
+        """Put in a deleted token, for cards alone. It is hidden, unless players saw it before."""
+        uuids = dict.fromkeys(("uuid", "actor", "base"), portrait.creature)
         looks = portrait.model_dump(include={"name", "art", "width", "disposition"})
-        self.tokens[id] = Token(
-            id=id, uuid=creature, actor=creature, base=creature, sheet=0, **looks
-        )
-        self.facts[id] = Facts(portrait.name, dead=True, revealed=portrait.shows_name)
-        self.deleted.add(id)
+        self.tokens[id] = Token(id=id, sheet=0, hidden=True, **uuids, **looks)
+        self.facts[id] = Facts(portrait.name, revealed=portrait.shows_name)
+        self._deleted.add(id)
+
+    def has(self, id: str) -> bool:
+        return id in self.tokens and id not in self._deleted
 
     def token(self, id: str | None) -> Token:
         if id is None or id not in self.tokens:
@@ -63,8 +64,7 @@ class Scene:
 
     def named_tokens(self, ids: list[str] | None) -> list[Token]:
         """The tokens with these ids that are still on the scene. Raises Refusal if none is."""
-        there = self.tokens.keys() - self.deleted
-        tokens = [self.tokens[id] for id in dict.fromkeys(ids or ()) if id in there]
+        tokens = [self.tokens[id] for id in dict.fromkeys(ids or ()) if self.has(id)]
         if not tokens:
             raise Refusal("token_gone")
         return tokens

@@ -168,9 +168,10 @@ class Report:
 
     def _notes_on_servants(self, case: Case) -> list[Text]:
         """What a player gains by them, and whether the GM's ruling has passed the limit."""
-        serving = [
-            each for each in self._verdict.results if MEANINGS[each.outcome].starts is COMMAND
-        ]
+        there = (
+            each for each in self._verdict.results if self._context.scene.has(each.creature.id)
+        )
+        serving = [each for each in there if MEANINGS[each.outcome].starts is COMMAND]
         earlier = self._context.commanded_otherwise
         commanded = earlier + sum(each.creature.hit_dice.number for each in serving)
         limit = self._context.power.command_limit(self._cleric)
@@ -217,7 +218,7 @@ class Report:
         if not self._context.is_public(result):
             details.append(say("Detail.unseen"))
         member = Member(token=token.id, label=self._secrets.for_gm(token), details=details)
-        if token.id in self._context.scene.deleted:
+        if not self._context.scene.has(token.id):
             return member
         undo_data = undo_data_name(self._context.attempt.id)
         member["edit"] = button("overrule", [token.id], needs_part=undo_data)

@@ -45,12 +45,16 @@ class Revision:
         self.dice = DiceRoller(self.context, None)
 
         case.stage.pick = case.stage.pick or []
+        for creature in case.creatures:
+            if creature.legendary_uses and not self.scene.has(creature.id):
+                case.stage.legendary.setdefault(creature.id, False)
         before = self.replay()
         if not isinstance(before, Verdict):
             raise Refusal("cannot_revise")
         self._earlier_verdict = before
-        self.results = {result.creature.id: result for result in self._as_it_stands(before).results}
-        """The results as the cards show them, by the token's id."""
+        standing = filter(self._is_still_there, self._as_it_stands(before).results)
+        self.results = {result.creature.id: result for result in standing}
+        """The results that can be revised, as the cards show them, by the token's id."""
 
     def forget_the_clerics_dice(self) -> None:
         """The creatures' own rolls stay. The cleric's player rolls, if players do."""
@@ -79,12 +83,14 @@ class Revision:
         """Write what differs, and the `named` tokens' results too. `anew` posts new cards."""
         call = self.call
         before = {result.creature.id: result for result in self._earlier_verdict.results}
-        differing = [
+        changed = [
             result
-            for result in self._still_there(verdict)
+            for result in verdict.results
             if result.creature.id in named
             or not result.does_the_same_as(before.get(result.creature.id))
         ]
+        self._renew_portraits(changed)
+        differing = list(filter(self._is_still_there, changed))
         pays_differently = verdict.spends != self._earlier_verdict.spends
         outdated = self._outdated(differing, pays_differently)
         creatures = [self._token(result).creature for result in differing]
@@ -129,13 +135,30 @@ class Revision:
     def _token(self, result: Result) -> Token:
         return self.scene.tokens[result.creature.id]
 
-    def _still_there(self, verdict: Verdict) -> list[Result]:
-        """The results of the creatures that no revision has had to leave out."""
-        there = self.scene.tokens.keys() - self.case.left_out.keys()
-        return [result for result in verdict.results if result.creature.id in there]
+    def _is_still_there(self, result: Result) -> bool:
+        """Whether its creature has been neither deleted nor found dead."""
+        id = result.creature.id
+        return self.scene.has(id) and id not in self.case.left_out
+
+    def _renew_portraits(self, changed: Sequence[Result]) -> None:
+        """A deleted token can be given no new result, so it leaves the cards if it would be."""
+        portraits = self.case.portraits
+        for result in changed:
+            portraits.pop(result.creature.id, None)
+        for creature in self.case.creatures:
+            if self.scene.has(creature.id):
+                portraits[creature.id] = self.context.portrait(creature.id)
 
     def _as_it_stands(self, verdict: Verdict) -> Verdict:
-        return verdict._replace(results=list(map(self._with_news, self._still_there(verdict))))
+        """The verdict as the cards show it."""
+
+        def is_shown(result: Result) -> bool:
+            id = result.creature.id
+            can_be_drawn = self.scene.has(id) or id in self.case.portraits
+            return can_be_drawn and id not in self.case.left_out
+
+        shown = filter(is_shown, verdict.results)
+        return verdict._replace(results=list(map(self._with_news, shown)))
 
     def _with_news(self, result: Result) -> Result:
         """A result, with what has since become of its creature or its effect."""
@@ -178,8 +201,7 @@ class Revision:
         revived = {change.creature for change in undone if change.is_the_dead_marker}
         for result in differing:
             token = self._token(result)
-            is_revived = token.creature in revived and token.id not in self.scene.deleted
-            is_dead = self.scene.facts[token.id].dead and not is_revived
+            is_dead = self.scene.facts[token.id].dead and token.creature not in revived
             if is_dead and token.id in named:
                 raise Refusal("dead_since", name=self.context.secrets.for_gm(token))
             if is_dead:

@@ -181,4 +181,5 @@ def _let_in(revision: Revision, creature: Creature) -> None:
     place = bisect_right(case.feet, feet)
     case.feet.insert(place, feet)
     case.creatures.insert(place, creature)
-    case.portraits[creature.id] = revision.context.portrait(creature.id)
+    if revision.context.secrets.is_public(revision.scene.tokens[creature.id]):
+        case.were_public.append(creature.id)
