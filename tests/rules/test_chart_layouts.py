@@ -292,6 +292,22 @@ def test_a_number_under_type_is_not_hit_dice():
     ]
 
 
+@pytest.mark.parametrize(
+    ("corner", "levels_run"),
+    [
+        ("Undead", "across"),
+        ("HD turned", "across"),
+        ("Turning ability", "down"),
+        ("Turning undead", None),
+        ("Cleric turning undead", None),
+        ("Turning the undead\n", None),
+        ("Untote vertreiben", None),
+    ],
+)
+def test_a_title_in_the_corner_does_not_say_which_way_the_levels_run(corner, levels_run):
+    assert read_draft(f"{corner},1,2,3\n1,7,9,11\n2,T,7,9\n3,T,T,7").levels_run == levels_run
+
+
 def test_the_gm_rules_on_lines_and_on_which_way_round():
     text = ",1,2\n1,7,9\n2,T,7\n3,lots,more\nsee below"
     draft = read_draft(text, {"3,lots,more": "passed_over"}, "across")
@@ -341,6 +357,7 @@ def test_a_last_column_of_remarks_is_listed_as_passed_over(text):
         ("Bog King", "—;—;see text", False),
         ("Bog King", "see text;see text;20", False),
         ("Bog King", ";;", False),
+        ("Bog King", "—;nat 20;nat 20", False),
         ("Bog King", "7,9;7,9;T", False),
         ("Lich", "see text;see text;see text", False),
         ("9+", "see text;see text;see text", False),

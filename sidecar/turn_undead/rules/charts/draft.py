@@ -110,7 +110,8 @@ def _is_prose(column: Sequence[str]) -> bool:
     written = [cell for cell in column if not is_blank(cell)]
     if any(looks_like_a_cell(cell) or UNKNOWN in cell for cell in written):
         return False
-    return mostly([" " in cell for cell in column if cell])
+    has_a_phrase = any(len(re.findall(r"[^\W\d]+", cell)) > 1 for cell in written)
+    return has_a_phrase and mostly([" " in cell for cell in column if cell])
 
 
 def _which_way(block: Block) -> LevelsRun | None:
@@ -122,10 +123,12 @@ def _which_way(block: Block) -> LevelsRun | None:
             return agreeing[0]
     # Both sides are bare numbers, so the corner must say what runs down the side.
     of_levels = words.mentions(block.corner, "charts", "level")
-    of_undead = any(words.mentions(block.corner, "charts", key) for key in ("undead", "hit_dice"))
-    if of_levels == of_undead:
-        return None
-    return "down" if of_levels else "across"
+    of_hit_dice = words.mentions(block.corner, "charts", "hit_dice")
+    of_undead = of_hit_dice or words.mentions(block.corner, "charts", "undead")
+    if of_levels:
+        return None if of_undead else "down"
+    is_a_title = words.mentions(block.corner, "prose", "turning") and not of_hit_dice
+    return "across" if of_undead and not is_a_title else None
 
 
 def _are_mostly_levels(headings: Sequence[Parts]) -> bool:
