@@ -116,7 +116,7 @@ def test_no_power_is_for_one_with_no_level_or_whom_the_gm_has_denied_a_symbol(ru
     denied = overridden(Facts("", **ABLE), {"holy_symbol": False}, "file")
     granted = Facts("", boosts=(Boost("power", powers=("greater",)),))
     for power in RULE_SETS[rules].powers:
-        assert isinstance(power.cleric(Facts("", **ABLE)), Cleric)
+        assert power.cleric(Facts("", **ABLE)).bonus == 0
         assert (power.cleric(denied), power.is_known_to(granted)) == ("no_symbol", False)
 
 
@@ -267,3 +267,25 @@ def test_what_only_some_rules_ask_of_a_cleric_or_allow_a_creature(rules):
 def test_bonuses_leave_a_level_from_1_to_100(level, bonus, expected):
     cleric = power_of("bx").cleric(Facts("", level=level, boosts=(Boost("level", bonus),)))
     assert getattr(cleric, "level", cleric) == expected
+
+
+def test_a_creature_that_is_only_present_is_a_foe_under_no_effect():
+    present = [Presence("it", Facts("", undead=True, hit_dice=HitDice(2)))]
+    eligible = find_eligible(power_of("d20", "rebuke"), Cleric(3), present, Options())
+    [creature] = eligible.creatures
+    assert (creature.never_cowers, creature.fleeing, creature.bolstered) == (False, False, 0)
+    assert str(creature.hit_dice) == "2"
+
+
+def test_the_terms_that_belong_to_one_power_alone():
+    def having(term):
+        return [
+            (name, power.name)
+            for name, rules in RULE_SETS.items()
+            for power in rules.powers
+            if term(power)
+        ]
+
+    assert having(lambda power: power.area.includes_the_cleric) == [("d20", "bolster")]
+    assert having(lambda power: any(cost.is_daily for cost in power.costs)) == [("d20", "greater")]
+    assert having(lambda power: power.is_a_spell) == [("shadowdark", "turn")]

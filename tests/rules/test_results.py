@@ -13,6 +13,7 @@ from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.odds import Budget
 from turn_undead.rules.options import Options
+from turn_undead.rules.outcomes import MEANINGS
 from turn_undead.rules.powers import with_durations
 from turn_undead.rules.sets.fifth_2014 import Fifth2014
 from turn_undead.rules.verdict import Cleric, Creature, Result, SoFar, Verdict
@@ -165,3 +166,18 @@ def test_a_power_inherits_the_odds_only_if_it_inherits_the_deciding():
 @pytest.mark.parametrize(("roll", "total", "added"), [(9, 12, 3), (None, None, 0)])
 def test_what_was_added_is_the_total_less_the_roll(roll, total, added):
     assert power_of("d20").added(Verdict([], roll=roll, total=total)) == added
+
+
+def test_what_each_outcome_does_to_a_creature():
+    def outcomes_that(does):
+        return {outcome for outcome, meaning in MEANINGS.items() if does(meaning)}
+
+    def starting(nature):
+        return outcomes_that(lambda meaning: meaning.starts and getattr(meaning.starts, nature))
+
+    assert starting("moves") == {"turned"}
+    assert starting("hinders") == {"turned", "rebuked", "stunned"}
+    assert starting("serves") == {"commanded"}
+    assert starting("strengthens") == {"bolstered"}
+    assert outcomes_that(lambda meaning: meaning.destroys) == {"destroyed"}
+    assert outcomes_that(lambda meaning: meaning.hurts) == {"damaged"}
