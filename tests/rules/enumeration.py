@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 from turn_undead.rules import picks
-from turn_undead.rules.odds import Budget
+from turn_undead.rules.odds import Budget, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.verdict import PickNeeded, SoFar, Verdict
 
@@ -38,7 +38,7 @@ def endings(power, cleric, creatures):
 
 
 def assert_odds_are_exact(power, cleric, creatures):
-    odds = power.odds(cleric, creatures, Options(), None, Budget())
+    odds = power.odds(OddsQuery(cleric, creatures, Options(), None, Budget()))
     each, counts = defaultdict(Counter), defaultdict(Counter)
     for outcomes, chance in endings(power, cleric, creatures).items():
         for creature, outcome in zip(creatures, outcomes, strict=True):

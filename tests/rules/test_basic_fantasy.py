@@ -7,7 +7,7 @@ from tests import shared
 from tests.rules.playing import RULE_SETS, initials, keys_of, play
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.odds import Budget
+from turn_undead.rules.odds import Budget, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.verdict import Cleric
 
@@ -97,6 +97,6 @@ def test_a_d_hurts_only_its_own_column_and_is_shown_only_if_that_was_seen():
 def test_the_odds_of_a_d_go_by_each_creatures_hit_points():
     """11d8 come to 11 once in 8 to the 11th, and to 88 as seldom."""
     group = [creature("skeleton", 1, each, id=str(each)) for each in (12, 88)]
-    odds = RULES.odds(Cleric(11), group, Options(), None, Budget())
+    odds = RULES.odds(OddsQuery(Cleric(11), group, Options(), None, Budget()))
     once = Fraction(1, 8**11)
     assert odds.counts["destroyed"] == {0: once, 1: 1 - 2 * once, 2: once}

@@ -10,7 +10,7 @@ from turn_undead.rules import estimate
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.rules.odds import Budget
+from turn_undead.rules.odds import Budget, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.scenarios import Group, Scenario, odds_of_scenarios
 from turn_undead.rules.verdict import Cleric, Creature
@@ -37,7 +37,9 @@ def with_every_d20(modifiers, copies):
 
 
 def odds(rules, cleric, creatures, budget=None, power="turn"):
-    return power_of(rules, power).odds(cleric, creatures, Options(), None, budget or Budget())
+    return power_of(rules, power).odds(
+        OddsQuery(cleric, creatures, Options(), None, budget or Budget())
+    )
 
 
 def lines_run_by(work):

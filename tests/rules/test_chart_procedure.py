@@ -10,7 +10,7 @@ from tests.rules.playing import initials, keys_of, play, power_of
 from turn_undead.rules.catalogue import own_rules
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.rules.odds import Budget
+from turn_undead.rules.odds import Budget, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.verdict import Cleric, Creature, Placement, SoFar
 
@@ -119,7 +119,7 @@ def test_the_odds_count_each_way_of_rolling_an_extra():
 
 
 def test_the_odds_can_be_had_for_an_amount_that_is_known():
-    odds = chart().turning.odds(Cleric(1), undead(1, 1, 1), Options(), 2, Budget())
+    odds = chart().turning.odds(OddsQuery(Cleric(1), undead(1, 1, 1), Options(), 2, Budget()))
     # A 4 is needed on 1d6, and the amount pays for two.
     assert odds.counts["turned"] == {0: Fraction(1, 2), 2: Fraction(1, 2)}
 
@@ -139,6 +139,10 @@ def test_the_odds_can_be_had_for_an_amount_that_is_known():
 def test_each_kind_of_work_on_the_odds_is_paid_for(affects, extra, hit_dice, steps):
     text = CHART.format(keys="each_column = true").replace('"1d4"', f'"{affects}"')
     turning = own_rules(text.replace('"1d2"', f'"{extra}"')).turning
-    assert list(turning.scenarios(Cleric(2), undead(4), Options(), None, Budget(steps)))
+    assert list(turning.scenarios(OddsQuery(Cleric(2), undead(4), Options(), None, Budget(steps))))
     with pytest.raises(BeyondLimit):
-        list(turning.scenarios(Cleric(2), undead(*hit_dice), Options(), None, Budget(steps)))
+        list(
+            turning.scenarios(
+                OddsQuery(Cleric(2), undead(*hit_dice), Options(), None, Budget(steps))
+            )
+        )

@@ -15,7 +15,7 @@ from turn_undead.rules.dice import Dice
 from turn_undead.rules.eligibility import find_eligible
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.odds import Budget
+from turn_undead.rules.odds import Budget, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.presence import Presence
 from turn_undead.rules.turn_resistance import turn_resistance
@@ -296,5 +296,5 @@ def test_a_roll_of_the_pool_stands_when_the_cleric_gains_dice_of_another_size():
 
 def test_the_odds_take_a_pool_as_rolled():
     """A 5 and level 4 buy two of 4 hit dice, if the check is 10 or more."""
-    odds = D20.odds(cleric(4), group(4, 4, 4), Options(), 5, Budget())
+    odds = D20.odds(OddsQuery(cleric(4), group(4, 4, 4), Options(), 5, Budget()))
     assert odds.counts["turned"] == {0: Fraction(9, 20), 2: Fraction(11, 20)}

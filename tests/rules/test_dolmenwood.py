@@ -7,7 +7,7 @@ import pytest
 from tests.rules.enumeration import assert_odds_are_exact
 from tests.rules.playing import initials, keys_of, play, power_of
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.odds import Budget
+from turn_undead.rules.odds import Budget, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.verdict import Cleric, Creature
 
@@ -48,7 +48,7 @@ def test_the_nearest_of_the_lowest_level_are_affected_and_all_of_that_level_have
 
 
 def test_a_level_three_friar_against_skeletons():
-    odds = TURNING.odds(Cleric(3), undead(1, 1), Options(), None, Budget())
+    odds = TURNING.odds(OddsQuery(Cleric(3), undead(1, 1), Options(), None, Budget()))
     stated = {"destroyed": 10, "turned": 25, "stunned": 1}
     assert odds.creatures["1"] == {each: Fraction(ways, 36) for each, ways in stated.items()}
 
@@ -83,5 +83,5 @@ def test_with_nobody_there_the_total_has_no_gap():
 
 
 def test_the_odds_take_the_2d4_as_rolled():
-    odds = TURNING.odds(Cleric(3), undead(1, 1, 1, 1), Options(), 3, Budget())
+    odds = TURNING.odds(OddsQuery(Cleric(3), undead(1, 1, 1, 1), Options(), 3, Budget()))
     assert odds.counts["turned"] == {0: Fraction(11, 36), 3: Fraction(25, 36)}

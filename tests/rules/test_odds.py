@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from tests.rules.playing import RULE_SETS
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.odds import Budget
+from turn_undead.rules.odds import Budget, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.verdict import Cleric, Creature
 
@@ -22,7 +22,9 @@ GHOULS = [Creature(str(n), HitDice(2, starred=True)) for n in range(10)]
 
 
 def odds(rules, cleric, creatures, pool=None, **options):
-    return RULE_SETS[rules].turning.odds(cleric, creatures, Options(**options), pool, Budget())
+    return RULE_SETS[rules].turning.odds(
+        OddsQuery(cleric, creatures, Options(**options), pool, Budget())
+    )
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from turn_undead.rules.effects import Span
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.rules.odds import Budget
+from turn_undead.rules.odds import Budget, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import MEANINGS
 from turn_undead.rules.powers import with_durations
@@ -153,14 +153,14 @@ def test_a_power_inherits_the_odds_only_if_it_inherits_the_deciding():
     class HarmlessWithOdds(Harmless):
         decide = Harmless.decide
 
-        def odds(self, *question):
+        def odds(self, query):
             return "its own"
 
-    question = Cleric(2, 13), [GHOUL], Options(), None, Budget()
-    assert Renamed().odds(*question).expected("turned") == Fraction(12, 20)
-    assert HarmlessWithOdds().odds(*question) == "its own"
+    query = OddsQuery(Cleric(2, 13), [GHOUL], Options(), None, Budget())
+    assert Renamed().odds(query).expected("turned") == Fraction(12, 20)
+    assert HarmlessWithOdds().odds(query) == "its own"
     with pytest.raises(BeyondLimit, match="no exact odds"):
-        Harmless().odds(*question)
+        Harmless().odds(query)
 
 
 @pytest.mark.parametrize(("roll", "total", "added"), [(9, 12, 3), (None, None, 0)])

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from turn_undead.rules import picks
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.rules.odds import Budget, Odds
+from turn_undead.rules.odds import Budget, Odds, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.powers import Power
@@ -34,7 +34,7 @@ def exact_or_estimated(
 ) -> tuple[Odds, int | None]:
     """The odds, and for an estimate how many plays it rests on."""
     try:
-        return power.odds(cleric, creatures, options, None, Budget(EXACT_STEPS)), None
+        return power.odds(OddsQuery(cleric, creatures, options, None, Budget(EXACT_STEPS))), None
     except BeyondLimit:
         return estimate(power, cleric, creatures, options)
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.limits import MAX_HIT_DICE
-from turn_undead.rules.odds import Budget, Odds
+from turn_undead.rules.odds import Odds, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import UNMOVED, Outcome
 from turn_undead.rules.phrases import Text, say
@@ -60,17 +60,11 @@ class EvilPower(Power):
             converted[result.creature.id] = result._replace(outcome=outcome, remark=remark)
         return progress._replace(results=[converted[creature.id] for creature in creatures])
 
-    def odds(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Odds:
-        scenarios = self.scenarios(cleric, creatures, options, pool, budget)
+    def odds(self, query: OddsQuery) -> Odds:
+        scenarios = self.scenarios(query)
+        room = self.room(query.cleric)
         return odds_of_scenarios(
-            scenarios, creatures, self.outcomes, budget, self.convert, self.room(cleric)
+            scenarios, query.creatures, self.outcomes, query.budget, self.convert, room
         )
 
     def _with_own_chances(self, cleric: Cleric, needed: PickNeeded) -> PickNeeded:

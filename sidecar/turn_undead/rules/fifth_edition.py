@@ -7,7 +7,7 @@ from functools import partial
 from turn_undead.rules.dice import Dice
 from turn_undead.rules.effects import FlightRule, Span
 from turn_undead.rules.facts import Ability, Facts
-from turn_undead.rules.odds import Budget, Odds, odds_of_saves, save_chances
+from turn_undead.rules.odds import Odds, OddsQuery, odds_of_saves, save_chances
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text
@@ -47,18 +47,11 @@ class FifthEdition(Saves):
             return saves
         return Verdict(saves, dc=cleric.dc, spends=True)
 
-    def odds(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Odds:
+    def odds(self, query: OddsQuery) -> Odds:
         def chances_of(no_roll: None, creature: Creature) -> Chances:
-            return save_chances(creature, partial(self.judge, cleric))
+            return save_chances(creature, partial(self.judge, query.cleric))
 
-        return odds_of_saves(creatures, Counter([None]), chances_of, budget)
+        return odds_of_saves(query.creatures, Counter([None]), chances_of, query.budget)
 
     def explain(self, cleric: Cleric, result: Result) -> list[Text]:
         return explain_save(result, "Detail.wisdom_save")

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from turn_undead.rules.dice import Bonus, Dice, Save
 from turn_undead.rules.limits import BeyondLimit
+from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
-from turn_undead.rules.verdict import Chances, Creature
+from turn_undead.rules.verdict import Chances, Cleric, Creature
 
 Key = TypeVar("Key")
 SAVE_OUTCOMES: tuple[Outcome, ...] = ("destroyed", "turned", "resisted")
@@ -51,6 +52,17 @@ class Budget:
         """Pay for making so many fractions. Raises BeyondLimit."""
         self.spend(8 * number)
         self.spend(number, denominator, denominator)
+
+
+class OddsQuery(NamedTuple):
+    """An attempt whose odds are wanted, and the work that they may take."""
+
+    cleric: Cleric
+    creatures: Sequence[Creature]
+    options: Options
+    pool: int | None
+    """A pool that is taken as rolled."""
+    budget: Budget
 
 
 class Odds(NamedTuple):

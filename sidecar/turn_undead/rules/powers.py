@@ -11,7 +11,7 @@ from turn_undead.rules.effects import MINUTES_A_TURN, FlightRule, Span
 from turn_undead.rules.facts import Ability, Facts, Resource, Trait, Uses
 from turn_undead.rules.hit_dice import HitDice
 from turn_undead.rules.limits import MAX_LEVEL, BeyondLimit
-from turn_undead.rules.odds import Budget, Odds
+from turn_undead.rules.odds import Odds, OddsQuery
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import MEANINGS, Outcome
 from turn_undead.rules.phrases import Text, say
@@ -281,26 +281,12 @@ class Power(ABC):
         """For how long the cleric cannot try again."""
         return 0
 
-    def odds(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Odds:
-        """Exact odds, under the suggested pick. A `pool` is taken as rolled. Raises BeyondLimit."""
-        scenarios = self.scenarios(cleric, creatures, options, pool, budget)
-        return odds_of_scenarios(scenarios, creatures, self.outcomes, budget)
+    def odds(self, query: OddsQuery) -> Odds:
+        """Exact odds, under the suggested pick. Raises BeyondLimit."""
+        scenarios = self.scenarios(query)
+        return odds_of_scenarios(scenarios, query.creatures, self.outcomes, query.budget)
 
-    def scenarios(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Iterable[Scenario]:
+    def scenarios(self, query: OddsQuery) -> Iterable[Scenario]:
         """Every way that `decide` can come out. Without these or `odds`, Preview estimates."""
         raise BeyondLimit(f"the power {self.name} has no exact odds")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from turn_undead.rules.catalogue import catalogue
 from turn_undead.rules.limits import BeyondLimit
-from turn_undead.rules.odds import Budget, Odds
+from turn_undead.rules.odds import Budget, Odds, OddsQuery
 from turn_undead.rules.outcomes import MEANINGS, PASSED_OVER, Outcome
 from turn_undead.rules.rule_set import RuleSet
 from turn_undead.rules.verdict import Chances, Creature
@@ -81,7 +81,7 @@ def _odds(encounter: LoadedEncounter, rules: RuleSet, pool: int | None) -> Odds:
     creatures, barred = encounter.eligible(rules)
     try:
         played = list(map(as_played, creatures))
-        found = power.odds(cleric, played, encounter.file.options, pool, Budget())
+        found = power.odds(OddsQuery(cleric, played, encounter.file.options, pool, Budget()))
     except BeyondLimit as error:
         encounter.refuse("undead", str(error))
     for entry in encounter.entries:

@@ -13,7 +13,7 @@ from turn_undead.rules.effects import FlightRule, Span
 from turn_undead.rules.evil import Dispel, Rebuke
 from turn_undead.rules.facts import Facts, Trait
 from turn_undead.rules.hit_dice import HitDice
-from turn_undead.rules.odds import Budget, grouped, ways_of
+from turn_undead.rules.odds import Budget, OddsQuery, grouped, ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
@@ -272,15 +272,9 @@ class ChartTurning(Power):
 
     # The odds.
 
-    def scenarios(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Iterable[Scenario]:
+    def scenarios(self, query: OddsQuery) -> Iterable[Scenario]:
         """One for each set of columns that the roll can beat, and each reach of a shared amount."""
+        cleric, creatures, options, pool, budget = query
         cells = {self.cell(cleric.level, creature) for creature in creatures}
 
         def cells_beaten(roll: int) -> int:

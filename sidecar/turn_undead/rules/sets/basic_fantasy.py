@@ -12,7 +12,7 @@ from turn_undead.rules.dice import D20, TWO_D6, Dice
 from turn_undead.rules.effects import MINUTES_A_TURN, FlightRule, Span
 from turn_undead.rules.evil import Dispel, Rebuke
 from turn_undead.rules.facts import Facts
-from turn_undead.rules.odds import Budget, grouped, ways_by, ways_of
+from turn_undead.rules.odds import Budget, OddsQuery, grouped, ways_by, ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
@@ -109,17 +109,10 @@ class BasicFantasy(BasicFantasyChart):
             results.append(result)
         return verdict._replace(results=results, damage=damage)
 
-    def scenarios(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Iterator[Scenario]:
-        damages = ways_of(damage_roll(cleric).dice)
-        for scenario in super().scenarios(cleric, creatures, options, pool, budget):
-            yield from _by_damage(scenario, damages, budget)
+    def scenarios(self, query: OddsQuery) -> Iterator[Scenario]:
+        damages = ways_of(damage_roll(query.cleric).dice)
+        for scenario in super().scenarios(query):
+            yield from _by_damage(scenario, damages, query.budget)
 
     def as_seen(self, verdict: Verdict, is_public: Callable[[Result], bool]) -> Verdict:
         seen = super().as_seen(verdict, is_public)

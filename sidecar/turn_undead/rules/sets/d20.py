@@ -9,7 +9,7 @@ from turn_undead.rules.dice import D20, TWO_D6, Bonus, Dice, Save
 from turn_undead.rules.effects import FlightRule, Span
 from turn_undead.rules.evil import Dispel, Rebuke
 from turn_undead.rules.facts import Facts
-from turn_undead.rules.odds import Budget, bonus_ways, ways_by, ways_of
+from turn_undead.rules.odds import OddsQuery, bonus_ways, ways_by, ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import Outcome
 from turn_undead.rules.phrases import Text, say
@@ -149,14 +149,8 @@ class D20Turning(Power):
     def span(self, options: Options) -> Span:
         return TEN_ROUNDS
 
-    def scenarios(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Iterable[Scenario]:
+    def scenarios(self, query: OddsQuery) -> Iterable[Scenario]:
+        cleric, creatures, _, pool, budget = query
         dice = Bonus(plus=tuple(roll.dice for roll in self.pool_rolls(cleric)))
         pools = bonus_ways(dice) if pool is None else {pool: 1}
         budget.spend(3 * len(CHECK.dice.totals) * len(pools) * len(creatures))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from turn_undead.rules.dice import TWO_D6, Dice
 from turn_undead.rules.effects import MINUTES_A_TURN, FlightRule, Span
-from turn_undead.rules.odds import Budget, ways_by, ways_of
+from turn_undead.rules.odds import OddsQuery, ways_by, ways_of
 from turn_undead.rules.options import Options
 from turn_undead.rules.outcomes import PASSED_OVER, UNMOVED, Outcome
 from turn_undead.rules.phrases import Text, say
@@ -107,19 +107,13 @@ class Dolmenwood(Power):
             results[creature.id] = Result(creature, outcome, remark=remark)
         return Verdict(list(results.values()), so_far[HOW_MANY], roll=so_far[TURNING], total=total)
 
-    def scenarios(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> list[Scenario]:
-        taking_part = lowest_level(creatures)
-        numbers = ways_of(HOW_MANY.dice) if pool is None else {pool: 1}
+    def scenarios(self, query: OddsQuery) -> list[Scenario]:
+        taking_part = lowest_level(query.creatures)
+        numbers = ways_of(HOW_MANY.dice) if query.pool is None else {query.pool: 1}
 
         def outcomes(rolled: int, how_many: int) -> Outcomes:
-            return outcomes_of(total_of(cleric, taking_part, rolled), how_many, len(taking_part))
+            total = total_of(query.cleric, taking_part, rolled)
+            return outcomes_of(total, how_many, len(taking_part))
 
         ways = ways_by(outcomes, ways_of(TURNING.dice), numbers)
         return [Scenario(Fraction(1), [Group(taking_part, ways)])]

@@ -9,8 +9,8 @@ from turn_undead.rules.facts import Facts
 from turn_undead.rules.fifth_edition import AREA, FLIGHT, FifthEdition
 from turn_undead.rules.limits import MAX_BONUS_DICE
 from turn_undead.rules.odds import (
-    Budget,
     Odds,
+    OddsQuery,
     grouped,
     odds_of_saves,
     save_chances,
@@ -90,29 +90,22 @@ class Fifth2024(FifthEdition):
             result = seared(result, verdict.damage)
         return super().overrule(verdict, result, outcome)
 
-    def odds(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Odds:
-        if not (roll := sear_roll(cleric)):
-            return super().odds(cleric, creatures, options, pool, budget)
+    def odds(self, query: OddsQuery) -> Odds:
+        if not (roll := sear_roll(query.cleric)):
+            return super().odds(query)
 
         def chances_of(rolled: int, creature: Creature) -> Chances:
-            resists = save_chances(creature, partial(self.judge, cleric))["resisted"]
+            resists = save_chances(creature, partial(self.judge, query.cleric))["resisted"]
             failure = seared(Result(creature, "turned"), rolled).outcome
             return {"resisted": resists, failure: 1 - resists}
 
-        failures = {Result(creature._replace(id=""), "turned") for creature in creatures}
-        budget.spend(10 * len(roll.dice.totals) * len(failures))
+        failures = {Result(creature._replace(id=""), "turned") for creature in query.creatures}
+        query.budget.spend(10 * len(roll.dice.totals) * len(failures))
         totals = grouped(
             ways_of(roll.dice),
             lambda total: tuple(seared(each, total).outcome for each in failures),
         )
-        return odds_of_saves(creatures, totals, chances_of, budget)
+        return odds_of_saves(query.creatures, totals, chances_of, query.budget)
 
     def explain(self, cleric: Cleric, result: Result) -> list[Text]:
         radiant = sorted(result.creature.radiant) if result.damage is not None else []

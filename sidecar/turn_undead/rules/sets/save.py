@@ -13,8 +13,8 @@ from turn_undead.rules.effects import Span
 from turn_undead.rules.evil import Dispel, Rebuke
 from turn_undead.rules.facts import Facts
 from turn_undead.rules.odds import (
-    Budget,
     Odds,
+    OddsQuery,
     counts_in_a_queue,
     pay_for_saves,
     save_chances,
@@ -108,20 +108,13 @@ class PoolAndSaves(Saves):
         ]
         return Verdict(everyone, pool, unspent=pool - cost(targets), dc=cleric.dc)
 
-    def odds(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Odds:
-        queue, lengths = self._queue(cleric, creatures, pool)
-        pay_for_saves(queue, budget)
-        chances = list(map(chances_against(cleric.dc), queue))
-        counts = counts_in_a_queue(chances, lengths, budget)
+    def odds(self, query: OddsQuery) -> Odds:
+        queue, lengths = self._queue(query.cleric, query.creatures, query.pool)
+        pay_for_saves(queue, query.budget)
+        chances = list(map(chances_against(query.cleric.dc), queue))
+        counts = counts_in_a_queue(chances, lengths, query.budget)
         each: dict[str, Chances] = {
-            creature.id: {"untargeted": Fraction(1)} for creature in creatures
+            creature.id: {"untargeted": Fraction(1)} for creature in query.creatures
         }
         reaching = every = lengths.total()
         for place, (creature, own) in enumerate(zip(queue, chances, strict=True)):
@@ -132,21 +125,14 @@ class PoolAndSaves(Saves):
             }
         return Odds(each, counts)
 
-    def scenarios(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Iterable[Scenario]:
-        queue, lengths = self._queue(cleric, creatures, pool)
-        pay_for_saves(queue, budget)
-        chances_of = chances_against(cleric.dc)
+    def scenarios(self, query: OddsQuery) -> Iterable[Scenario]:
+        queue, lengths = self._queue(query.cleric, query.creatures, query.pool)
+        pay_for_saves(queue, query.budget)
+        chances_of = chances_against(query.cleric.dc)
         saving = {creature.id: _saving(creature, chances_of(creature)) for creature in queue}
         for length, ways in lengths.items():
             picked = {creature.id for creature in queue[:length]}
-            groups = [saving[each.id] for each in creatures if each.id in picked]
+            groups = [saving[each.id] for each in query.creatures if each.id in picked]
             yield Scenario(Fraction(ways, lengths.total()), groups)
 
     def _queue(

@@ -9,8 +9,8 @@ from turn_undead.rules.effects import FlightRule, Span
 from turn_undead.rules.facts import OF_TURNING, Facts, Trait
 from turn_undead.rules.limits import BeyondLimit
 from turn_undead.rules.odds import (
-    Budget,
     Odds,
+    OddsQuery,
     bonus_ways,
     odds_of_saves,
     save_chances,
@@ -102,18 +102,11 @@ class Shadowdark(Saves):
             return checks
         return Verdict(checks, roll=natural, total=total)
 
-    def odds(
-        self,
-        cleric: Cleric,
-        creatures: Sequence[Creature],
-        options: Options,
-        pool: int | None,
-        budget: Budget,
-    ) -> Odds:
+    def odds(self, query: OddsQuery) -> Odds:
         def total_if_cast(natural: int, bonus: int) -> int | None:
             return natural + bonus if is_cast(natural, natural + bonus) else None
 
-        casting = cleric.casting
+        casting = query.cleric.casting
         totals = ways_by(total_if_cast, ways_of(casting.d20), bonus_ways(casting.bonus))
         if len(totals) > MAX_TOTALS:
             raise BeyondLimit(
@@ -123,9 +116,9 @@ class Shadowdark(Saves):
         def chances_of(total: int | None, creature: Creature) -> Chances:
             if total is None:
                 return {"unaffected": Fraction(1)}
-            return save_chances(creature, partial(judge, cleric.level, total))
+            return save_chances(creature, partial(judge, query.cleric.level, total))
 
-        return odds_of_saves(creatures, totals, chances_of, budget)
+        return odds_of_saves(query.creatures, totals, chances_of, query.budget)
 
     def needed(self, cleric: Cleric, creature: Creature) -> Text:
         return say("Needed.roll", roll=CASTING_DC)
