@@ -117,6 +117,21 @@ def test_a_2024_flight_outlasts_its_sear_and_healing_but_not_damage_or_the_cleri
     )
 
 
+def test_on_a_slow_server_only_one_tab_ends_the_flight_of_one_that_is_killed(table):
+    table.configure(rule_set="5e-2014")
+    cleric, ghouls = table.cleric(), table.row(2)
+    tabs = [table.join(), table.join("gm2")]
+    tabs[0].load_dice(1, 1)
+    tabs[0].turn_in_one_click(cleric)
+    table.server.delay = 0.4
+    for tab, ghoul in zip(tabs, ghouls, strict=True):
+        tab.update(table.actor_uuid(ghoul), {"system.attributes.hp.value": 0})
+    until(lambda: table.states(ghouls) == ["", ""])
+    for tab in tabs:
+        tab.settle()
+    assert table.server.banners == []
+
+
 def test_one_that_is_healed_and_killed_again_is_not_revived_by_undo(table):
     cleric, [ghoul] = table.cleric(), table.row(1)
     gm = table.join()

@@ -3,7 +3,7 @@
  * destroyed.
  */
 import { ID } from "../constants.mjs";
-import { effectsOn, lastingOf, listed } from "../table/effects.mjs";
+import { effectsOn, endingOf, lastingOf, listed } from "../table/effects.mjs";
 import { gathered, settled } from "../waiting.mjs";
 import { end, keepTime } from "./endings.mjs";
 
@@ -34,9 +34,9 @@ export async function followHealth(actor, _changes, _options, userId) {
   const now = healthOf(actor);
   if (now < before) {
     const cause = now > 0 ? "damage" : "destroyed";
-    await end(effectsOn(actor), (effect) =>
-      lastingOf(effect)?.health?.length ? cause : undefined,
-    );
+    const endsOnDamage = effectsOn(actor).filter((effect) => lastingOf(effect)?.health?.length);
+    // An ending that every tab can see is the acting tab's, or two would delete the one effect.
+    await end(endsOnDamage, (effect) => (endingOf(effect) ? undefined : cause));
   }
   // Undo leaves alone a destroyed creature that has lost our mark.
   if (now > before && actor.getFlag(ID, "destroyed")) {
