@@ -289,7 +289,8 @@ def test_inspect_shows_a_clerics_level_and_powers_and_what_is_not_applied(
     assert (report["powers"], report["cleric"]["level"]) == (powers, 8)
     facts = ("powers", "level", "undead", "traits", "holy symbol")
     assert [rows[fact][0] for fact in facts] == [shown, "8", "no", "none", "yes"]
-    assert lines[-1] == "Not applied: Earth Domain, which speaks of turning."
+    notes = [line for line in lines if "Earth Domain" in line]
+    assert notes == ["Not applied: Earth Domain, which speaks of turning."]
 
 
 def test_inspect_names_no_system_where_the_export_does_not(terminal):

@@ -75,7 +75,8 @@ def _report(export: Export) -> dict[str, Any]:
 
 def _notes(export: Export) -> list[str]:
     notes = unknown_system_note(export)
-    if feature := export.facts.unclear_feature:
+    could_be_turned = export.facts.undead is not False or export.facts.fiend
+    if could_be_turned and (feature := export.facts.unclear_feature):
         notes.append(
             f'The feature "{feature}" speaks of turning, and the GM must say what it does.'
         )
