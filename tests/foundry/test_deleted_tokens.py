@@ -103,13 +103,39 @@ def test_a_deleted_servant_takes_no_room(d35e):
     assert "past the limit" not in d35e.gm_card.text
 
 
-def test_the_gm_is_not_asked_about_its_legendary_resistance():
-    game = Game(system="dnd5e")
-    game.configure(rule_set="shadowdark")
-    cleric, [ghoul] = game.cleric(casting=0), game.row(1)
+def test_the_gm_is_asked_about_its_legendary_resistance_only_once_it_is_restored(game):
+    cleric, [ghoul] = game.cleric(), game.row(1)
     [lich] = game.row(1, actors.dnd5e_monster("Lich", legendary=3))
-    game.click(cleric, 1)
+    game.turn(cleric, 6, 8, 10, pick=[ghoul])
+    before = dict(game.world.documents)
+    game.load_dice(6)
+    offer = press(game, "roll_again")
     game.delete(lich)
-    game.load_dice(15, 10, 10)
-    assert press(game, "roll_again").answer == {"done": True}
-    assert game.states([ghoul]) == ["turned"]
+    assert offer.confirm(ghoul, lich).answer == {"done": True}
+
+    game.world.documents[lich] = before[lich]
+    game.load_dice(6, 1)
+    assert press(game, "roll_again").confirm(lich).question["key"] == "legendary"
+
+
+def test_a_disguise_holds_whatever_becomes_of_its_actor(d35e):
+    cleric, [zombie] = d35e.cleric(actors.d35e_cleric()), d35e.row(1, ZOMBIE)
+    vampire = d35e.actor(actors.d35e_monster("Innkeeper", 12))
+    innkeeper = d35e.token(vampire, (3, 2), actorLink=True, disposition=0)
+    d35e.click(cleric, 15, 7, by="gm", chosen=[zombie, innkeeper])
+    d35e.delete(innkeeper)
+    elsewhere = d35e.token(vampire, (9, 9), actorLink=True, hidden=True)
+    d35e.send("turn_by_hand", tokens=[id_of(elsewhere)])
+    press(d35e, "overrule", zombie).reply("destroyed")
+    assert d35e.public_card.title == "Gadriel turns undead: 1 is destroyed"
+
+
+def test_one_that_came_out_of_hiding_on_to_the_card_stays_there(d35e):
+    cleric, zombies = d35e.cleric(actors.d35e_cleric()), d35e.row(2, ZOMBIE)
+    [lurker] = d35e.row(1, SKELETON, hidden=True)
+    d35e.click(cleric, 15, 7, by="gm", chosen=[*zombies, lurker])
+    d35e.update(lurker, {"hidden": False})
+    press(d35e, "overrule", zombies[0]).reply("unaffected")
+    d35e.delete(lurker)
+    press(d35e, "overrule", zombies[1]).reply("unaffected")
+    assert d35e.public_card.title.endswith("1 is destroyed and 2 are unmoved")

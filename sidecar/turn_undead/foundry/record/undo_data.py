@@ -43,8 +43,9 @@ class Portrait(Stored):
     name: str
     art: str
     width: float
-    disposition: int
-    shows_name: bool = False
+    is_public: bool
+    """Players have been told its result."""
+    shows_name: bool
 
 
 class Case(Stored):
@@ -59,7 +60,7 @@ class Case(Stored):
     feet_of_others: ById[float] = Field(default_factory=dict)
     """The distance from the cleric to each token that was left out."""
     portraits: ById[Portrait] = Field(default_factory=dict)
-    """By token, for each of `creatures`."""
+    """By token, for each result on the GM's card."""
     moment: Moment | None = None
     modifier: int | None = None
     """The place's modifier."""

@@ -47,9 +47,9 @@ class Scene:
             self.facts[id] = overridden(self.facts[id], answers[id], "answer")
 
     def recall(self, id: str, portrait: Portrait) -> None:
-        """Put in a deleted token, for cards alone. It is hidden, unless players saw it before."""
+        """Put in a deleted token, for cards alone. It is hidden unless `Secrets` says not."""
         uuids = dict.fromkeys(("uuid", "actor", "base"), portrait.creature)
-        looks = portrait.model_dump(include={"name", "art", "width", "disposition"})
+        looks = portrait.model_dump(include={"name", "art", "width"})
         self.tokens[id] = Token(id=id, sheet=0, hidden=True, **uuids, **looks)
         self.facts[id] = Facts(portrait.name, revealed=portrait.shows_name)
         self._deleted.add(id)

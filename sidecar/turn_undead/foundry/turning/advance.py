@@ -219,7 +219,7 @@ class Advance:
             creatures=eligible.creatures,
             feet=[context.feet[each.id] for each in eligible.creatures],
             feet_of_others={id: context.feet[id] for id in outsiders},
-            portraits={each.id: context.portrait(each.id) for each in eligible.creatures},
+            portraits=context.portraits(verdict),
             moment=self._moment(),
             modifier=context.scene.modifier,
             options=context.options,

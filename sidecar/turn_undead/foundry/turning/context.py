@@ -23,7 +23,7 @@ from turn_undead.rules.outcomes import MEANINGS
 from turn_undead.rules.phrases import Text
 from turn_undead.rules.powers import Lack
 from turn_undead.rules.presence import Presence
-from turn_undead.rules.verdict import Cleric, Result
+from turn_undead.rules.verdict import Cleric, Result, Verdict
 
 
 class AttemptContext:
@@ -50,26 +50,30 @@ class AttemptContext:
 
     def go_back_to(self, case: Case) -> None:
         """Take the tokens, distances, sight, modifier and options from a stored case."""
-        for id, portrait in case.portraits.items():
-            if id not in self.scene.tokens:
-                self.scene.recall(id, portrait)
+        deleted = {id: each for id, each in case.portraits.items() if not self.scene.has(id)}
+        for id, portrait in deleted.items():
+            self.scene.recall(id, portrait)
         ids = (creature.id for creature in case.creatures)
         self.feet |= case.feet_of_others | dict(zip(ids, case.feet, strict=True))
-        self.secrets.were_public = set(case.were_public)
+        self.secrets.were_public = set(case.were_public) - deleted.keys()
+        self.secrets.were_public |= {id for id, each in deleted.items() if each.is_public}
         self.options = case.options or self.options
         if case.modifier is not None:
             self.scene.modifier = case.modifier
 
-    def portrait(self, id: str) -> Portrait:
-        token = self.scene.tokens[id]
-        return Portrait(
-            creature=token.creature,
-            name=token.name,
-            art=token.art,
-            width=token.width,
-            disposition=token.disposition,
-            shows_name=self.secrets.shows_name(token),
-        )
+    def portraits(self, verdict: Verdict) -> dict[str, Portrait]:
+        portraits = {}
+        for result in verdict.results:
+            token = self.scene.tokens[result.creature.id]
+            portraits[token.id] = Portrait(
+                creature=token.creature,
+                name=token.name,
+                art=token.art,
+                width=token.width,
+                is_public=self.is_public(result),
+                shows_name=self.secrets.shows_name(token),
+            )
+        return portraits
 
     @property
     def facts_at_the_roll(self) -> Facts:

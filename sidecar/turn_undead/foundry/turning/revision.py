@@ -45,9 +45,6 @@ class Revision:
         self.dice = DiceRoller(self.context, None)
 
         case.stage.pick = case.stage.pick or []
-        for creature in case.creatures:
-            if creature.legendary_uses and not self.scene.has(creature.id):
-                case.stage.legendary.setdefault(creature.id, False)
         before = self.replay()
         if not isinstance(before, Verdict):
             raise Refusal("cannot_revise")
@@ -89,7 +86,9 @@ class Revision:
             if result.creature.id in named
             or not result.does_the_same_as(before.get(result.creature.id))
         ]
-        self._renew_portraits(changed)
+        for result in changed:
+            # A deleted token can be given no new result, and so leaves the cards.
+            self.case.portraits.pop(result.creature.id, None)
         differing = list(filter(self._is_still_there, changed))
         pays_differently = verdict.spends != self._earlier_verdict.spends
         outdated = self._outdated(differing, pays_differently)
@@ -120,6 +119,8 @@ class Revision:
         if undone.left_alone:
             self.case.notes.append(say("Notice.undone_list", names=distinct(undone.left_alone)))
 
+        verdict = self._as_it_stands(verdict)
+        self.case.portraits = self.context.portraits(verdict)
         standing = [change for change in self._changes if change not in outdated]
         revised = UndoData(changes=[*standing, *plan.changes()], case=self.case)
         changes = merged(undone.changes, plan.changes())
@@ -129,7 +130,7 @@ class Revision:
             happenings=plan.happenings,
             revised=revised,
         )
-        report = Report(self.context, self.case.cleric, self._as_it_stands(verdict))
+        report = Report(self.context, self.case.cleric, verdict)
         return self._write(batch, report, plan, anew)
 
     def _token(self, result: Result) -> Token:
@@ -139,15 +140,6 @@ class Revision:
         """Whether its creature has been neither deleted nor found dead."""
         id = result.creature.id
         return self.scene.has(id) and id not in self.case.left_out
-
-    def _renew_portraits(self, changed: Sequence[Result]) -> None:
-        """A deleted token can be given no new result, so it leaves the cards if it would be."""
-        portraits = self.case.portraits
-        for result in changed:
-            portraits.pop(result.creature.id, None)
-        for creature in self.case.creatures:
-            if self.scene.has(creature.id):
-                portraits[creature.id] = self.context.portrait(creature.id)
 
     def _as_it_stands(self, verdict: Verdict) -> Verdict:
         """The verdict as the cards show it."""

@@ -101,7 +101,9 @@ def _roll_again(revision: Revision) -> Next:
     earlier_pick = stage.pick or []
     revision.forget_the_clerics_dice()
     revision.count_later_servants()
-    stage.pick = revision.call.event.pick if revision.applied.next_dice else None
+    pick = revision.call.event.pick if revision.applied.next_dice else None
+    # A token may have been deleted while the picker was open.
+    stage.pick = pick and list(filter(revision.scene.has, pick))
     progress = revision.replay()
     if isinstance(progress, PickNeeded):
         return _offer_the_picker(revision, progress, stage.pick or earlier_pick)
@@ -181,5 +183,3 @@ def _let_in(revision: Revision, creature: Creature) -> None:
     place = bisect_right(case.feet, feet)
     case.feet.insert(place, feet)
     case.creatures.insert(place, creature)
-    if revision.context.secrets.is_public(revision.scene.tokens[creature.id]):
-        case.were_public.append(creature.id)
