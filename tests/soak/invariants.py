@@ -107,7 +107,9 @@ def _check_the_servant(notes, view, servant, master):
     require(master, "the commanded have a master", servant)
     # An unlinked cleric's copy is the master of those that were copied with him.
     copy = f"{servant.scene}.Token.{master.rpartition('.')[2]}"
-    tokens = view.tokens_of(copy) or view.tokens_of(master)
+    # A linked servant is not copied: each of its tokens shows the one creature.
+    is_linked = servant.creature.startswith("Actor.")
+    tokens = (not is_linked and view.tokens_of(copy)) or view.tokens_of(master)
     require(
         tokens or master in notes.table.world.documents, "servants go with their cleric", servant
     )
