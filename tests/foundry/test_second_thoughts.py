@@ -144,7 +144,8 @@ def test_in_combat_a_revised_flight_is_counted_from_the_clerics_turn(d35e):
 
 
 @pytest.mark.parametrize(
-    ("since", "state"), [("released", ""), ("run out", ""), ("nothing", "rebuked")]
+    ("since", "state"),
+    [("released", ""), ("switched off", ""), ("run out", ""), ("nothing", "rebuked")],
 )
 def test_undo_brings_back_an_earlier_effect_only_if_it_would_still_hold(d35e, since, state):
     good, priest = d35e.cleric(actors.d35e_cleric()), d35e.cleric(EVIL, at=(1, 3))
@@ -154,6 +155,8 @@ def test_undo_brings_back_an_earlier_effect_only_if_it_would_still_hold(d35e, si
     d35e.click(good, 15, 7)
     if since == "released":
         d35e.delete(f"{d35e.actor_uuid(zombie)}.ActiveEffect.{d35e.effects(zombie)[0]['_id']}")
+    if since == "switched off":
+        switch_the_effect_off(d35e, zombie)
     d35e.wait(30 if since == "run out" else 0)
     assert press(d35e, "undo").answer["done"]
     assert d35e.states([zombie]) == [state]
@@ -277,6 +280,21 @@ def take_the_effect_off(game, token):
     [effect] = game.effects(token)
     game.delete(f"{game.actor_uuid(token)}.ActiveEffect.{effect['_id']}")
     game.upkeep()
+
+
+def switch_the_effect_off(game, token):
+    [effect] = game.effects(token)
+    game.update(f"{game.actor_uuid(token)}.ActiveEffect.{effect['_id']}", {"disabled": True})
+
+
+def test_new_dice_do_not_bring_back_an_effect_that_was_switched_off(game):
+    game.configure(rule_set="osric")
+    cleric, ghouls = game.cleric(), game.row(2)
+    game.click(cleric, 20, 7, 6)
+    switch_the_effect_off(game, ghouls[0])
+    game.load_dice(20, 7, 9)
+    press(game, "roll_again")
+    assert list(map(game.seconds_left, ghouls)) == [[], [9 * 60]]
 
 
 def test_a_released_servant_stays_free_however_often_the_dice_are_rolled(d35e):

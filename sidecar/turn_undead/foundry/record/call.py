@@ -116,6 +116,10 @@ class Call:
         """The servants and their clerics, by UUID. One that has been deleted is not here."""
         return {state.uuid: state for state in self.request.creatures}
 
+    def is_switched_off(self, slot: Slot) -> bool:
+        """Whether the lasting effect in a slot has been disabled, which is as good as ended."""
+        return any(each.effect.disabled and each.slot == slot for each in self.lastings)
+
     def flights_of(self, creature: str) -> list[ActiveLasting]:
         return [each for each in self.lastings_of.get(creature, ()) if each.lasting.nature.moves]
 

@@ -127,7 +127,9 @@ class _Since:
         call = self._call
         earlier = Lasting.model_validate(flag)
         given = [each for each in self._changes if each.slot.kind == "lasting" and each.after]
-        was_released = not all(map(self._is_as_left, given))
+        was_released = any(
+            not self._is_as_left(each) or call.is_switched_off(each.slot) for each in given
+        )
         own = {change.slot for change in self._changes}
         present = call.lastings_of.get(self._changes[0].creature, ())
         was_replaced = any(

@@ -216,7 +216,8 @@ class Revision:
         ended = self.case.ended
         for given in outdated:
             is_its_effect = given.creature == token.creature and given.slot.kind == "lasting"
-            if is_its_effect and given.after and not self.call.readings[given.slot].value:
+            is_gone = not self.call.readings[given.slot].value
+            if is_its_effect and given.after and (is_gone or self.call.is_switched_off(given.slot)):
                 ended[token.id] = given.after["kind"]
 
         for change in (each for each in begun if each.creature == token.creature):
