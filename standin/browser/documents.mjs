@@ -597,8 +597,8 @@ function prepareAgain(changed) {
   let actor = changed instanceof ActiveEffect ? changed.parent : changed;
   if (changed instanceof TokenDocument && !changed.actorLink) actor = changed.uncountedActor;
   if (!(actor instanceof Actor)) return;
-  const ownActors = actor.getDependentTokens().map((token) => token.uncountedActor);
-  for (const each of new Set([actor, ...ownActors].filter(Boolean))) {
+  const ownActors = actor.getDependentTokens().flatMap((token) => token.uncountedActor ?? []);
+  for (const each of new Set([actor, ...ownActors])) {
     each.cache = {};
     void each.prepared;
   }
