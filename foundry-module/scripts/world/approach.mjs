@@ -53,6 +53,11 @@ function spotsPassed({ origin, passed }, size) {
 export async function followApproach(cleric, movement) {
   const scene = cleric.parent;
   if (!scene || !isActing()) return;
+  const fleeing = allEffects().filter((effect) => {
+    const { cleric: fledFrom, approach: limit } = lastingOf(effect) ?? {};
+    return limit && fledFrom === creatureOf(cleric);
+  });
+  if (!fleeing.length) return;
   const spots = spotsPassed(movement, scene.grid.size);
 
   /** @type {(token: TokenDocument, limit: number) => boolean} */
@@ -61,11 +66,9 @@ export async function followApproach(cleric, movement) {
     const distances = spots.map((spot) => distance(cleric, spot, token));
     return distances.some((now, step) => now <= limit + ROUNDING && now < distances[step - 1]);
   };
-  const approached = allEffects().filter((effect) => {
-    const { cleric: fledFrom, approach: limit } = lastingOf(effect) ?? {};
-    if (!limit || fledFrom !== creatureOf(cleric)) return false;
+  const approached = fleeing.filter((effect) => {
     const tokens = scene.tokens.filter(({ actor }) => actor === bearerOf(effect));
-    return tokens.some((token) => hasClosedIn(token, Number(limit)));
+    return tokens.some((token) => hasClosedIn(token, Number(lastingOf(effect)?.approach)));
   });
   if (approached.length) await end(approached, () => "approach");
 }
