@@ -207,8 +207,13 @@ def _one_of(choices: tuple[str, ...]) -> Callable[[Any], str]:
 
 
 def _between(lowest: int, highest: int) -> Callable[[Any], int]:
-    allowed = range(lowest, highest + 1)
-    return lambda value: allowed[allowed.index(int(_text(value)))]
+    def read(value: Any) -> int:
+        number = int(_text(value))
+        if not lowest <= number <= highest:
+            raise ValueError
+        return number
+
+    return read
 
 
 def _lasts(value: Any) -> Span | None:
